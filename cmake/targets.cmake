@@ -1,0 +1,24 @@
+# How every target of this project is compiled.
+
+if(CAROM_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Gives `target` the language level, warnings and floating-point rules of the project.
+# A fused multiply-add that the source does not ask for would make results depend on the processor.
+function(carom_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE
+    -ffp-contract=off -fno-fast-math -fno-math-errno
+    -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CAROM_WERROR}>:-Werror>)
+endfunction()
+
+# Sets `variable` to every C++ source in the given folders and below them.
+function(carom_sources variable)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,7 @@
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+carom_sources(sources .)
+add_library(carom_core STATIC ${sources})
+carom_configure(carom_core)
+target_link_libraries(carom_core PRIVATE hwy::hwy TBB::tbb)

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+
+#include "core/history/chunk.hpp"
+#include "core/scene/scene.hpp"
+
+namespace carom {
+
+/// Rises with every change that makes some scene run differently. A run resumes only under the
+/// version that began it.
+inline constexpr std::uint32_t kEngineVersion = 1;
+
+/// The tolerance that a run of this scene keeps: the world's own, or the default for its size.
+[[nodiscard]] double effective_tolerance(const Scene& scene);
+
+/// Ways to run a scene that all give the same events, bit for bit.
+struct SimulatorOptions {
+  /// A stretch is cut at about this many events. An epoch counts by the numbers that it stores.
+  std::uint32_t stretch_size = 1U << 15;
+  /// Tests every pair of bodies with the plain scalar code. Slow: it is there to check the rest.
+  bool all_pairs = false;
+};
+
+/// Where `Simulator::advance` stops: at the first of these that it meets.
+struct Goal {
+  static constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
+
+  double until = kInfinity;         ///< Events at this time are included.
+  std::uint64_t listed = kNoLimit;  ///< The end of the instant of the listed event of this number.
+  std::uint64_t work = kNoLimit;    ///< Soon after `Simulator::work` has reached this.
+};
+
+enum class Stop : std::uint8_t {
+  until,
+  listed,
+  work,
+  idle,  ///< `until` is infinite and nothing more will ever happen.
+};
+
+/// Runs a scene from event to event. Where and how often it is stopped never changes the run, nor
+/// the chunks that it writes.
+class Simulator {
+ public:
+  /// Starts at time 0. `sink` may be null, and otherwise outlives this. `scene` must be valid.
+  Simulator(std::shared_ptr<const Scene> scene, ChunkSink* sink, SimulatorOptions options = {});
+
+  /// Resumes from a keyframe of this scene and engine version, and writes the chunks that follow
+  /// it. The scene must hold every input of the run. Throws DamageError if `carry` does not fit.
+  Simulator(std::shared_ptr<const Scene> scene, const Keyframe& keyframe, ChunkSink* sink,
+            SimulatorOptions options = {});
+
+  Simulator(Simulator&&) noexcept;
+  Simulator& operator=(Simulator&&) noexcept;
+  ~Simulator();
+
+  /// Runs on. Throws WedgedError, or InputError where forces or speeds leave the range of doubles;
+  /// `finish` then still closes a good trace. What the sink throws passes through.
+  Stop advance(const Goal& goal);
+
+  /// Adds an input to the scene's own. Its time must be above `time()`.
+  void add_input(const Input& input);
+
+  /// Every event up to this time has happened. Below 0 before the first `advance`.
+  [[nodiscard]] double time() const;
+
+  /// A body's state at `time()`, after `advance` has stopped for `until` or `listed`.
+  [[nodiscard]] BodyState state(BodyId body) const;
+
+  /// `covers` is `time()`.
+  [[nodiscard]] Progress progress() const;
+
+  /// The effort since construction, in units of about one collision of a gas. It repeats exactly.
+  [[nodiscard]] std::uint64_t work() const;
+
+  /// A copy of the stretch that the sink has not been given yet, up to `time()`.
+  [[nodiscard]] Stretch open_stretch() const;
+
+  /// Hands the open stretch to the sink. The run must not be advanced afterwards.
+  void finish();
+
+ private:
+  class Engine;
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace carom

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/numbers/vec2.hpp"
+
+namespace carom {
+
+/// Bodies that attract each other by Newton's law, with r^2 + softening^2 in place of r^2.
+/// Two at one point exert nothing on each other.
+struct Sources {
+  std::span<const Vec2> positions;
+  std::span<const double> strengths;  ///< G times the mass; not negative.
+  double softening = 0;
+};
+
+/// What gravity does at each source.
+struct Field {
+  std::vector<Vec2> accelerations;
+  /// The sum of strength / r^3 over the other bodies, in 1/s^2, to within a factor of 2: how fast
+  /// the acceleration changes as the bodies move.
+  std::vector<double> gradients;
+};
+
+/// The field, by the direct sum or the multipole method, whichever is quicker. The rms error of the
+/// accelerations is at most about `relative_error` times their rms. The same bits come out on any
+/// processor, vector width and thread count.
+[[nodiscard]] Field gravity_field(const Sources& sources, double relative_error);
+
+/// The sum over pairs of -strength * strength / r, which is G times the potential energy.
+[[nodiscard]] double gravity_potential(const Sources& sources);
+
+}  // namespace carom

@@ -1,0 +1,50 @@
+#include "core/scene/scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace carom {
+namespace {
+
+/// The value that `fraction` of `values` lie below. Reorders them.
+double quantile(std::vector<double>& values, double fraction) {
+  const auto rank = static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size()));
+  std::ranges::nth_element(values, values.begin() + rank);
+  return values[static_cast<std::size_t>(rank)];
+}
+
+/// The distance between neighbours, from the middle half of the bodies so that strays do not count.
+double spacing(const Scene& scene) {
+  double width = 0;
+  std::vector<double> coordinates(scene.bodies.size());
+  for (const int axis : {0, 1}) {
+    std::ranges::transform(scene.bodies, coordinates.begin(),
+                           [axis](const Body& body) { return body.position[axis]; });
+    const double upper = quantile(coordinates, 0.75);
+    width = std::max(width, upper - quantile(coordinates, 0.25));
+  }
+  return width / std::sqrt(static_cast<double>(scene.bodies.size()));
+}
+
+}  // namespace
+
+double typical_length(const Scene& scene) {
+  std::vector<double> radii;
+  for (const Body& body : scene.bodies) {
+    const Vec2 half = half_extent(body);
+    if (!body.fixed) radii.push_back(std::min(half.x, half.y));
+  }
+  double result = radii.empty() ? 0 : quantile(radii, 0.5);
+  if (result == 0 && !scene.bodies.empty()) result = spacing(scene);
+  if (result == 0) result = max_norm(scene.world.size);
+  return result > 0 ? result : 1;
+}
+
+bool is_dissipative(const Scene& scene) {
+  const World& world = scene.world;
+  const auto loses = [](const auto& thing) { return thing.restitution < 1 || thing.friction > 0; };
+  return world.drag > 0 || world.soft_speed > 0 || loses(world) ||
+         std::ranges::any_of(scene.bodies, loses);
+}
+
+}  // namespace carom

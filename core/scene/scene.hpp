@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/numbers/vec2.hpp"
+
+namespace carom {
+
+/// A body's index in its scene.
+using BodyId = std::uint32_t;
+
+/// The most bodies that a scene or a trace may hold.
+inline constexpr BodyId kMaxBodies = 1U << 24;
+
+enum class Boundary : std::uint8_t { walls, wrap, open };
+
+/// The rectangle [0, size.x] x [0, size.y], y up, and the laws inside it. SI units throughout.
+struct World {
+  Vec2 size{};
+  Boundary boundary = Boundary::walls;
+  Vec2 gravity{};               ///< Uniform acceleration.
+  double gravity_constant = 0;  ///< Of mutual gravity; 0 is off.
+  double softening = 0;         ///< Plummer length of mutual gravity.
+  /// The error that one epoch may add to a position, over `typical_length`. Unset, the engine
+  /// chooses by the number of bodies.
+  std::optional<double> tolerance{};
+  double drag = 0;         ///< dv/dt = -drag * v.
+  double restitution = 1;  ///< Of the walls.
+  double soft_speed = 0;   ///< Below this speed of impact, restitution falls in proportion.
+  double friction = 0;     ///< Of the walls.
+
+  friend bool operator==(const World&, const World&) = default;
+};
+
+enum class Shape : std::uint8_t { disc, box, segment };
+
+struct Color {
+  std::uint8_t red = 90;
+  std::uint8_t green = 140;
+  std::uint8_t blue = 220;
+
+  friend bool operator==(Color, Color) = default;
+};
+
+/// A body at time 0, with every default filled in. Nothing rotates.
+struct Body {
+  Vec2 position{};  ///< The centre; of a segment, `(from + to) / 2`.
+  Vec2 velocity{};
+  double radius = 0;  ///< Of a disc, where 0 makes a point mass. 0 for the other shapes.
+  double mass = 1;    ///< Positive, except that a fixed body's may be 0.
+  Vec2 size{};        ///< Width and height of a box.
+  Vec2 from{};        ///< One end of a segment.
+  Vec2 to{};          ///< Its other end.
+  double restitution = 1;
+  double friction = 0;
+  Color color{};
+  Shape shape = Shape::disc;
+  bool fixed = false;  ///< Never moves. Every segment is fixed.
+  bool falls = true;   ///< Feels the world's uniform gravity.
+  bool collides = true;
+
+  friend bool operator==(const Body&, const Body&) = default;
+};
+
+enum class InputKind : std::uint8_t { kick, run, jump };
+
+/// What a player or a script does to a body that is not fixed.
+struct Input {
+  double time = 0;
+  BodyId body = 0;
+  InputKind kind = InputKind::kick;
+  Vec2 kick{};  ///< Added to the velocity.
+  int run = 0;  ///< -1, 0 or 1, held from then on.
+
+  friend bool operator==(const Input&, const Input&) = default;
+};
+
+/// "Where is this body at this time?" Either may be out of range; it then has no answer.
+struct Query {
+  double time = 0;
+  std::int64_t body = 0;
+
+  friend bool operator==(const Query&, const Query&) = default;
+};
+
+/// What the mouse and keys do in live play. The speeds also serve scripted inputs.
+struct Player {
+  BodyId body = 0;
+  Vec2 kick{};
+  std::optional<double> window{};  ///< A click counts within this time of a bounce's peak.
+  double run_speed = 0;
+  double jump_speed = 0;
+
+  friend bool operator==(const Player&, const Player&) = default;
+};
+
+struct Scene {
+  World world{};
+  std::vector<Body> bodies{};
+  std::map<BodyId, std::string> names{};  ///< Of the bodies that have one.
+  std::vector<Input> inputs{};            ///< By time; those of one time apply in this order.
+  std::vector<Query> queries{};           ///< In the order asked.
+  std::optional<Player> player{};
+  std::optional<double> until{};
+  bool gui = false;  ///< The file asks for the viewer.
+
+  friend bool operator==(const Scene&, const Scene&) = default;
+};
+
+/// Where a body is and how it moves, at some time.
+struct BodyState {
+  Vec2 position{};
+  Vec2 velocity{};
+
+  friend bool operator==(const BodyState&, const BodyState&) = default;
+};
+
+/// Half the width and height of the smallest axis-aligned box around a body.
+[[nodiscard]] inline Vec2 half_extent(const Body& body) {
+  if (body.shape == Shape::disc) return {body.radius, body.radius};
+  if (body.shape == Shape::box) return body.size / 2;
+  return Vec2{std::abs(body.to.x - body.from.x), std::abs(body.to.y - body.from.y)} / 2;
+}
+
+/// Whether a body takes part in collisions. A point mass does not, even with the walls.
+[[nodiscard]] inline bool is_solid(const Body& body) {
+  return body.collides && (body.shape != Shape::disc || body.radius > 0);
+}
+
+/// The length that tolerances are fractions of: the median radius of the bodies that move, or the
+/// spacing of the bodies where most are point masses. Positive.
+[[nodiscard]] double typical_length(const Scene& scene);
+
+/// Whether restitution, friction or drag can take energy out of the scene.
+[[nodiscard]] bool is_dissipative(const Scene& scene);
+
+}  // namespace carom

@@ -1,0 +1,23 @@
+find_package(hwy REQUIRED)
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# Makes the program `folder`_tests of the sources in that folder, linked with the libraries named.
+function(carom_tests folder)
+  string(REPLACE "/" "_" name ${folder}_tests)
+  carom_sources(sources ${folder})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  carom_configure(${name})
+  # Tests are slow to compile and quick to run.
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST
+    PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
+endfunction()
+
+carom_tests(core carom_core hwy::hwy)
