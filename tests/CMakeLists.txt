@@ -21,3 +21,4 @@ function(carom_tests folder)
 endfunction()
 
 carom_tests(core carom_core hwy::hwy)
+carom_tests(format carom_format)

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "core/engine/simulator.hpp"
+#include "core/engine/work_limit.hpp"
+
+namespace carom {
+
+class TraceReader;
+
+struct RecordStatus {
+  Progress progress{};
+  double fraction_done = 0;  ///< From 0 to 1, of the work of this call.
+  std::uint64_t bytes = 0;   ///< The size of the trace.
+  bool interrupted = false;  ///< `keep_going` ended the run before its goal.
+};
+
+struct RecordOptions {
+  Goal goal{};  ///< Its `work` is ignored.
+  double max_work = kDefaultMaxWork;
+  SimulatorOptions simulator{};  ///< `resume` takes the stretch size from the trace instead.
+  /// Called between slices of work, many times a second. False closes the trace where it is.
+  std::function<bool(const RecordStatus&)> keep_going{};
+};
+
+/// Simulates a valid scene into the trace at `path`. A file that is there stays as it was until the
+/// run has been accepted, and for good if it is not a trace.
+///
+/// Throws InputError or IoError. A run that is wedged, or that passes the work limit after it was
+/// accepted, throws too, but leaves a finished trace up to there.
+RecordStatus record(std::shared_ptr<const Scene> scene, const std::string& path,
+                    const RecordOptions& options);
+
+/// Carries on a finished, cut or damaged trace from the last keyframe before any damage, and gives
+/// the bytes of an unbroken run. Throws as `record` does. Refuses, and changes nothing, where the
+/// goal is before the trace's end, the engine's version differs or recorded inputs would be lost.
+RecordStatus resume(const std::string& path, const RecordOptions& options);
+
+/// The trace's scene with all its inputs: those recorded, which include those of live play, and
+/// then the scene's own that are still to come. Throws DamageError if damage has taken any.
+[[nodiscard]] Scene scene_with_inputs(const TraceReader& trace);
+
+}  // namespace carom

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/history/chunk.hpp"
+
+namespace carom {
+
+class ByteSource;
+
+/// Whether `path` is a regular file that begins as a trace does, even a cut or damaged one.
+/// Reads nothing from a pipe or a device.
+[[nodiscard]] bool is_trace_file(const std::string& path);
+
+/// A place where a trace is not as it was written.
+struct Damage {
+  std::uint64_t offset = 0;
+  std::string message;  ///< "run.carom: byte 4096: found ..., expected ...".
+};
+
+/// Reads a trace: a finished one through its index, any other by a scan of its frames. Opening
+/// decodes the scene and no chunk. One thread at a time may use it, even through const methods.
+class TraceReader final : public ChunkSource {
+ public:
+  /// Throws InputError for a file that is not a trace or is of an unknown format version,
+  /// DamageError if the header is cut or damaged, and IoError.
+  explicit TraceReader(const std::string& path);
+  explicit TraceReader(std::unique_ptr<ByteSource> source);
+  ~TraceReader() override;
+
+  [[nodiscard]] const Scene& scene() const override;
+  [[nodiscard]] std::span<const ChunkInfo> chunks() const override;
+
+  /// These keep the chunks that were used last, up to `set_cache_limit`.
+  [[nodiscard]] std::shared_ptr<const Keyframe> keyframe(std::size_t index) const override;
+  [[nodiscard]] std::shared_ptr<const Stretch> stretch(std::size_t index) const override;
+  void set_cache_limit(std::size_t bytes);
+
+  [[nodiscard]] std::shared_ptr<const Scene> shared_scene() const;
+  [[nodiscard]] const std::string& path() const;
+  [[nodiscard]] std::uint32_t engine_version() const;
+  [[nodiscard]] std::uint64_t file_size() const;
+
+  /// Whether its writer closed it. If not, it was cut or is still being written, and a time past
+  /// `end_time` is damage, not a mistake of the user.
+  [[nodiscard]] bool finished() const;
+
+  /// The damage that opening met, in the order of the file; a cut end comes last. Empty if and
+  /// only if the trace is finished and its index is good. Chunks are checked only as they are read.
+  [[nodiscard]] std::span<const Damage> damage() const;
+
+  /// Reads every byte, and decodes every chunk. Returns all the damage, that of `damage` included.
+  [[nodiscard]] std::vector<Damage> check() const;
+
+  /// Takes in what a writer has added since, which invalidates spans from `chunks` and `damage`.
+  /// Returns whether anything changed. Throws IoError if the file now holds another run.
+  bool refresh();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace carom

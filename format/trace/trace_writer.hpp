@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "core/engine/simulator.hpp"
+#include "core/history/chunk.hpp"
+
+namespace carom {
+
+struct WriterOptions {
+  /// That of the simulator. It is stored, so that a resumed run cuts its chunks alike.
+  std::uint32_t stretch_size = SimulatorOptions{}.stretch_size;
+  std::uint32_t engine_version = kEngineVersion;
+};
+
+/// Writes a trace. A thread of its own encodes and writes the chunks, from a queue that is bounded
+/// in bytes, so `write` may wait. An error on that thread is thrown, as IoError, by the next call.
+class TraceWriter final : public ChunkSink {
+ public:
+  /// Creates or replaces the file, and locks it. Throws InputError if it holds something other than
+  /// a trace, and IoError if it cannot be written or another writer has it.
+  TraceWriter(const std::string& path, std::shared_ptr<const Scene> scene,
+              WriterOptions options = {});
+
+  /// Without `finish`, writes what is queued and leaves a cut trace.
+  ~TraceWriter() override;
+
+  void write(Keyframe keyframe) override;
+  void write(Stretch stretch) override;
+
+  /// Waits until a reader can see every chunk so far.
+  void flush();
+
+  /// Writes the index and closes the trace. Call `Simulator::finish` first.
+  void finish();
+
+  /// The size of the trace so far, without what is queued.
+  [[nodiscard]] std::uint64_t size() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace carom
