@@ -17,6 +17,8 @@ struct SeriesBody {
   bool fixed = false;   ///< Attracts, but does not move: all its terms are 0.
 };
 
+struct SeriesState;
+
 /// The Taylor series of a few bodies' paths under mutual gravity and linear drag, an order at a
 /// time, so that the caller can stop at the order it needs. Reuse one object: it keeps its memory.
 /// The same bits come out on any processor, vector width and thread count.
@@ -40,8 +42,7 @@ class GravitySeries {
   [[nodiscard]] std::span<const double> gradients() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<SeriesState> state_;
 };
 
 }  // namespace carom
