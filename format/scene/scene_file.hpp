@@ -33,4 +33,8 @@ struct LoadedScene {
 /// The scene as TOML that reads back to the same run, bit for bit.
 [[nodiscard]] std::string scene_to_toml(const Scene& scene);
 
+/// The discs and queries of a scene in a square, as a course file. That format has no room for the
+/// rest: it always means walls, elastic collisions and its own constant of gravity.
+[[nodiscard]] std::string scene_to_course(const Scene& scene);
+
 }  // namespace carom

@@ -1,0 +1,250 @@
+#include "core/scene/check_scene.hpp"
+
+#include <array>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+#include "core/scene/overlaps.hpp"
+
+namespace carom {
+namespace {
+
+struct Range {
+  double low;
+  double high;
+  const char* text;
+
+  /// False for NaN.
+  [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
+  [[nodiscard]] bool holds(Vec2 value) const { return holds(value.x) && holds(value.y); }
+};
+
+constexpr double kLargest = std::numeric_limits<double>::max();
+constexpr Range kSigned{-kMaxMagnitude, kMaxMagnitude, "a magnitude of at most 1e70"};
+constexpr Range kPositive{kMinMagnitude, kMaxMagnitude, "a number above 0 (from 1e-70 to 1e70)"};
+constexpr Range kNotNegative{0, kMaxMagnitude, "a number from 0 to 1e70"};
+constexpr Range kFraction{0, 1, "a number from 0 to 1"};
+constexpr Range kTolerance{kMinMagnitude, 1, "a number above 0 and at most 1"};
+constexpr Range kTime{0, kLargest, "a finite time of 0 or more"};
+constexpr Range kFinite{-kLargest, kLargest, "a finite number"};
+
+std::string text_of(double value) { return number_text(value); }
+std::string text_of(Vec2 value) {
+  return std::string("[").append(number_text(value.x) + ", " + number_text(value.y) + "]");
+}
+
+/// Walks a scene and keeps the first violation.
+class Checker {
+ public:
+  explicit Checker(const Scene& scene) : scene_(scene), world_(scene.world) {}
+
+  std::optional<Violation> run() && {
+    check_world();
+    part_ = ScenePart::body;
+    for (index_ = 0; index_ < scene_.bodies.size() && !first_; ++index_) {
+      check_body(scene_.bodies[index_]);
+    }
+    if (!scene_.names.empty()) check_exists("name", scene_.names.rbegin()->first);
+    part_ = ScenePart::player;
+    if (scene_.player) check_player(*scene_.player);
+    part_ = ScenePart::input;
+    for (index_ = 0; index_ < scene_.inputs.size() && !first_; ++index_) {
+      check_input(scene_.inputs[index_]);
+    }
+    part_ = ScenePart::query;
+    for (index_ = 0; index_ < scene_.queries.size() && !first_; ++index_) {
+      check("time", scene_.queries[index_].time, kFinite);
+    }
+    return std::move(first_);
+  }
+
+ private:
+  void refuse(const char* key, const std::string& found, const std::string& expected) {
+    if (!first_) first_ = {part_, index_, key, "found " + found + ", expected " + expected};
+  }
+
+  template <typename Value>
+  void refuse_value(const char* key, Value value, const std::string& expected) {
+    refuse(key, key + (" = " + text_of(value)), expected);
+  }
+
+  template <typename Value>
+  void check(const char* key, Value value, const Range& range) {
+    if (!range.holds(value)) [[unlikely]] {
+      refuse_value(key, value, range.text);
+    }
+  }
+
+  void check_world() {
+    check("size", world_.size, kPositive);
+    if (world_.boundary > Boundary::open) refuse("boundary", "an unknown boundary", "a known one");
+    check("gravity", world_.gravity, kSigned);
+    check("gravity_constant", world_.gravity_constant, kNotNegative);
+    check("softening", world_.softening, kNotNegative);
+    if (world_.tolerance) check("tolerance", *world_.tolerance, kTolerance);
+    check("drag", world_.drag, kNotNegative);
+    check("restitution", world_.restitution, kFraction);
+    check("soft_speed", world_.soft_speed, kNotNegative);
+    check("friction", world_.friction, kNotNegative);
+    if (scene_.until) check("until", *scene_.until, kTime);
+    if (world_.boundary == Boundary::wrap && world_.gravity_constant != 0) {
+      refuse_value("gravity_constant", world_.gravity_constant,
+                   "0 with boundary = \"wrap\": mutual gravity is not defined on a torus");
+    }
+    if (scene_.bodies.size() > kMaxBodies) {
+      refuse("body", std::to_string(scene_.bodies.size()) + " bodies",
+             "at most " + std::to_string(kMaxBodies));
+    }
+  }
+
+  void check_body(const Body& body) {
+    check_shape(body);
+    check("position", body.position, kSigned);
+    check("velocity", body.velocity, kSigned);
+    if (!body.fixed || body.mass != 0) check("mass", body.mass, kPositive);
+    check("restitution", body.restitution, kFraction);
+    check("friction", body.friction, kNotNegative);
+    if (body.fixed && body.velocity != Vec2{}) {
+      refuse_value("velocity", body.velocity, "none: a fixed body never moves");
+    }
+    if (world_.boundary == Boundary::wrap) check_inside_torus(body);
+    if (world_.boundary == Boundary::walls && !body.fixed && is_solid(body)) check_inside(body);
+  }
+
+  void check_shape(const Body& body) {
+    if (body.shape == Shape::disc) {
+      if (body.radius != 0) check("radius", body.radius, kPositive);
+    } else if (body.radius != 0) {
+      refuse_value("radius", body.radius, "none: only a disc has one");
+    }
+    if (body.shape == Shape::box) {
+      check("size", body.size, kPositive);
+    } else if (body.size != Vec2{}) {
+      refuse_value("size", body.size, "none: only a box has one");
+    }
+    if (body.shape == Shape::segment) {
+      check_segment(body);
+    } else if (body.from != Vec2{} || body.to != Vec2{}) {
+      refuse("from", "the ends of a segment", "none on another shape");
+    }
+    if (body.shape > Shape::segment) refuse("shape", "an unknown shape", "a known one");
+  }
+
+  void check_segment(const Body& body) {
+    check("from", body.from, kSigned);
+    check("to", body.to, kSigned);
+    if (max_norm(body.to - body.from) < kMinMagnitude) {
+      refuse_value("to", body.to, "a point other than `from`");
+    }
+    if (!body.fixed) refuse("fixed", "fixed = false", "true: a segment cannot move");
+    if (body.position != (body.from + body.to) / 2) {
+      refuse_value("position", body.position, "the middle of the segment");
+    }
+  }
+
+  void check_inside(const Body& body) {
+    const Vec2 half = half_extent(body);
+    for (const int axis : {0, 1}) {
+      const double side = world_.size[axis];
+      const double centre = body.position[axis];
+      const double beyond = std::max(half[axis] - centre, centre + half[axis] - side);
+      if (beyond <= kTouchingRoundings * side) continue;
+      const std::string name = axis == 0 ? "x" : "y";
+      if (2 * half[axis] > side) {
+        refuse(body.shape == Shape::disc ? "radius" : "size",
+               "a body " + number_text(2 * half[axis]) + " across",
+               "one that fits between walls " + number_text(side) + " apart");
+      }
+      refuse("position", "a body outside the walls at " + name + " = " + number_text(centre),
+             name + " from " + number_text(half[axis]) + " to " + number_text(side - half[axis]));
+    }
+  }
+
+  void check_inside_torus(const Body& body) {
+    const Vec2 across = 2 * half_extent(body);
+    const bool segment = body.shape == Shape::segment;
+    for (const int axis : {0, 1}) {
+      if (across[axis] > world_.size[axis]) {
+        constexpr std::array kSizeKeys{"radius", "size", "to"};
+        refuse(kSizeKeys[static_cast<std::size_t>(body.shape) % kSizeKeys.size()],
+               "a body " + number_text(across[axis]) + " across",
+               "at most the wrapped world's " + number_text(world_.size[axis]));
+      }
+      if (body.position[axis] < 0 || body.position[axis] > world_.size[axis]) {
+        refuse(segment ? "from" : "position", "a centre at " + text_of(body.position),
+               "one inside the wrapped world, from [0, 0] to " + text_of(world_.size));
+      }
+    }
+  }
+
+  bool check_exists(const char* key, BodyId id) {
+    const std::size_t count = scene_.bodies.size();
+    if (id < count) return true;
+    refuse(key, "body = " + std::to_string(id),
+           count == 0 ? "a scene with bodies" : "an index from 0 to " + std::to_string(count - 1));
+    return false;
+  }
+
+  void check_movable(BodyId id) {
+    if (check_exists("body", id) && scene_.bodies[id].fixed) {
+      refuse("body", "body = " + std::to_string(id) + ", which is fixed", "one that can move");
+    }
+  }
+
+  void check_player(const Player& player) {
+    check_movable(player.body);
+    check("kick", player.kick, kSigned);
+    if (player.window) check("window", *player.window, kTime);
+    check("run_speed", player.run_speed, kNotNegative);
+    check("jump_speed", player.jump_speed, kNotNegative);
+  }
+
+  void check_input(const Input& input) {
+    check("time", input.time, kTime);
+    if (index_ > 0 && input.time < scene_.inputs[index_ - 1].time) {
+      refuse_value("time", input.time, "inputs in order of time");
+    }
+    check_movable(input.body);
+    check("kick", input.kick, kSigned);
+    if (input.run < -1 || input.run > 1) {
+      refuse("run", "run = " + std::to_string(input.run), "-1, 0 or 1");
+    }
+    if (input.kind > InputKind::jump) refuse("kick", "an unknown kind of input", "a known one");
+    const Player player = scene_.player.value_or(Player{});
+    if (input.kind == InputKind::run && player.run_speed == 0) {
+      refuse("run", "`run` without a speed", "run_speed above 0 in [player]");
+    }
+    if (input.kind == InputKind::jump && player.jump_speed == 0) {
+      refuse("jump", "`jump` without a speed", "jump_speed above 0 in [player]");
+    }
+  }
+
+  const Scene& scene_;
+  const World& world_;
+  ScenePart part_ = ScenePart::world;
+  std::size_t index_ = 0;
+  std::optional<Violation> first_;
+};
+
+}  // namespace
+
+std::optional<Violation> find_violation(const Scene& scene) { return Checker(scene).run(); }
+
+std::string describe(const Violation& violation) {
+  constexpr std::array kNames{"world", "body", "input", "query", "player"};
+  std::string place = kNames.at(static_cast<std::size_t>(violation.part));
+  if (violation.part != ScenePart::world && violation.part != ScenePart::player) {
+    place += ' ';
+    place += std::to_string(violation.index);
+  }
+  return place + ": " + violation.message;
+}
+
+void check_scene(const Scene& scene) {
+  if (const auto violation = find_violation(scene)) throw InputError(describe(*violation));
+}
+
+}  // namespace carom

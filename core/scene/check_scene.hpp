@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/scene/scene.hpp"
+
+namespace carom {
+
+/// The range of lengths, speeds and masses. Contact times need their fourth powers, which must
+/// neither overflow nor vanish. Times are only required to be finite.
+inline constexpr double kMaxMagnitude = 1e70;
+inline constexpr double kMinMagnitude = 1e-70;
+
+enum class ScenePart : std::uint8_t { world, body, input, query, player };
+
+/// A value that the engine cannot run with, placed so that a reader can find its line.
+struct Violation {
+  ScenePart part = ScenePart::world;
+  std::size_t index = 0;   ///< Of the body, input or query.
+  std::string_view key{};  ///< As TOML scenes spell it.
+  std::string message{};   ///< "found radius = -1, expected ..."
+};
+
+/// The first thing in `scene` that breaks what the engine assumes. Overlaps are not among them.
+[[nodiscard]] std::optional<Violation> find_violation(const Scene& scene);
+
+/// "body 3: found radius = -1, expected ..."
+[[nodiscard]] std::string describe(const Violation& violation);
+
+/// Throws InputError that describes the first violation, if there is one.
+void check_scene(const Scene& scene);
+
+}  // namespace carom

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "core/scene/scene.hpp"
+
+namespace carom {
+
+/// Bodies that overlap by less than this fraction of their coordinates are only touching.
+inline constexpr double kTouchingRoundings = 4 * std::numeric_limits<double>::epsilon();
+
+/// How far two bodies with these centres must move to be apart; 0 or less if they are. A segment
+/// lies where its ends say. Two segments never overlap.
+[[nodiscard]] double penetration(const Body& a, Vec2 centre_a, const Body& b, Vec2 centre_b);
+
+struct Overlap {
+  BodyId first = 0;  ///< The lower index.
+  BodyId second = 0;
+  double depth = 0;
+};
+
+struct OverlapSearch {
+  double allowance = 0;  ///< A depth that does not count, on top of the roundings.
+  std::size_t limit = std::numeric_limits<std::size_t>::max();  ///< Of the pairs returned.
+};
+
+/// The pairs of solid bodies, not both fixed, that overlap by more than a few roundings of their
+/// coordinates, also across the seams of a wrapped world. Sorted by index; where there are more
+/// than the limit, the same ones each time. `centres` is finite and has one for each body, or is
+/// empty for the starting positions. The cost is near linear, however sizes and places are spread.
+[[nodiscard]] std::vector<Overlap> find_overlaps(const World& world, std::span<const Body> bodies,
+                                                 std::span<const Vec2> centres = {},
+                                                 OverlapSearch search = {});
+
+}  // namespace carom

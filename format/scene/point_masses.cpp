@@ -1,0 +1,51 @@
+#include "format/scene/point_masses.hpp"
+
+#include <array>
+#include <utility>
+
+#include "core/numbers/number_text.hpp"
+#include "format/scene/table_reader.hpp"
+
+namespace carom {
+
+World point_mass_world(std::size_t count, double radius, bool barnes_hut) {
+  constexpr std::size_t kMostAtRoundingLevel = 128;
+  constexpr double kAssignmentSoftening = 3e4;
+  World world{.size = {2 * radius, 2 * radius},
+              .boundary = Boundary::open,
+              .gravity_constant = kCourseGravityConstant};
+  if (barnes_hut && kAssignmentSoftening <= radius / 20) world.softening = kAssignmentSoftening;
+  if (count > kMostAtRoundingLevel) {
+    // The closest pair of a crowd sets the step of all, so a crowd is always softened.
+    if (world.softening < radius / 1000) world.softening = radius / 100;
+    world.tolerance = 1e-3;
+  }
+  return world;
+}
+
+std::string describe_point_mass_world(const World& world, bool barnes_hut) {
+  return std::string("read as a Princeton ") + (barnes_hut ? "Barnes-Hut" : "N-body") +
+         " file: assumed point masses in open space, G = " + number_text(world.gravity_constant) +
+         ", " +
+         (world.softening > 0 ? "softening " + number_text(world.softening) + " m"
+                              : "no softening") +
+         ", tolerance " + (world.tolerance ? number_text(*world.tolerance) : "at rounding level");
+}
+
+Color color_of_picture(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, Color>, 7> kPictures{{
+      {"sun", {255, 205, 70}},
+      {"star", {255, 240, 190}},
+      {"mercury", {170, 160, 150}},
+      {"venus", {230, 200, 150}},
+      {"mars", {215, 95, 60}},
+      {"jupiter", {210, 165, 120}},
+      {"saturn", {225, 205, 140}},
+  }};
+  for (const auto& [picture, color] : kPictures) {
+    if (name == picture) return color;
+  }
+  return {};
+}
+
+}  // namespace carom
