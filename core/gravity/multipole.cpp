@@ -1,0 +1,176 @@
+// One walk down the tree. Each cell inherits from its parent a local expansion and the cells that
+// were too close for it. It adds those that are distant to the expansion, opens those larger than
+// itself, and hands the rest on. A cell writes only to its own particles, so threads change
+// nothing.
+#include "core/gravity/multipole.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/gravity/cell.hpp"
+#include "core/gravity/expansion.hpp"
+#include "core/gravity/pairs.hpp"
+#include "core/parallel.hpp"
+
+namespace carom {
+namespace {
+
+/// Each keeps its error on even, clustered and softened crowds, and with masses far apart.
+constexpr auto kPlans = std::to_array<MultipolePlan>({
+    {1e-2, 4, 0.78, 48, 200},
+    {5e-3, 4, 0.65, 48, 250},
+    {1e-3, 6, 0.68, 48, 400},
+    {3e-4, 8, 0.7, 64, 500},
+    {1e-4, 9, 0.63, 64, 700},
+    {2e-5, 11, 0.62, 64, 1000},
+    {1e-6, 13, 0.53, 64, 2000},
+    {1e-7, 15, 0.51, 64, 2500},
+    {1e-8, 16, 0.46, 64, 3000},
+    {1e-10, 18, 0.41, 64, 4000},
+    {1e-12, 20, 0.36, 64, 5000},
+    {1e-13, 20, 0.32, 64, 6000},
+});
+
+/// A leaf meets a small cell of more particles than this one member at a time, not pair by pair.
+constexpr std::size_t kCrowd = 16 * Block::kCapacity;
+
+using Cells = std::vector<const Cell*>;
+
+/// The walk of one thread.
+class Walk {
+ public:
+  Walk(const MultipolePlan& plan, double softening, Quantity quantity, const BlockSink& sink)
+      : plan_(plan), softening_(softening), quantity_(quantity), sink_(sink) {}
+
+  /// `local` and `close` together account for every particle outside `cell`, as does `sibling`.
+  void visit(const Cell& cell, LocalExpansion local, const Cells& close, const Cell* sibling) {
+    queue_ = close;
+    if (sibling != nullptr) queue_.push_back(sibling);
+    const Cells handed_on = sort_out(cell, local);
+    if (cell.is_leaf()) {
+      Block block(cell.particles);
+      finish(block, cell, local);
+      if (!handed_on.empty()) add_crowds(block, handed_on);
+      sink_(block);
+      return;
+    }
+    const std::array<Cell, 2>& halves = *cell.halves;
+    const auto visit_half = [&](Walk& walk, std::size_t half) {
+      walk.visit(halves[half], narrowed(local, halves[half].as_target), handed_on,
+                 &halves[1 - half]);
+    };
+    if (std::min(halves[0].particles.size(), halves[1].particles.size()) > kParticlesPerTask / 2) {
+      parallel_for(2, [&](std::size_t half) {
+        Walk walk(plan_, softening_, quantity_, sink_);
+        visit_half(walk, half);
+      });
+    } else {
+      visit_half(*this, 0);
+      visit_half(*this, 1);
+    }
+  }
+
+ private:
+  /// The larger radius counts for more: beside a small cell, all of the error is the large one's,
+  /// and none of it averages out.
+  [[nodiscard]] bool is_distant(const Circle& a, const Circle& b) const {
+    const double span = 1.5 * std::max(a.radius, b.radius) + 0.5 * std::min(a.radius, b.radius);
+    const double squared = length_squared(a.centre - b.centre) + softening_ * softening_;
+    return span * span <= plan_.opening * plan_.opening * squared;
+  }
+
+  /// Empties the queue into `local`, `neighbours_` and the cells returned.
+  Cells sort_out(const Cell& target, LocalExpansion& local) {
+    const Circle circle = target.as_target;
+    const bool at_leaf = target.is_leaf();
+    Cells handed_on;
+    if (!at_leaf) handed_on.reserve(2 * queue_.size());
+    distant_.clear();
+    neighbours_.clear();
+    for (std::size_t next = 0; next < queue_.size(); ++next) {
+      const Cell* source = queue_[next];
+      if (source->strength == 0) continue;
+      const bool smaller = source->as_source.radius < circle.radius;
+      if (is_distant(circle, source->as_source)) {
+        distant_.push_back(source);
+      } else if (source->is_leaf()) {
+        (at_leaf ? neighbours_ : handed_on).push_back(source);
+      } else if (smaller && (!at_leaf || source->particles.size() > kCrowd)) {
+        handed_on.push_back(source);
+      } else {
+        for (const Cell& half : *source->halves) queue_.push_back(&half);
+      }
+    }
+    add_distant_cells(local, distant_, softening_);
+    return handed_on;
+  }
+
+  /// Adds what `local`, `neighbours_` and a leaf's own particles do to them.
+  void finish(Block& block, const Cell& leaf, const LocalExpansion& local) {
+    const Circle circle = leaf.as_target;
+    Neighbourhood bounds{circle.centre, circle.radius, circle.radius, leaf.strength};
+    runs_.clear();
+    for (const Cell* neighbour : neighbours_) {
+      const Circle other = neighbour->as_source;
+      runs_.push_back(neighbour->particles);
+      bounds.reach = std::max(bounds.reach, max_norm(other.centre - circle.centre) + other.radius);
+      bounds.strength += neighbour->strength;
+    }
+    if (quantity_ == Quantity::potentials) {
+      add_local_potentials(block, local);
+      add_pair_potentials(block, runs_, softening_, 1);
+      return;
+    }
+    add_local_forces(block, local);
+    if (plan_.relative_error < kLeastSingleError ||
+        !try_add_single_pair_forces(block, runs_, softening_, bounds, plan_.relative_error)) {
+      add_pair_forces(block, runs_, softening_);
+    }
+  }
+
+  /// To a sparse leaf no part of a crowd beside it is distant, but to each member most of it is.
+  void add_crowds(Block& block, const Cells& crowds) {
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      Cell member;
+      member.particles = block.particles.subspan(i, 1);
+      member.strength = block.particles[i].strength;
+      member.as_target.centre = block.particles[i].position;
+      LocalExpansion local(member.as_target, plan_.order);
+      queue_ = crowds;
+      sort_out(member, local);  // No cell is smaller than a point, so none is handed on.
+      Block one(member.particles);
+      finish(one, member, local);
+      block.acceleration_x[i] += one.acceleration_x[0];
+      block.acceleration_y[i] += one.acceleration_y[0];
+      block.gradient[i] += one.gradient[0];
+      block.potential[i] += one.potential[0];
+    }
+  }
+
+  const MultipolePlan& plan_;
+  double softening_;
+  Quantity quantity_;
+  const BlockSink& sink_;
+  Cells queue_;
+  Cells distant_;
+  Cells neighbours_;
+  std::vector<std::span<const Particle>> runs_;
+};
+
+}  // namespace
+
+MultipolePlan plan_multipole(double relative_error) {
+  const auto* plan = std::ranges::find_if(
+      kPlans, [&](const MultipolePlan& each) { return each.relative_error <= relative_error; });
+  return plan != kPlans.end() ? *plan : kPlans.back();
+}
+
+void sum_by_multipoles(std::span<Particle> particles, double softening, const MultipolePlan& plan,
+                       Quantity quantity, const BlockSink& sink) {
+  const Cell root = build_tree(particles, plan.leaf_size, plan.order);
+  Walk(plan, softening, quantity, sink)
+      .visit(root, LocalExpansion(root.as_target, plan.order), {}, nullptr);
+}
+
+}  // namespace carom
