@@ -1,0 +1,54 @@
+#include "core/audit/totals.hpp"
+
+#include "core/gravity/field.hpp"
+
+namespace carom {
+namespace {
+
+double mutual_potential(const Scene& scene, std::span<const BodyState> states) {
+  const double constant = scene.world.gravity_constant;
+  if (constant == 0) return 0;
+  std::vector<Vec2> positions(states.size());
+  std::vector<double> strengths(states.size());
+  for (std::size_t body = 0; body < states.size(); ++body) {
+    positions[body] = states[body].position;
+    strengths[body] = constant * scene.bodies[body].mass;
+  }
+  return gravity_potential({positions, strengths, scene.world.softening}) / constant;
+}
+
+}  // namespace
+
+Totals totals_of(const Scene& scene, std::span<const BodyState> states) {
+  DoubleDouble kinetic;
+  DoubleDouble potential{mutual_potential(scene, states)};
+  DoubleDouble momentum_x;
+  DoubleDouble momentum_y;
+  for (std::size_t index = 0; index < states.size(); ++index) {
+    const Body& body = scene.bodies[index];
+    if (body.fixed) continue;
+    const auto [position, velocity] = states[index];
+    kinetic = kinetic + two_product(body.mass / 2, length_squared(velocity));
+    if (body.falls)
+      potential = potential - two_product(body.mass, dot(scene.world.gravity, position));
+    momentum_x = momentum_x + two_product(body.mass, velocity.x);
+    momentum_y = momentum_y + two_product(body.mass, velocity.y);
+  }
+  return {
+      kinetic.high, potential.high, (kinetic + potential).high, {momentum_x.high, momentum_y.high}};
+}
+
+std::vector<BodyState> states_of(const Replay& replay) {
+  std::vector<BodyState> states(replay.arcs().size());
+  for (BodyId body = 0; body < states.size(); ++body) states[body] = replay.state(body);
+  return states;
+}
+
+std::vector<BodyState> starting_states(const Scene& scene) {
+  std::vector<BodyState> states;
+  states.reserve(scene.bodies.size());
+  for (const Body& body : scene.bodies) states.push_back({body.position, body.velocity});
+  return states;
+}
+
+}  // namespace carom

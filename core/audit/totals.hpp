@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/replay/replay.hpp"
+#include "core/scene/scene.hpp"
+
+namespace carom {
+
+/// Sums over the bodies that are not fixed, each good to a rounding.
+struct Totals {
+  double kinetic = 0;
+  double potential = 0;  ///< In uniform gravity, from the origin, and in mutual gravity.
+  double energy = 0;
+  Vec2 momentum{};
+};
+
+/// `states` has one for each body. With mutual gravity, it costs one `gravity_potential`.
+[[nodiscard]] Totals totals_of(const Scene& scene, std::span<const BodyState> states);
+
+/// Every body's state at `replay.time()`.
+[[nodiscard]] std::vector<BodyState> states_of(const Replay& replay);
+
+/// Every body's state as the scene gives it, before any event at time 0.
+[[nodiscard]] std::vector<BodyState> starting_states(const Scene& scene);
+
+}  // namespace carom

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/history/arcs.hpp"
+#include "core/history/chunk.hpp"
+#include "core/replay/replay.hpp"
+
+namespace carom {
+
+/// One thing that a run stores: exactly one of the pointers is set.
+struct Record {
+  double time = 0;
+  const Keyframe* keyframe = nullptr;
+  const Epoch* epoch = nullptr;
+  const Event* event = nullptr;
+  std::span<const Vec2> terms{};  ///< Those of the event.
+};
+
+/// Reads the records of a run in order, up to its end time, however they are cut into chunks.
+class RecordCursor {
+ public:
+  /// `source` must outlive this.
+  explicit RecordCursor(const ChunkSource& source) : source_(&source) {}
+
+  /// The record is valid until the next call. Throws DamageError.
+  [[nodiscard]] std::optional<Record> next();
+
+ private:
+  [[nodiscard]] std::optional<Record> next_in_stretch();
+
+  const ChunkSource* source_;
+  std::size_t next_chunk_ = 0;
+  std::shared_ptr<const Keyframe> keyframe_;
+  std::shared_ptr<const Stretch> stretch_;
+  std::size_t next_epoch_ = 0;
+  std::size_t next_event_ = 0;
+  std::size_t next_term_ = 0;
+  DoubleDouble epoch_start_{};
+};
+
+/// Sees all of a run, where `Replay` shows only its states and events.
+class RunObserver {
+ public:
+  virtual ~RunObserver() = default;
+
+  /// `arcs` have been carried to the keyframe's time from the scene, through no keyframe.
+  virtual void on_keyframe(const Keyframe& /*keyframe*/, const Arcs& /*arcs*/) {}
+
+  /// `arcs` are those of the new epoch.
+  virtual void on_epoch(const Epoch& /*epoch*/, const Arcs& /*arcs*/) {}
+
+  /// A body that is not fixed has followed its arc up to `offset`, where an event or the epoch
+  /// ends it.
+  virtual void on_arc_end(BodyId /*body*/, double /*offset*/, const Arcs& /*arcs*/) {}
+
+  /// The event has been applied to `arcs`.
+  virtual void on_event(const ReplayedEvent& /*event*/, const Arcs& /*arcs*/) {}
+
+  /// The epoch, or the run, ends at `offset`. Every arc's end has been seen.
+  virtual void on_epoch_end(double /*offset*/, const Arcs& /*arcs*/) {}
+};
+
+/// Shows a run to each observer in turn, from time 0 to `last_time`. Throws DamageError.
+void walk_run(const ChunkSource& source, std::span<RunObserver* const> observers);
+
+/// The end time of a run; of one that has come to rest for good, that of its last record.
+[[nodiscard]] double last_time(const ChunkSource& source);
+
+}  // namespace carom

@@ -1,0 +1,23 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GNUInstallDirs)
+
+carom_sources(sources .)
+list(FILTER sources EXCLUDE REGEX /main\\.cpp$)
+add_library(carom_tools STATIC ${sources})
+carom_configure(carom_tools)
+target_compile_definitions(carom_tools PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(carom_tools
+  PUBLIC carom_format
+  PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# Nothing in these is hot, and they are the slowest to optimise.
+set_source_files_properties(cli/command_line.cpp trace_summary.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+add_executable(carom EXCLUDE_FROM_ALL main.cpp)
+carom_configure(carom)
+target_link_libraries(carom PRIVATE carom_tools)
+
+# What `./dev build` builds. The viewer adds itself.
+add_custom_target(programs)
+add_dependencies(programs carom)

@@ -1,0 +1,156 @@
+#include "tools/answers.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/engine/simulator.hpp"
+#include "core/engine/work_limit.hpp"
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+#include "tools/cli/console.hpp"
+
+namespace carom {
+namespace {
+
+/// A query's time and its index.
+using Turn = std::pair<double, std::size_t>;
+
+/// Refuses the queries that no run could answer, and returns the others by time.
+std::vector<Turn> schedule(const Scene& scene, std::span<const Query> queries, Answers& answers,
+                           const std::map<std::size_t, std::string>& unreadable = {}) {
+  std::vector<Turn> turns;
+  turns.reserve(queries.size());
+  const auto bodies = static_cast<std::int64_t>(scene.bodies.size());
+  for (std::size_t index = 0; index < queries.size(); ++index) {
+    const auto [time, body] = queries[index];
+    std::string reason;
+    if (const auto found = unreadable.find(index); found != unreadable.end()) {
+      reason = found->second;
+    } else if (body < 0 || body >= bodies) {
+      reason = "found body " + std::to_string(body) +
+               (bodies == 0 ? ", but the scene has none"
+                            : ", expected 0 to " + std::to_string(bodies - 1));
+    } else if (!std::isfinite(time) || time < 0) {
+      reason = "found time " + number_text(time) + ", expected a finite time, 0 or more";
+    }
+    if (reason.empty()) {
+      turns.emplace_back(time, index);
+    } else {
+      answers.refuse(index, reason, kExitBadInput);
+    }
+  }
+  std::ranges::sort(turns);
+  return turns;
+}
+
+}  // namespace
+
+Answers::Answers(std::size_t count) {
+  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+  states.assign(count, {{kNan, kNan}, {kNan, kNan}});
+}
+
+void Answers::refuse(std::size_t index, const std::string& reason, int exit_status) {
+  ++refused;
+  status = std::max(status, exit_status);
+  reasons.emplace(index, reason);
+  if (reasons.size() > kMaxReasons) reasons.erase(std::prev(reasons.end()));
+}
+
+Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<const Query> queries,
+                         double max_work, const std::function<void(double)>& on_progress) {
+  Answers answers(queries.size());
+  const std::vector<Turn> turns = schedule(*scene, queries, answers);
+  if (turns.empty()) return answers;
+
+  Simulator simulator(scene, nullptr);
+  auto next = turns.begin();
+  const auto answer_up_to = [&](double end) {
+    WorkLimit limit(*scene, {.until = end}, max_work);
+    for (; next != turns.end() && next->first <= end; ++next) {
+      while (simulator.time() < next->first &&
+             limit.advance(simulator, {.until = next->first}) == Stop::work) {
+        if (on_progress) on_progress(limit.fraction_done());
+      }
+      if (on_progress) on_progress(limit.fraction_done());
+      answers.states[next->second] =
+          simulator.state(static_cast<BodyId>(queries[next->second].body));
+    }
+  };
+  try {
+    try {
+      answer_up_to(turns.back().first);
+    } catch (const WedgedError&) {
+      throw;
+    } catch (const InputError&) {
+      // The earlier queries may still be within reach: try for them, a doubling of time at a go.
+      const auto too_far = std::ranges::lower_bound(turns, turns.back().first, {}, &Turn::first);
+      while (next < too_far) {
+        const auto later =
+            std::ranges::upper_bound(next, too_far, 2 * next->first, {}, &Turn::first);
+        answer_up_to(std::prev(later)->first);
+      }
+      throw;
+    }
+  } catch (const InputError& error) {
+    for (; next != turns.end(); ++next) answers.refuse(next->second, error.what(), kExitBadInput);
+  }
+  return answers;
+}
+
+Answers replay_answers(const TraceReader& trace, Replay& replay, std::span<const Query> queries,
+                       const std::map<std::size_t, std::string>& unreadable) {
+  Answers answers(queries.size());
+  for (const auto& [time, index] : schedule(trace.scene(), queries, answers, unreadable)) {
+    if (time > trace.end_time() && !trace.finished()) {
+      answers.refuse(index, "found time " + number_text(time) + ", but " + cut_message(trace),
+                     kExitDamaged);
+      continue;
+    }
+    try {
+      replay.seek(time);
+      answers.states[index] = replay.state(static_cast<BodyId>(queries[index].body));
+    } catch (const InputError& error) {
+      answers.refuse(index, error.what(), kExitBadInput);
+    } catch (const DamageError& error) {
+      answers.refuse(index, error.what(), kExitDamaged);
+    }
+  }
+  return answers;
+}
+
+void append_answer(std::string& text, const BodyState& state) {
+  for (const double number :
+       {state.position.x, state.position.y, state.velocity.x, state.velocity.y}) {
+    append_number(text, number);
+    text += ' ';
+  }
+  text.back() = '\n';
+}
+
+void print_answers(const Answers& answers, std::uint64_t asked_before) {
+  std::string line;
+  for (std::size_t index = 0; index < answers.states.size(); ++index) {
+    line.clear();
+    append_answer(line, answers.states[index]);
+    print(line);
+    if (const auto reason = answers.reasons.find(index); reason != answers.reasons.end()) {
+      tell("query " + std::to_string(asked_before + index + 1) + ": " + reason->second);
+    }
+  }
+  if (const std::size_t untold = answers.refused - answers.reasons.size(); untold > 0) {
+    tell("further queries with no answer: " + std::to_string(untold));
+  }
+  flush_output();
+}
+
+std::string cut_message(const TraceReader& trace) {
+  const double end = trace.end_time();
+  std::string message = trace.path() + " is cut, or still being written, and ";
+  message += end < 0 ? "holds no time yet" : "ends at t=" + number_text(end);
+  return message + "; `carom record --resume` carries it on";
+}
+
+}  // namespace carom

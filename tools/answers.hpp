@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/replay/replay.hpp"
+#include "core/scene/scene.hpp"
+#include "format/trace/trace_reader.hpp"
+#include "tools/cli/command.hpp"
+
+namespace carom {
+
+/// The answers to some queries, in the order asked.
+struct Answers {
+  /// How many reasons are kept, so that a million bad queries do not make a million messages.
+  static constexpr std::size_t kMaxReasons = 20;
+
+  /// None is answered yet.
+  explicit Answers(std::size_t count);
+
+  /// Notes why the query at `index` has no answer.
+  void refuse(std::size_t index, const std::string& reason, int exit_status);
+
+  std::vector<BodyState> states;               ///< Not-a-number where there is no answer.
+  std::map<std::size_t, std::string> reasons;  ///< Of the first queries that have none, by index.
+  std::size_t refused = 0;
+  int status = kExitDone;
+};
+
+/// Simulates a valid scene as far as its last query, and calls `on_progress` now and then with the
+/// fraction done. A run that is wedged or passes `max_work` leaves the later queries unanswered.
+[[nodiscard]] Answers simulate_answers(const std::shared_ptr<const Scene>& scene,
+                                       std::span<const Query> queries, double max_work,
+                                       const std::function<void(double)>& on_progress = {});
+
+/// Answers in order of time, so that each chunk is decoded once. `replay` is one of `trace`, and
+/// may serve again. The query at each index of `unreadable` is refused for the reason given there.
+[[nodiscard]] Answers replay_answers(const TraceReader& trace, Replay& replay,
+                                     std::span<const Query> queries,
+                                     const std::map<std::size_t, std::string>& unreadable = {});
+
+/// Appends the line `x y vx vy`.
+void append_answer(std::string& text, const BodyState& state);
+
+/// Prints the answers, and tells the reasons. `asked_before` queries came before these.
+void print_answers(const Answers& answers, std::uint64_t asked_before = 0);
+
+/// Says where and why a trace that was not closed ends.
+[[nodiscard]] std::string cut_message(const TraceReader& trace);
+
+}  // namespace carom

@@ -1,0 +1,61 @@
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+#include "tools/answers.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/commands/commands.hpp"
+#include "tools/event_text.hpp"
+
+namespace carom {
+namespace {
+
+int run(const Arguments& arguments) {
+  const double from = arguments.number("--from").value_or(0);
+  const double to = arguments.number("--to").value_or(kInfinity);
+  if (to < from) {
+    throw InputError("--to: found " + number_text(to) + ", expected no less than --from");
+  }
+  const TraceReader trace(*arguments.text("TRACE"));
+  const std::optional<std::uint64_t> body = arguments.count("--body");
+  if (const std::size_t bodies = trace.scene().bodies.size(); body && *body >= bodies) {
+    throw InputError("--body: found " + std::to_string(*body) + ", expected an index below " +
+                     std::to_string(bodies));
+  }
+  const bool with_hops = arguments.has("--all");
+
+  print(kEventHeader);
+  Replay replay(trace);
+  replay.rewind(from);
+  std::string row;
+  while (const std::optional<ReplayedEvent> replayed = replay.step(to)) {
+    const Event& event = replayed->event;
+    if (!is_listed(event.kind) && !(with_hops && event.kind == EventKind::hop)) continue;
+    if (body && event.first != *body && !(event.has_partner() && event.second == *body)) continue;
+    if (replayed->time < from) continue;
+    row.clear();
+    append_event_row(row, trace.scene(), *replayed);
+    print(row);
+  }
+  if (to > trace.end_time() && !trace.finished()) throw DamageError(cut_message(trace));
+  return kExitDone;
+}
+
+}  // namespace
+
+Command events_command() {
+  return {.name = "events",
+          .summary = "List the collisions and inputs of a trace, as CSV",
+          .details =
+              "A row has the event's number, time and kind, its two bodies (the second may be a "
+              "wall), the point of contact, and the impulse that the first body takes.",
+          .options = {{.name = "TRACE", .help = "The trace", .required = true},
+                      {"--from", "T", "Leave out events before this time"},
+                      {"--to", "T", "Leave out events after this time"},
+                      {"--body", "INDEX", "List only the events of this body"},
+                      {"--all", "", "Add the hops of lasting contact, which have no number"}},
+          .examples = {{"carom events run.carom | head", "The first events"},
+                       {"carom events run.carom --body 0 --from 90 --to 100",
+                        "What hit body 0 in those ten seconds"}},
+          .run = run};
+}
+
+}  // namespace carom

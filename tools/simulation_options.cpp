@@ -1,0 +1,73 @@
+#include "tools/simulation_options.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/engine/work_limit.hpp"
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+#include "core/parallel.hpp"
+#include "format/trace/trace_reader.hpp"
+#include "tools/cli/console.hpp"
+
+namespace carom {
+
+std::vector<Option> simulation_options() {
+  return {
+      {"--threads", "N", "Use at most N threads; the results are the same (default: all cores)"},
+      {"--gravity-constant", "G", "Use G for mutual gravity, whatever the scene says; 0 is off"},
+      {"--tolerance", "E",
+       "The error that one epoch may add to a position, as a fraction of a typical radius "
+       "(default: rounding for few bodies, about 1e-10 for crowds)"},
+      {"--strict", "", "Make each warning an error"},
+  };
+}
+
+SceneOptions apply_simulation_options(const Arguments& arguments) {
+  // oneTBB allocates for as many threads as it is allowed, whatever the machine has.
+  constexpr std::uint64_t kMostThreads = 4096;
+  if (const auto threads = arguments.count("--threads", 1)) {
+    limit_threads(std::min(*threads, kMostThreads));
+  }
+  return {.gravity_constant = arguments.number("--gravity-constant"),
+          .tolerance = arguments.positive_number("--tolerance"),
+          .strict = arguments.has("--strict")};
+}
+
+Option max_work_option() {
+  return {"--max-work", "W",
+          "Refuse a run that would take more work than W collisions of a gas; inf lifts the limit "
+          "(default: " +
+              number_text(kDefaultMaxWork) + ")"};
+}
+
+double max_work(const Arguments& arguments) {
+  if (read_number(arguments.text("--max-work").value_or("")) == kInfinity) return kInfinity;
+  return arguments.positive_number("--max-work").value_or(kDefaultMaxWork);
+}
+
+std::shared_ptr<const Scene> open_scene(const std::string& path, const SceneOptions& options) {
+  if (path == "-" && isatty(STDIN_FILENO) != 0) {
+    tell("type a scene and end it with Ctrl-D; `carom --help` lists the commands");
+  } else if (path != "-" && is_trace_file(path)) {
+    throw InputError(path +
+                     ": found a trace, expected a scene; `carom query` answers from a trace");
+  }
+  LoadedScene loaded = load_scene(path, options);
+  for (const std::string& note : loaded.notes) tell("note: " + note);
+  for (const std::string& warning : loaded.warnings) tell("warning: " + warning);
+  return std::make_shared<const Scene>(std::move(loaded.scene));
+}
+
+std::optional<double> default_end(const Scene& scene) {
+  if (scene.until) return scene.until;
+  std::optional<double> last;
+  for (const Query& query : scene.queries) {
+    if (query.time >= last.value_or(0) && query.time < kInfinity) last = query.time;
+  }
+  return last;
+}
+
+}  // namespace carom

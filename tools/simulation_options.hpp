@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/scene/scene.hpp"
+#include "format/scene/scene_file.hpp"
+#include "tools/cli/command.hpp"
+
+namespace carom {
+
+/// --threads, --gravity-constant, --tolerance and --strict, which whatever simulates takes.
+[[nodiscard]] std::vector<Option> simulation_options();
+
+/// Applies --threads, and returns what the others say.
+[[nodiscard]] SceneOptions apply_simulation_options(const Arguments& arguments);
+
+[[nodiscard]] Option max_work_option();
+[[nodiscard]] double max_work(const Arguments& arguments);
+
+/// `load_scene`, with its notes and warnings told to the user.
+[[nodiscard]] std::shared_ptr<const Scene> open_scene(const std::string& path,
+                                                      const SceneOptions& options);
+
+/// Where a recording ends by default: at the scene's `until`, else at its last query.
+[[nodiscard]] std::optional<double> default_end(const Scene& scene);
+
+}  // namespace carom
