@@ -14,6 +14,10 @@ function(carom_configure target)
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-fast-math -fno-math-errno
     -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CAROM_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+    # g++ 12 sees an overlapping copy in `"text" + std::string`, where there is none.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
 endfunction()
 
 # Sets `variable` to every C++ source in the given folders and below them.
