@@ -5,9 +5,15 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(carom_codecs REQUIRED IMPORTED_TARGET GLOBAL libzstd libxxhash)
 
+set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/trace)
+set(CAPNPC_OUTPUT_DIR ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${CAPNPC_OUTPUT_DIR})
+capnp_generate_cpp(schema_source schema_header trace/trace.capnp)
+
 carom_sources(sources .)
-add_library(carom_format STATIC ${sources})
+add_library(carom_format STATIC ${sources} ${schema_source})
 carom_configure(carom_format)
+target_include_directories(carom_format SYSTEM PRIVATE ${CAPNPC_OUTPUT_DIR})
 target_link_libraries(carom_format
   PUBLIC carom_core
   PRIVATE CapnProto::capnp fmt::fmt PkgConfig::carom_codecs Threads::Threads

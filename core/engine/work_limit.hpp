@@ -1,13 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "core/engine/simulator.hpp"
+#include "core/errors.hpp"
 
 namespace carom {
 
 /// About a day's computing, in the units of `Simulator::work`.
 inline constexpr double kDefaultMaxWork = 1e11;
+
+class WorkLimitError : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// Advances a simulator in slices of a few hundredths of a second, estimates the work of the whole
 /// run from them, and refuses a run that would take too much. It reads no clock, so its verdict
@@ -20,17 +27,34 @@ class WorkLimit {
   WorkLimit(const Scene& scene, const Goal& end, double max_work = kDefaultMaxWork);
 
   /// Runs one slice towards `goal`, which is `end` or a stop on the way, and whose `work` is
-  /// ignored. Returns `Stop::work` if there is further to go. Throws InputError, with the estimate
-  /// and the option `--max-work`, once the run is judged too long.
+  /// ignored. Returns `Stop::work` if there is further to go. Throws WorkLimitError, with the
+  /// estimate and the option `--max-work`, once the run is judged too long.
   Stop advance(Simulator& simulator, const Goal& goal);
 
-  /// Whether an estimate has been within the limit. A later one may still refuse the run.
+  /// Whether a sound estimate has been within the limit. A later one may still refuse the run.
   [[nodiscard]] bool accepted() const { return accepted_; }
 
   /// From 0 to 1, by the last estimate.
   [[nodiscard]] double fraction_done() const { return fraction_done_; }
 
  private:
+  struct Mark {
+    double work = 0;
+    double time = 0;
+    double listed = 0;
+  };
+
+  void judge(const Mark& now);
+  [[nodiscard]] double estimate(const Mark& from, const Mark& now) const;
+  [[noreturn]] void refuse(const Mark& now, double work) const;
+
+  Goal end_;
+  double max_work_;
+  double patience_;  ///< No estimate refuses a run before it has done this much.
+  std::uint64_t slice_end_;
+  std::optional<Mark> first_;  ///< After the first slice, which pays for setting up.
+  Mark older_;                 ///< Some way back: at a half to a quarter of the work so far.
+  Mark newer_;
   bool accepted_ = false;
   double fraction_done_ = 0;
 };

@@ -11,6 +11,7 @@
 namespace carom {
 
 class ByteSource;
+class Catalog;
 
 /// Whether `path` is a regular file that begins as a trace does, even a cut or damaged one.
 /// Reads nothing from a pipe or a device.
@@ -43,7 +44,11 @@ class TraceReader final : public ChunkSource {
   [[nodiscard]] std::shared_ptr<const Scene> shared_scene() const;
   [[nodiscard]] const std::string& path() const;
   [[nodiscard]] std::uint32_t engine_version() const;
+  [[nodiscard]] std::uint32_t stretch_size() const;
   [[nodiscard]] std::uint64_t file_size() const;
+
+  /// Where each chunk is in the file.
+  [[nodiscard]] const Catalog& catalog() const;
 
   /// Whether its writer closed it. If not, it was cut or is still being written, and a time past
   /// `end_time` is damage, not a mistake of the user.

@@ -9,6 +9,9 @@
 
 namespace carom {
 
+class OutputFile;
+class TraceReader;
+
 struct WriterOptions {
   /// That of the simulator. It is stored, so that a resumed run cuts its chunks alike.
   std::uint32_t stretch_size = SimulatorOptions{}.stretch_size;
@@ -24,11 +27,21 @@ class TraceWriter final : public ChunkSink {
   TraceWriter(const std::string& path, std::shared_ptr<const Scene> scene,
               WriterOptions options = {});
 
+  /// Writes to a file that is provisional until `accept` or `finish`.
+  TraceWriter(std::unique_ptr<OutputFile> file, std::shared_ptr<const Scene> scene,
+              WriterOptions options);
+
+  /// Likewise, after the first `kept` chunks of the trace that is in that file.
+  TraceWriter(std::unique_ptr<OutputFile> file, const TraceReader& trace, std::size_t kept);
+
   /// Without `finish`, writes what is queued and leaves a cut trace.
   ~TraceWriter() override;
 
   void write(Keyframe keyframe) override;
   void write(Stretch stretch) override;
+
+  /// Lets the trace take the place of what the file held.
+  void accept();
 
   /// Waits until a reader can see every chunk so far.
   void flush();

@@ -1,0 +1,96 @@
+#include "core/engine/work_limit.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <string>
+
+#include "core/numbers/number_text.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::uint64_t kSlice = 1U << 15;
+
+/// A run may begin with a burst, such as a break, and one that loses energy may come to rest and
+/// then cost nothing. So each gets this much work, a second's or several, before it is refused.
+constexpr double kPatience = 2e6;
+constexpr double kDissipativePatience = 1e7;
+constexpr double kPatiencePerBody = 8;
+
+/// An estimate this many times below the limit is trusted at once.
+constexpr double kSafeMargin = 100;
+
+std::string two_digits(double number) {
+  std::array<char, 32> text{};
+  const auto written =
+      std::to_chars(text.begin(), text.end(), number, std::chars_format::general, 2);
+  return {text.begin(), written.ptr};
+}
+
+}  // namespace
+
+WorkLimit::WorkLimit(const Scene& scene, const Goal& end, double max_work)
+    : end_(end),
+      max_work_(max_work),
+      patience_((is_dissipative(scene) ? kDissipativePatience : kPatience) +
+                kPatiencePerBody * static_cast<double>(scene.bodies.size())),
+      slice_end_(max_work < kSlice ? static_cast<std::uint64_t>(std::max(max_work, 0.0)) + 1
+                                   : kSlice) {}
+
+Stop WorkLimit::advance(Simulator& simulator, const Goal& goal) {
+  const Stop stop = simulator.advance({goal.until, goal.listed, slice_end_});
+  if (simulator.work() < slice_end_) return stop;
+  slice_end_ = simulator.work() + kSlice;
+  const bool has_ended = stop != Stop::work && goal.until == end_.until;
+  if (!has_ended) {
+    judge({static_cast<double>(simulator.work()), std::max(simulator.time(), 0.0),
+           static_cast<double>(simulator.progress().listed)});
+  }
+  return stop;
+}
+
+void WorkLimit::judge(const Mark& now) {
+  if (!first_) {
+    if (now.work > max_work_) refuse(now, estimate({}, now));
+    first_ = older_ = newer_ = now;
+    return;
+  }
+  if (now.work >= 2 * newer_.work) {
+    older_ = newer_;
+    newer_ = now;
+  }
+  const double at_recent_rate = estimate(older_, now);
+  fraction_done_ = now.work / at_recent_rate;
+  // The kinder of two rates, so that neither a slow start nor a passing burst refuses a run.
+  const double work = std::min(at_recent_rate, estimate(*first_, now));
+  const bool is_sound = now.work >= patience_;
+  if (work > max_work_ && (is_sound || now.work > max_work_)) refuse(now, work);
+  accepted_ = accepted_ || is_sound || work * kSafeMargin <= max_work_;
+}
+
+/// The work of the whole run, if it goes on as it has since `from`.
+double WorkLimit::estimate(const Mark& from, const Mark& now) const {
+  const auto repeats = [](double left, double done) { return done > 0 ? left / done : kInfinity; };
+  double ahead = repeats(end_.until - now.time, now.time - from.time);
+  if (end_.listed != Goal::kNoLimit) {
+    const double left = static_cast<double>(end_.listed) - now.listed;
+    ahead = std::min(ahead, repeats(left, now.listed - from.listed));
+  }
+  return now.work + std::max(ahead, 0.0) * (now.work - from.work);
+}
+
+void WorkLimit::refuse(const Mark& now, double work) const {
+  const std::string goal = end_.until < kInfinity          ? "time " + number_text(end_.until)
+                           : end_.listed != Goal::kNoLimit ? "event " + std::to_string(end_.listed)
+                                                           : "the end";
+  const std::string amount =
+      std::isfinite(work) ? "an estimated " + two_digits(work) : "more than can be estimated in";
+  throw WorkLimitError("stopped at time " + number_text(now.time) + ": to reach " + goal +
+                       " would take " + amount + " units of work, over the limit of " +
+                       two_digits(max_work_) +
+                       " (a unit is about one collision); --max-work N lifts the limit");
+}
+
+}  // namespace carom

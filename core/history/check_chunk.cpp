@@ -1,0 +1,161 @@
+#include "core/history/check_chunk.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+
+namespace carom {
+namespace {
+
+bool is_time(DoubleDouble time) {
+  return std::isfinite(time.high) && time.high >= 0 && time.high + time.low == time.high;
+}
+
+bool is_earlier(DoubleDouble a, DoubleDouble b) {
+  return a.high < b.high || (a.high == b.high && a.low < b.low);
+}
+
+void check_equal(std::uint64_t found, std::uint64_t expected, const char* things) {
+  if (found == expected) return;
+  throw DamageError("found " + std::to_string(found) + " " + things + ", expected " +
+                    std::to_string(expected));
+}
+
+void check_vectors(std::span<const Vec2> vectors, std::size_t count, const char* things) {
+  check_equal(vectors.size(), count, things);
+  if (!std::ranges::all_of(vectors, [](Vec2 vector) { return is_finite(vector); })) {
+    throw DamageError(std::string("found ") + things + " that are not finite");
+  }
+}
+
+/// `added` is what the chunk holds.
+void check_progress(const Progress& progress, const Progress& added, const ChunkInfo& before) {
+  if (!can_follow(progress, before.progress)) {
+    throw DamageError("found a time or a count below that of the chunk before");
+  }
+  if (before.kind == ChunkKind::lost) return;
+  check_equal(added.listed, progress.listed - before.progress.listed, "listed events");
+  check_equal(added.events, progress.events - before.progress.events, "events");
+  check_equal(added.epochs, progress.epochs - before.progress.epochs, "epochs");
+}
+
+bool can_move(const Scene& scene, BodyId body) {
+  return body < scene.bodies.size() && !scene.bodies[body].fixed;
+}
+
+bool has_lawful_second(const Scene& scene, const Event& event) {
+  switch (event.kind) {
+    case EventKind::bounce:
+      return event.second != event.first && can_move(scene, event.second);
+    case EventKind::reflect:
+    case EventKind::wrap:
+      return is_wall(event.second);
+    case EventKind::impact:
+    case EventKind::hop:
+      return is_wall(event.second) ||
+             (event.second != event.first && event.second < scene.bodies.size());
+    case EventKind::kick:
+    case EventKind::jump:
+      return event.second == 0;
+    case EventKind::run:
+      return event.second <= 2;
+    case EventKind::fly:
+    case EventKind::slide:
+    case EventKind::rest:
+    case EventKind::sleep:
+    case EventKind::drive:
+      return event.second <= kMaxTerms;
+  }
+  return false;
+}
+
+/// What is wrong with an event that comes after `last_offset` in its epoch, or null.
+const char* fault_of(const Scene& scene, const Event& event, double last_offset) {
+  if (static_cast<int>(event.kind) >= kEventKinds) return "an unknown kind";
+  if (!(event.offset >= last_offset && event.offset < kInfinity)) return "an offset out of order";
+  if (!is_finite(event.change)) return "a change that is not finite";
+  if (!can_move(scene, event.first)) return "a first body that is fixed or does not exist";
+  if (!has_lawful_second(scene, event)) return "a second body or number that its kind cannot have";
+  return nullptr;
+}
+
+/// Checks the events of one epoch, `begin` to `end`. Returns the last offset.
+double check_events(const Scene& scene, const Stretch& stretch, std::size_t begin,
+                    std::size_t end) {
+  double last_offset = 0;
+  for (std::size_t i = begin; i < end; ++i) {
+    if (const char* fault = fault_of(scene, stretch.events[i], last_offset)) {
+      throw DamageError("found event " + std::to_string(i) + " with " + fault);
+    }
+    last_offset = stretch.events[i].offset;
+  }
+  return last_offset;
+}
+
+void check_arcs(const Epoch& epoch, std::size_t bodies) {
+  check_vectors(epoch.kicks, epoch.kicks.empty() ? 0 : bodies, "kicks");
+  const std::size_t each = bodies == 0 ? 0 : epoch.terms.size() / bodies;
+  check_vectors(epoch.terms, bodies * std::min<std::size_t>(each, kMaxTerms), "terms of an epoch");
+}
+
+void check_order(const Scene& scene, const Stretch& stretch) {
+  if (!is_time(stretch.epoch_start)) throw DamageError("found a stretch with no lawful start");
+  DoubleDouble start = stretch.epoch_start;
+  std::size_t position = 0;
+  for (const Epoch& epoch : stretch.epochs) {
+    if (epoch.position < position || epoch.position > stretch.events.size()) {
+      throw DamageError("found an epoch after event " + std::to_string(epoch.position) +
+                        ", expected " + std::to_string(position) + " to " +
+                        std::to_string(stretch.events.size()));
+    }
+    const double last_offset = check_events(scene, stretch, position, epoch.position);
+    if (!is_time(epoch.start) || is_earlier(epoch.start, start) ||
+        !(epoch.elapsed >= last_offset && epoch.elapsed < kInfinity)) {
+      throw DamageError("found an epoch at time " + number_text(epoch.start.high) +
+                        " that starts before what it follows");
+    }
+    start = epoch.start;
+    position = epoch.position;
+  }
+  check_events(scene, stretch, position, stretch.events.size());
+}
+
+}  // namespace
+
+bool can_follow(const Progress& after, const Progress& before) {
+  return after.covers >= before.covers && after.listed >= before.listed &&
+         after.events >= before.events && after.epochs >= before.epochs;
+}
+
+void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& before) {
+  check_progress(keyframe.progress, {}, before);
+  if (!is_time(keyframe.time) || keyframe.progress.covers != just_before(round_up(keyframe.time))) {
+    throw DamageError("found a keyframe at time " + number_text(keyframe.time.high) +
+                      ", expected one just after " + number_text(keyframe.progress.covers));
+  }
+  check_vectors(keyframe.positions, scene.bodies.size(), "positions");
+  check_vectors(keyframe.residues, scene.bodies.size(), "residues");
+  check_vectors(keyframe.velocities, scene.bodies.size(), "velocities");
+}
+
+void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before) {
+  if (before.kind == ChunkKind::keyframe &&
+      (stretch.epochs.empty() || stretch.epochs.front().position != 0)) {
+    throw DamageError("found no epoch at the start of the stretch after a keyframe");
+  }
+  check_order(scene, stretch);
+  for (const Epoch& epoch : stretch.epochs) check_arcs(epoch, scene.bodies.size());
+  Progress added{.events = stretch.events.size(), .epochs = stretch.epochs.size()};
+  std::size_t terms = 0;
+  for (const Event& event : stretch.events) {
+    added.listed += is_listed(event.kind) ? 1 : 0;
+    terms += event.term_count();
+  }
+  check_vectors(stretch.terms, terms, "terms of events");
+  check_progress(stretch.progress, added, before);
+}
+
+}  // namespace carom

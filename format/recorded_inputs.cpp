@@ -1,0 +1,92 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "core/errors.hpp"
+#include "format/recording.hpp"
+#include "format/trace/catalog.hpp"
+#include "format/trace/trace_reader.hpp"
+
+namespace carom {
+namespace {
+
+Input input_of(const Event& event, double time) {
+  Input input{.time = time, .body = event.first};
+  if (event.kind == EventKind::kick) {
+    input.kick = event.change;
+  } else if (event.kind == EventKind::run) {
+    input.kind = InputKind::run;
+    input.run = static_cast<int>(event.second) - 1;
+  } else {
+    input.kind = InputKind::jump;
+  }
+  return input;
+}
+
+void append_inputs(const Stretch& stretch, std::vector<Input>& inputs) {
+  DoubleDouble start = stretch.epoch_start;
+  auto epoch = stretch.epochs.begin();
+  for (std::size_t i = 0; i < stretch.events.size(); ++i) {
+    for (; epoch != stretch.epochs.end() && epoch->position <= i; ++epoch) start = epoch->start;
+    const Event& event = stretch.events[i];
+    if (is_input(event.kind)) inputs.push_back(input_of(event, time_at(start, event.offset)));
+  }
+}
+
+/// Those of the chunks that can be read.
+std::vector<Input> recorded_inputs(const TraceReader& trace) {
+  std::vector<Input> inputs;
+  for (std::size_t index = 0; index < trace.chunks().size(); ++index) {
+    if (trace.chunks()[index].kind != ChunkKind::stretch || trace.catalog().inputs_in(index) == 0) {
+      continue;
+    }
+    try {
+      append_inputs(*trace.stretch(index), inputs);
+    } catch (const DamageError&) {
+      continue;  // The count of inputs shows the loss.
+    }
+  }
+  return inputs;
+}
+
+/// Those of `recorded` that are not in `script`. Both are in order of time.
+std::vector<Input> live_inputs(std::span<const Input> recorded, std::span<const Input> script) {
+  std::vector<Input> live;
+  auto next = script.begin();
+  for (const Input& input : recorded) {
+    next = std::ranges::lower_bound(next, script.end(), input.time, {}, &Input::time);
+    const auto later = std::ranges::upper_bound(next, script.end(), input.time, {}, &Input::time);
+    if (const auto match = std::find(next, later, input); match != later) {
+      next = match + 1;
+    } else {
+      live.push_back(input);
+    }
+  }
+  return live;
+}
+
+}  // namespace
+
+Scene scene_with_inputs(const TraceReader& trace) {
+  const std::vector<Input>& script = trace.scene().inputs;
+  const std::vector<Input> recorded = recorded_inputs(trace);
+  Scene scene = trace.scene();
+  scene.inputs.clear();
+  std::ranges::merge(script, live_inputs(recorded, script), std::back_inserter(scene.inputs), {},
+                     &Input::time, &Input::time);
+
+  // The script makes good any of its own inputs that damage took. Nothing does so for live ones.
+  const FrameLabel& furthest = trace.catalog().furthest();
+  const auto is_past = [&](const Input& input) { return input.time <= furthest.progress.covers; };
+  const auto known =
+      static_cast<std::uint64_t>(std::ranges::count_if(scene.inputs, is_past) +
+                                 std::ssize(recorded) - std::ranges::count_if(recorded, is_past));
+  if (known < furthest.inputs) {
+    throw DamageError(fmt::format("{}: damage has taken {} of the {} recorded inputs", trace.path(),
+                                  furthest.inputs - known, furthest.inputs));
+  }
+  return scene;
+}
+
+}  // namespace carom

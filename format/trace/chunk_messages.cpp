@@ -1,0 +1,276 @@
+#include <bit>
+#include <utility>
+
+#include "format/trace/columns.hpp"
+#include "format/trace/messages.hpp"
+
+namespace carom {
+namespace {
+
+using WireEpochs = wire::Stretch::Epochs;
+using WireEvents = wire::Stretch::Events;
+
+// The limits of the format. A constant column takes no room, so without them a few bytes could
+// claim any amount of memory.
+constexpr std::uint64_t kMaxEpochs = 1U << 20;
+std::uint64_t max_events(std::size_t bodies) { return (1U << 21) + 16 * bodies; }
+std::uint64_t max_vectors(std::size_t bodies) { return (1U << 22) + 48 * bodies; }
+std::uint64_t max_carry(std::size_t bodies) { return (1U << 22) + 64 * bodies; }
+
+constexpr unsigned kKicksBit = 0x80;
+
+constexpr bool has_change_x(EventKind kind) {
+  return kind != EventKind::reflect && kind != EventKind::wrap;
+}
+constexpr bool has_change_y(EventKind kind) {
+  return kind != EventKind::bounce && has_change_x(kind);
+}
+
+/// What is taken off `second` before it is stored. Neighbours often have near indices.
+constexpr BodyId second_base(const Event& event) {
+  return event.kind == EventKind::bounce ? event.first : 0;
+}
+
+struct EpochTotals {
+  std::uint64_t kicks = 0;
+  std::uint64_t terms = 0;
+};
+
+template <class Error>
+void check_totals(EpochTotals totals, std::size_t bodies) {
+  check_count<Error>(totals.kicks + totals.terms, max_vectors(bodies), "kicks and terms of epochs");
+}
+
+void write_joined(wire::Vectors::Builder target, const std::vector<Epoch>& epochs,
+                  std::vector<Vec2> Epoch::*field, std::size_t total, MessageWriter& writer) {
+  std::vector<std::uint64_t> values(total);
+  for (const int axis : {0, 1}) {
+    std::uint64_t* value = values.data();
+    for (const Epoch& epoch : epochs) {
+      for (const Vec2& vector : epoch.*field) *value++ = std::bit_cast<std::uint64_t>(vector[axis]);
+    }
+    writer.column(axis == 0 ? target.initX() : target.initY(), values);
+  }
+}
+
+void read_joined(wire::Vectors::Reader source, std::vector<Epoch>& epochs,
+                 std::vector<Vec2> Epoch::*field, std::size_t total, ColumnReader& reader) {
+  for (const int axis : {0, 1}) {
+    const std::uint64_t* value =
+        reader.values(axis == 0 ? source.getX() : source.getY(), total).data();
+    for (Epoch& epoch : epochs) {
+      for (Vec2& vector : epoch.*field) vector[axis] = std::bit_cast<double>(*value++);
+    }
+  }
+}
+
+void write_epochs(WireEpochs::Builder target, const std::vector<Epoch>& epochs, std::size_t bodies,
+                  EpochTotals totals, MessageWriter& writer) {
+  writer.bytes(target.initForms(epochs.size()), epochs, [bodies](const Epoch& epoch) {
+    return (epoch.kicks.empty() ? 0 : kKicksBit) | (bodies == 0 ? 0 : epoch.terms.size() / bodies);
+  });
+  writer.column(target.initPositions(), epochs, &Epoch::position);
+  writer.column(target.initElapsed(), epochs, &Epoch::elapsed);
+  writer.column(target.initStartsHigh(), epochs, [](const Epoch& e) { return e.start.high; });
+  writer.column(target.initStartsLow(), epochs, [](const Epoch& e) { return e.start.low; });
+  if (totals.kicks > 0) {
+    write_joined(target.initKicks(), epochs, &Epoch::kicks, totals.kicks, writer);
+  }
+  if (totals.terms > 0) {
+    write_joined(target.initTerms(), epochs, &Epoch::terms, totals.terms, writer);
+  }
+}
+
+std::vector<Epoch> read_epochs(WireEpochs::Reader source, std::size_t bodies,
+                               ColumnReader& reader) {
+  const capnp::Data::Reader forms = source.getForms();
+  check_count<DamageError>(forms.size(), kMaxEpochs, "epochs");
+  const auto kicks_of = [bodies](unsigned form) { return (form & kKicksBit) != 0 ? bodies : 0; };
+  const auto terms_of = [bodies](unsigned form) { return (form & ~kKicksBit) * bodies; };
+  EpochTotals totals;
+  for (const unsigned form : forms) {
+    totals.kicks += kicks_of(form);
+    totals.terms += terms_of(form);
+  }
+  check_totals<DamageError>(totals, bodies);
+
+  std::vector<Epoch> epochs(forms.size());
+  for (std::size_t i = 0; i < epochs.size(); ++i) {
+    epochs[i].kicks.resize(kicks_of(forms[i]));
+    epochs[i].terms.resize(terms_of(forms[i]));
+  }
+  reader.column(source.getPositions(), epochs, &Epoch::position);
+  reader.column(source.getElapsed(), epochs, &Epoch::elapsed);
+  reader.column(source.getStartsHigh(), epochs, [](Epoch& e) -> double& { return e.start.high; });
+  reader.column(source.getStartsLow(), epochs, [](Epoch& e) -> double& { return e.start.low; });
+  read_joined(source.getKicks(), epochs, &Epoch::kicks, totals.kicks, reader);
+  read_joined(source.getTerms(), epochs, &Epoch::terms, totals.terms, reader);
+  return epochs;
+}
+
+void write_events(WireEvents::Builder target, const Stretch& stretch, MessageWriter& writer) {
+  const std::vector<Event>& events = stretch.events;
+  writer.bytes(target.initKinds(events.size()), events, &Event::kind);
+  std::uint64_t before = 0;
+  writer.column(target.initOffsetSteps(), events, [&before](const Event& event) {
+    const auto bits = std::bit_cast<std::uint64_t>(event.offset);
+    return bits - std::exchange(before, bits);
+  });
+  writer.column(target.initFirsts(), events, &Event::first);
+  writer.column(target.initSeconds(), events,
+                [](const Event& event) { return event.second - second_base(event); });
+
+  std::vector<std::uint64_t> xs;
+  std::vector<std::uint64_t> ys;
+  xs.reserve(events.size());
+  for (const Event& event : events) {
+    if (has_change_x(event.kind)) xs.push_back(std::bit_cast<std::uint64_t>(event.change.x));
+    if (has_change_y(event.kind)) ys.push_back(std::bit_cast<std::uint64_t>(event.change.y));
+  }
+  if (!xs.empty()) writer.column(target.initChangesX(), xs);
+  if (!ys.empty()) writer.column(target.initChangesY(), ys);
+  if (!stretch.terms.empty()) writer.vectors(target.initTerms(), stretch.terms);
+}
+
+void read_events(WireEvents::Reader source, std::size_t bodies, Stretch& stretch,
+                 ColumnReader& reader) {
+  const capnp::Data::Reader kinds = source.getKinds();
+  check_count<DamageError>(kinds.size(), max_events(bodies), "events");
+  std::vector<Event>& events = stretch.events;
+  events.resize(kinds.size());
+  reader.column(source.getFirsts(), events, &Event::first);
+  reader.column(source.getSeconds(), events, &Event::second);
+  const std::span<const std::uint64_t> steps =
+      reader.values(source.getOffsetSteps(), events.size());
+  std::uint64_t offset = 0;
+  std::uint64_t xs = 0;
+  std::uint64_t ys = 0;
+  std::uint64_t terms = 0;
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    Event& event = events[i];
+    event.kind = static_cast<EventKind>(kinds[i]);
+    event.offset = std::bit_cast<double>(offset += steps[i]);
+    event.second += second_base(event);
+    xs += has_change_x(event.kind) ? 1 : 0;
+    ys += has_change_y(event.kind) ? 1 : 0;
+    terms += event.term_count();
+  }
+
+  const std::uint64_t* x = reader.values(source.getChangesX(), xs).data();
+  for (Event& event : events) {
+    if (has_change_x(event.kind)) event.change.x = std::bit_cast<double>(*x++);
+  }
+  if (ys == 0) return;
+  const std::uint64_t* y = reader.values(source.getChangesY(), ys).data();
+  for (Event& event : events) {
+    if (has_change_y(event.kind)) event.change.y = std::bit_cast<double>(*y++);
+  }
+  check_count<DamageError>(terms, max_vectors(bodies), "terms of events");
+  stretch.terms.resize(terms);
+  reader.vectors(source.getTerms(), stretch.terms);
+}
+
+}  // namespace
+
+Payload encode_chunk(Keyframe keyframe, std::size_t bodies, Packer& packer) {
+  check_count<IoError>(keyframe.carry.size(), max_carry(bodies), "numbers of engine state");
+  MessageWriter writer(6 * bodies + keyframe.carry.size());
+  auto target = writer.root<wire::Keyframe>();
+  target.setTimeHigh(keyframe.time.high);
+  target.setTimeLow(keyframe.time.low);
+  writer.vectors(target.initPositions(), std::exchange(keyframe.positions, {}));
+  writer.vectors(target.initResidues(), std::exchange(keyframe.residues, {}));
+  writer.vectors(target.initVelocities(), std::exchange(keyframe.velocities, {}));
+  target.setCarryCount(static_cast<std::uint32_t>(keyframe.carry.size()));
+  writer.column(target.initCarry(), std::exchange(keyframe.carry, {}), std::identity{});
+  return writer.pack(packer);
+}
+
+Keyframe decode_keyframe(Words message, std::size_t bodies) {
+  return read_message<wire::Keyframe>(message, [bodies](wire::Keyframe::Reader source) {
+    check_count<DamageError>(source.getCarryCount(), max_carry(bodies), "numbers of engine state");
+    Keyframe keyframe{.time = {source.getTimeHigh(), source.getTimeLow()},
+                      .positions = std::vector<Vec2>(bodies),
+                      .residues = std::vector<Vec2>(bodies),
+                      .velocities = std::vector<Vec2>(bodies),
+                      .carry = std::vector<double>(source.getCarryCount())};
+    ColumnReader reader;
+    reader.vectors(source.getPositions(), keyframe.positions);
+    reader.vectors(source.getResidues(), keyframe.residues);
+    reader.vectors(source.getVelocities(), keyframe.velocities);
+    reader.column(source.getCarry(), keyframe.carry, std::identity{});
+    return keyframe;
+  });
+}
+
+Payload encode_chunk(const Stretch& stretch, std::size_t bodies, Packer& packer) {
+  EpochTotals totals;
+  for (const Epoch& epoch : stretch.epochs) {
+    totals.kicks += epoch.kicks.size();
+    totals.terms += epoch.terms.size();
+  }
+  check_count<IoError>(stretch.epochs.size(), kMaxEpochs, "epochs");
+  check_totals<IoError>(totals, bodies);
+  check_count<IoError>(stretch.events.size(), max_events(bodies), "events");
+  check_count<IoError>(stretch.terms.size(), max_vectors(bodies), "terms of events");
+
+  MessageWriter writer(5 * (stretch.epochs.size() + stretch.events.size()) +
+                       2 * (totals.kicks + totals.terms + stretch.terms.size()));
+  auto target = writer.root<wire::Stretch>();
+  target.setEpochStartHigh(stretch.epoch_start.high);
+  target.setEpochStartLow(stretch.epoch_start.low);
+  if (!stretch.epochs.empty()) {
+    write_epochs(target.initEpochs(), stretch.epochs, bodies, totals, writer);
+  }
+  if (!stretch.events.empty()) write_events(target.initEvents(), stretch, writer);
+  return writer.pack(packer);
+}
+
+Stretch decode_stretch(Words message, std::size_t bodies) {
+  return read_message<wire::Stretch>(message, [bodies](wire::Stretch::Reader source) {
+    ColumnReader reader;
+    Stretch stretch{.epoch_start = {source.getEpochStartHigh(), source.getEpochStartLow()},
+                    .epochs = read_epochs(source.getEpochs(), bodies, reader)};
+    read_events(source.getEvents(), bodies, stretch, reader);
+    return stretch;
+  });
+}
+
+Payload encode_index(std::span<const IndexEntry> entries, Packer& packer) {
+  using Entry = const IndexEntry&;
+  MessageWriter writer(7 * entries.size());
+  auto target = writer.root<wire::Index>();
+  writer.bytes(target.initKinds(entries.size()), entries, [](Entry e) { return e.label.kind; });
+  writer.column(target.initStoredSizes(), entries, &IndexEntry::stored_size);
+  writer.column(target.initCovers(), entries, [](Entry e) { return e.label.progress.covers; });
+  writer.column(target.initListed(), entries, [](Entry e) { return e.label.progress.listed; });
+  writer.column(target.initEvents(), entries, [](Entry e) { return e.label.progress.events; });
+  writer.column(target.initEpochs(), entries, [](Entry e) { return e.label.progress.epochs; });
+  writer.column(target.initInputs(), entries, [](Entry e) { return e.label.inputs; });
+  return writer.pack(packer);
+}
+
+std::vector<IndexEntry> decode_index(Words message, std::uint64_t max_entries) {
+  return read_message<wire::Index>(message, [max_entries](wire::Index::Reader source) {
+    const capnp::Data::Reader kinds = source.getKinds();
+    check_count<DamageError>(kinds.size(), max_entries, "chunks");
+    std::vector<IndexEntry> entries(kinds.size());
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      entries[i].label = {.kind = static_cast<FrameKind>(kinds[i]), .number = i};
+    }
+    const auto progress = [](auto field) {
+      return [field](IndexEntry& entry) -> auto& { return entry.label.progress.*field; };
+    };
+    ColumnReader reader;
+    reader.column(source.getStoredSizes(), entries, &IndexEntry::stored_size);
+    reader.column(source.getCovers(), entries, progress(&Progress::covers));
+    reader.column(source.getListed(), entries, progress(&Progress::listed));
+    reader.column(source.getEvents(), entries, progress(&Progress::events));
+    reader.column(source.getEpochs(), entries, progress(&Progress::epochs));
+    reader.column(source.getInputs(), entries,
+                  [](IndexEntry& entry) -> auto& { return entry.label.inputs; });
+    return entries;
+  });
+}
+
+}  // namespace carom

@@ -1,0 +1,162 @@
+# The messages of a carom trace, format version 1. docs/trace-format.md describes the file around
+# them and what their values mean. Fields may be added; none may be changed or removed.
+
+@0xc7a1d6f04be2935d;
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("carom::wire");
+
+struct Column {
+  # 64-bit values, whose number the enclosing message gives; for doubles, their IEEE 754 bits.
+  # Plane k is byte k of every value, where byte 0 is the least significant. A column that is left
+  # out is all zeros.
+
+  stored @0 :UInt8;  # Bit k is set if plane k is in `planes`.
+  fill @1 :UInt64;   # Gives the bytes of the other planes, which are the same in every value.
+  planes @2 :Data;   # The stored planes, one after another, the lowest first.
+}
+
+struct Vectors {
+  x @0 :Column;
+  y @1 :Column;
+}
+
+struct Vector {
+  x @0 :Float64;
+  y @1 :Float64;
+}
+
+struct Number {
+  # A double that may be left out.
+  value @0 :Float64;
+}
+
+struct Header {
+  engineVersion @0 :UInt32;
+  stretchSize @1 :UInt32;  # Where the engine cuts stretches. Only resuming needs it.
+  scene @2 :Scene;
+}
+
+struct Scene {
+  world @0 :World;
+  bodies @1 :Bodies;
+  names @2 :List(Name);    # By body, rising.
+  inputs @3 :List(Input);  # Scripted ones. Those of live play exist only as events.
+  queries @4 :List(Query);
+  player @5 :Player;       # May be left out.
+  until @6 :Number;        # The scene's own, which need not be where the trace ends.
+  gui @7 :Bool;
+
+  struct World {
+    size @0 :Vector;
+    boundary @1 :UInt8;  # 0 walls, 1 wrap, 2 open.
+    gravity @2 :Vector;
+    gravityConstant @3 :Float64;
+    softening @4 :Float64;
+    tolerance @5 :Number;
+    drag @6 :Float64;
+    restitution @7 :Float64;
+    softSpeed @8 :Float64;
+    friction @9 :Float64;
+  }
+
+  struct Bodies {
+    traits @0 :Data;
+    # A byte a body, so its length is their number. Bits 0 and 1 are the shape: 0 disc, 1 box,
+    # 2 segment. Bit 2 is `fixed`, bit 3 `falls` and bit 4 `collides`. The rest are 0.
+
+    positions @1 :Vectors;
+    velocities @2 :Vectors;
+    radii @3 :Column;
+    masses @4 :Column;
+    sizes @5 :Vectors;
+    froms @6 :Vectors;
+    tos @7 :Vectors;
+    restitutions @8 :Column;
+    frictions @9 :Column;
+    colors @10 :Column;  # Integers, 0xRRGGBB.
+  }
+
+  struct Name {
+    body @0 :UInt32;
+    text @1 :Data;  # UTF-8.
+  }
+
+  struct Input {
+    time @0 :Float64;
+    body @1 :UInt32;
+    kind @2 :UInt8;  # 0 kick, 1 run, 2 jump.
+    run @3 :Int8;
+    kickX @4 :Float64;
+    kickY @5 :Float64;
+  }
+
+  struct Query {
+    time @0 :Float64;
+    body @1 :Int64;
+  }
+
+  struct Player {
+    body @0 :UInt32;
+    kick @1 :Vector;
+    window @2 :Number;
+    runSpeed @3 :Float64;
+    jumpSpeed @4 :Float64;
+  }
+}
+
+struct Keyframe {
+  timeHigh @0 :Float64;
+  timeLow @1 :Float64;
+  positions @2 :Vectors;  # These three have a value for each body.
+  residues @3 :Vectors;
+  velocities @4 :Vectors;
+  carryCount @5 :UInt32;
+  carry @6 :Column;       # Doubles that only the engine reads, to resume.
+}
+
+struct Stretch {
+  epochStartHigh @0 :Float64;  # Of the epoch that is under way as the stretch begins.
+  epochStartLow @1 :Float64;
+  epochs @2 :Epochs;
+  events @3 :Events;
+
+  struct Epochs {
+    forms @0 :Data;
+    # A byte an epoch, so its length is their number. Bits 0 to 6 are the number of higher terms
+    # that each body gets. Bit 7 is set if each body gets a kick.
+
+    positions @1 :Column;  # Integers: how many events of the stretch come before the epoch.
+    elapsed @2 :Column;
+    startsHigh @3 :Column;
+    startsLow @4 :Column;
+    kicks @5 :Vectors;     # By epoch, then by body.
+    terms @6 :Vectors;     # By epoch, then by body, then by rising power.
+  }
+
+  struct Events {
+    kinds @0 :Data;  # A byte an event, so its length is their number.
+
+    offsetSteps @1 :Column;
+    # The bits of each offset, less those of the offset before it, modulo 2^64. Before the first
+    # of the stretch stands 0.
+
+    firsts @2 :Column;    # Integers.
+    seconds @3 :Column;   # Integers. For a bounce, second less first, modulo 2^32.
+    changesX @4 :Column;  # Of every event but reflect and wrap.
+    changesY @5 :Column;  # Of every event but bounce, reflect and wrap.
+    terms @6 :Vectors;    # Of the events that replace an arc: by event, then by rising power.
+  }
+}
+
+struct Index {
+  # What the head of each chunk's frame says, in the order of the file.
+
+  kinds @0 :Data;  # A byte a chunk, so its length is their number.
+  storedSizes @1 :Column;
+  covers @2 :Column;  # Doubles; the other columns are integers.
+  listed @3 :Column;
+  events @4 :Column;
+  epochs @5 :Column;
+  inputs @6 :Column;
+}

@@ -1,0 +1,243 @@
+#include "format/trace/trace_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <list>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "core/history/check_chunk.hpp"
+#include "core/scene/check_scene.hpp"
+#include "format/trace/catalog.hpp"
+#include "format/trace/chunk_measures.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::size_t kDefaultCacheLimit = std::size_t{16} << 20;
+
+/// The chunks that were used last, and always the very last.
+class ChunkCache {
+ public:
+  template <class Decode>
+  auto get(std::size_t index, Decode decode) {
+    using Chunk = const decltype(decode());
+    if (const auto kept = std::ranges::find(items_, index, &Item::index); kept != items_.end()) {
+      items_.splice(items_.begin(), items_, kept);
+      return std::static_pointer_cast<Chunk>(kept->chunk);
+    }
+    auto chunk = std::make_shared<Chunk>(decode());
+    items_.push_front({index, memory_of(*chunk), chunk});
+    bytes_ += items_.front().bytes;
+    while (items_.size() > 1 && (bytes_ > limit || items_.size() > kMaxItems)) {
+      bytes_ -= items_.back().bytes;
+      items_.pop_back();
+    }
+    return chunk;
+  }
+
+  void clear() {
+    items_.clear();
+    bytes_ = 0;
+  }
+
+  std::size_t limit = kDefaultCacheLimit;
+
+ private:
+  static constexpr std::size_t kMaxItems = 512;
+
+  struct Item {
+    std::size_t index = 0;
+    std::size_t bytes = 0;
+    std::shared_ptr<const void> chunk;
+  };
+
+  std::list<Item> items_;  ///< The one used last comes first.
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace
+
+class TraceReader::State {
+ public:
+  explicit State(std::unique_ptr<ByteSource> bytes)
+      : source(std::move(bytes)), size(source->size()), catalog(read_header()) {
+    catalog.update(size, unpacker);
+  }
+
+  [[nodiscard]] Keyframe read_keyframe(std::size_t index) {
+    return read_chunk(index, decode_keyframe);
+  }
+  [[nodiscard]] Stretch read_stretch(std::size_t index) {
+    return read_chunk(index, decode_stretch);
+  }
+
+  /// Throws unless the chunk at `index` is of that kind.
+  void expect(std::size_t index, ChunkKind kind) const {
+    if (index >= catalog.chunks().size()) {
+      fail(size, fmt::format("found the end of the trace, expected chunk {}", index));
+    }
+    const ChunkKind found = catalog.chunks()[index].kind;
+    if (found == kind) return;
+    fail(catalog.places()[index].offset,
+         found == ChunkKind::lost ? "found damage; the trace answers again from its next keyframe"
+                                  : "found another kind of chunk than was expected");
+  }
+
+  std::unique_ptr<ByteSource> source;
+  std::uint64_t size;
+  Unpacker unpacker;
+  Bytes header_head;
+  std::uint32_t engine_version = 0;
+  std::uint32_t stretch_size = 0;
+  std::shared_ptr<const Scene> scene;
+  Catalog catalog;
+  ChunkCache cache;
+
+ private:
+  [[noreturn]] void fail(std::uint64_t offset, const std::string& what) const {
+    throw DamageError(damage_at(*source, offset, what).message);
+  }
+
+  /// The message of the frame at `offset`.
+  Words read_message(std::uint64_t offset, const FrameHead& head) {
+    const std::uint64_t present = size - std::min(size, offset + kHeadSize);
+    if (head.stored_size > present) {
+      throw DamageError(
+          fmt::format("found {} bytes, expected {}: the trace is cut", present, head.stored_size));
+    }
+    return unpacker.unpack(head, source->read(offset + kHeadSize, head.stored_size));
+  }
+
+  /// Returns a catalog that has yet to find the chunks.
+  Catalog read_header() {
+    try {
+      check_preamble(source->read(0, kSniffSize));
+    } catch (const DamageError& error) {
+      fail(0, error.what());
+    } catch (const InputError& error) {
+      throw InputError(source->name() + ": " + error.what());
+    }
+    header_head = source->read(kPreambleSize, kHeadSize);
+    const std::optional<FrameHead> head = decode_head(header_head, 0);
+    if (!head || head->label.kind != FrameKind::header) {
+      fail(kPreambleSize, "found a cut or damaged header");
+    }
+    try {
+      Header header = decode_header(read_message(kPreambleSize, *head));
+      if (const std::optional<Violation> violation = find_violation(header.scene)) {
+        throw DamageError(describe(*violation));
+      }
+      engine_version = header.engine_version;
+      stretch_size = header.stretch_size;
+      scene = std::make_shared<const Scene>(std::move(header.scene));
+    } catch (const DamageError& error) {
+      fail(kPreambleSize, std::string("header: ") + error.what());
+    }
+    return {*source, head->checksum, kPreambleSize + kHeadSize + head->stored_size};
+  }
+
+  template <class Chunk>
+  Chunk read_chunk(std::size_t index, Chunk (*decode)(Words, std::size_t)) {
+    const ChunkPlace& place = catalog.places()[index];
+    const FrameLabel& label = place.entry.label;
+    try {
+      const std::optional<FrameHead> head =
+          decode_head(source->read(place.offset, kHeadSize), catalog.run_id());
+      if (!head || IndexEntry{head->label, head->stored_size} != place.entry) {
+        throw DamageError("found a damaged head");
+      }
+      Chunk chunk = decode(read_message(place.offset, *head), scene->bodies.size());
+      chunk.progress = label.progress;
+      const ChunkInfo before = index == 0 ? kBeforeRun : catalog.chunks()[index - 1];
+      check_chunk(*scene, chunk, before);
+      if (before.kind != ChunkKind::lost && count_inputs(chunk) != catalog.inputs_in(index)) {
+        throw DamageError("found another number of inputs than its head gives");
+      }
+      return chunk;
+    } catch (const DamageError& error) {
+      fail(place.offset, fmt::format("chunk {}: {}", label.number, error.what()));
+    }
+  }
+};
+
+bool is_trace_file(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  try {
+    return looks_like_trace(open_file_source(path)->read(0, kSniffSize));
+  } catch (const IoError&) {
+    return false;
+  }
+}
+
+TraceReader::TraceReader(const std::string& path) : TraceReader(open_file_source(path)) {}
+TraceReader::TraceReader(std::unique_ptr<ByteSource> source)
+    : state_(std::make_unique<State>(std::move(source))) {}
+TraceReader::~TraceReader() = default;
+
+const Scene& TraceReader::scene() const { return *state_->scene; }
+std::shared_ptr<const Scene> TraceReader::shared_scene() const { return state_->scene; }
+std::span<const ChunkInfo> TraceReader::chunks() const { return state_->catalog.chunks(); }
+const Catalog& TraceReader::catalog() const { return state_->catalog; }
+const std::string& TraceReader::path() const { return state_->source->name(); }
+std::uint32_t TraceReader::engine_version() const { return state_->engine_version; }
+std::uint32_t TraceReader::stretch_size() const { return state_->stretch_size; }
+std::uint64_t TraceReader::file_size() const { return state_->size; }
+bool TraceReader::finished() const { return damage().empty(); }
+std::span<const Damage> TraceReader::damage() const { return state_->catalog.damage(); }
+void TraceReader::set_cache_limit(std::size_t bytes) { state_->cache.limit = bytes; }
+
+std::shared_ptr<const Keyframe> TraceReader::keyframe(std::size_t index) const {
+  state_->expect(index, ChunkKind::keyframe);
+  return state_->cache.get(index, [&] { return state_->read_keyframe(index); });
+}
+
+std::shared_ptr<const Stretch> TraceReader::stretch(std::size_t index) const {
+  state_->expect(index, ChunkKind::stretch);
+  return state_->cache.get(index, [&] { return state_->read_stretch(index); });
+}
+
+std::vector<Damage> TraceReader::check() const {
+  std::vector<Damage> found(damage().begin(), damage().end());
+  for (std::size_t index = 0; index < chunks().size(); ++index) {
+    try {
+      if (chunks()[index].kind == ChunkKind::keyframe) (void)state_->read_keyframe(index);
+      if (chunks()[index].kind == ChunkKind::stretch) (void)state_->read_stretch(index);
+    } catch (const DamageError& error) {
+      found.push_back({catalog().places()[index].offset, error.what()});
+    }
+  }
+  std::ranges::stable_sort(found, {}, &Damage::offset);
+  return found;
+}
+
+bool TraceReader::refresh() {
+  State& state = *state_;
+  const std::uint64_t size = state.source->size();
+  const auto refuse = [&] { throw IoError(path() + ": the trace was replaced while it was open"); };
+  if (state.source->read(kPreambleSize, kHeadSize) != state.header_head) refuse();
+  if (size == state.size) return false;
+
+  Catalog updated = state.catalog;
+  updated.update(size, state.unpacker);
+  const std::span<const ChunkPlace> before = state.catalog.places();
+  const auto [changed, unused] = std::ranges::mismatch(before, updated.places());
+  if (changed != before.end()) {
+    // A resume may lengthen the last chunk. Any other change would pull the ground from a replay.
+    const std::size_t last = before.size() - 1;
+    if (changed + 1 != before.end() || updated.chunks().size() <= last ||
+        updated.chunks()[last].kind != chunks()[last].kind ||
+        !can_follow(updated.chunks()[last].progress, chunks()[last].progress)) {
+      refuse();
+    }
+    state.cache.clear();
+  }
+  state.catalog = std::move(updated);
+  state.size = size;
+  return true;
+}
+
+}  // namespace carom
