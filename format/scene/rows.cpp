@@ -1,6 +1,7 @@
 #include "format/scene/rows.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -25,6 +26,13 @@ char plain_form(char32_t code) {
 
 bool is_invisible(char32_t code) { return code == 0xFEFF || (code >= 0x200B && code <= 0x200F); }
 
+/// A cell such as `#N/A` stands where a number should, and must not pass for a comment.
+bool is_spreadsheet_error(std::string_view after_hash) {
+  constexpr std::array kErrors{"N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"};
+  return std::ranges::any_of(kErrors,
+                             [&](const char* error) { return after_hash.starts_with(error); });
+}
+
 /// A line in plain characters, without its comment and the separators at either end.
 std::string tidy(std::string_view line) {
   std::string text;
@@ -32,7 +40,7 @@ std::string tidy(std::string_view line) {
     const std::string_view before = line;
     const char32_t code = take_code_point(line);
     const char plain = code >= ' ' && code < 0x80 ? static_cast<char>(code) : plain_form(code);
-    if (plain == '#') break;
+    if (plain == '#' && !is_spreadsheet_error(line)) break;
     if (plain != '\0') {
       text += plain;
     } else if (!is_invisible(code)) {

@@ -131,6 +131,7 @@ TEST(CourseFile, RefusesWithTheLineAndTheCause) {
            {"3.25", "nan", "f.txt:4: found `nan` for x, expected a finite number"},
            {"3.25", "1e999", "f.txt:4: found `1e999` for x, expected a finite number"},
            {"3.25", "three", "f.txt:4: found `three` for x, expected a number"},
+           {"3.25", "#N/A", "f.txt:4: found `#N/A` for x, expected a number"},
            {"3.25", "3.25m", "f.txt:4: found `3.25m` for x, expected a number"},
            {"3.25", "0.5", "f.txt:4: found a body outside the walls at x = 0.5, expected x from 1"},
            {"3.25 ", "", "f.txt:4: found 8 fields"},
