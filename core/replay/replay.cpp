@@ -46,7 +46,7 @@ void Replay::go_to(double time) {
 }
 
 std::optional<ReplayedEvent> Replay::step(double until) {
-  if (!placed_) rewind();
+  if (!placed_ && chunk_ == 0) rewind();
   const Event* event = next_event(until);
   if (event == nullptr) return std::nullopt;
   offset_ = event->offset;
@@ -99,7 +99,9 @@ bool Replay::next_stretch(double until) {
   }
   if (chunks[chunk_].progress.covers >= until || chunk_ + 1 == chunks.size()) return false;
   const bool is_keyframe = chunks[chunk_ + 1].kind == ChunkKind::keyframe;
+  placed_ = false;  // If the chunk is damaged, the arcs are at no known time.
   stretch_ = is_keyframe ? nullptr : source_->stretch(chunk_ + 1);
+  placed_ = true;
   ++chunk_;
   next_epoch_ = next_event_ = next_term_ = 0;
   return true;

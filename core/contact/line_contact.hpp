@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+#include "core/contact/time_grid.hpp"
+#include "core/history/arcs.hpp"
+
+// Contacts of discs on straight arcs. Each is a pure function of the arcs, not of when it is asked.
+
+namespace carom {
+
+/// Whether two discs approach each other, where `apart` leads from `a` to `b`.
+[[nodiscard]] inline bool approaching(Vec2 apart, Vec2 a_velocity, Vec2 b_velocity) {
+  return dot(apart, b_velocity - a_velocity) <
+         -max_norm(apart) * speed_noise(max_norm(a_velocity), max_norm(b_velocity));
+}
+
+/// The offset at which two discs touch while closing, or infinity. A pair that overlaps and
+/// approaches collides as soon as both arcs have begun. `image` is added to the position of `b`.
+/// Swapping the discs, and negating `image`, gives the same bits.
+[[nodiscard]] inline double line_contact(const Line& a, const Line& b, TimeGrid grid,
+                                         Vec2 image = {}) {
+  const double start = std::max(a.since, b.since);
+  const Vec2 apart = ((b.position - a.position) + image) +
+                     (b.velocity * (start - b.since) - a.velocity * (start - a.since));
+  const Vec2 velocity = b.velocity - a.velocity;
+  const double closing = dot(apart, velocity);
+  const double reach = a.radius + b.radius;
+  // The textbook discriminant cancels to nothing for small discs far apart; this form does not.
+  const double miss = cross(apart, velocity);
+  const double discriminant = length_squared(velocity) * (reach * reach) - miss * miss;
+  if (!(closing < 0 && discriminant > 0)) return kInfinity;
+  const double wait = (length_squared(apart) - reach * reach) / (std::sqrt(discriminant) - closing);
+  const double offset = grid.round(start + wait);
+  if (offset > start) return offset;
+  return approaching(apart, a.velocity, b.velocity) ? start : kInfinity;
+}
+
+/// The offset at which a centre, moving along `axis`, reaches `low` or `high`; or infinity.
+[[nodiscard]] inline double line_crossing(const Line& line, int axis, double low, double high,
+                                          TimeGrid grid) {
+  const double speed = line.velocity[axis];
+  if (speed == 0) return kInfinity;
+  const double distance = ((speed > 0 ? high : low) - line.position[axis]) - line.residue[axis];
+  return grid.round(line.since + std::max(0.0, distance / speed));
+}
+
+/// The least of several `line_contact`s.
+struct EarliestLine {
+  double offset = kInfinity;
+  std::uint32_t index = 0;  ///< Into the list that was searched.
+  bool tied = false;        ///< Another may be as early.
+};
+
+/// How many discs `EarliestLineSearch` tests at a time, at most.
+inline constexpr std::uint32_t kLineBatch = 4;
+
+/// Tests the disc `own` against the `lines` named by `others`, a vector at a time. The list must be
+/// readable up to a multiple of `kLineBatch`, and padded with the index of `own`. The result
+/// equals that of `line_contact` if it is not `tied` and is later than every `since`.
+using EarliestLineSearch = EarliestLine (*)(const Line& own, const Line* lines,
+                                            std::span<const BodyId> others, TimeGrid grid);
+
+/// The search for this processor.
+[[nodiscard]] EarliestLineSearch earliest_line_search();
+
+}  // namespace carom

@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/dynamics/dynamics.hpp"
+#include "core/dynamics/singularity.hpp"
+#include "core/gravity/field.hpp"
+#include "core/numbers/rough.hpp"
+
+namespace carom {
+namespace {
+
+/// The tolerance bounds the error of a typical body. The worst may have this many times as much.
+constexpr double kOutlierFactor = 1000;
+
+/// An epoch takes at most this share of the quickest orbit's time to turn a radian.
+constexpr double kOrbitShare = 0.25;
+
+/// Lines cost far less than parabolas, so they are taken even for epochs this much shorter.
+constexpr double kLineDiscount = 0.5;
+
+constexpr double kCoarsestField = 1e-2;
+constexpr double kFinestField = 1e-13;
+
+/// The size of some quantity over a crowd.
+class Spread {
+ public:
+  void add(double value) {
+    squares_ += value * value;
+    largest_ = std::max(largest_, value);
+    ++count_;
+  }
+  [[nodiscard]] double largest() const { return largest_; }
+  [[nodiscard]] double rms() const { return count_ > 0 ? std::sqrt(squares_ / count_) : 0; }
+
+  /// The size that the tolerance applies to.
+  [[nodiscard]] double governing() const { return std::max(rms(), largest_ / kOutlierFactor); }
+
+ private:
+  double squares_ = 0;
+  double largest_ = 0;
+  double count_ = 0;
+};
+
+struct Step {
+  double length = 0;
+  bool straight = false;
+  double field_error = 0;  ///< The relative error of the field that would not show.
+};
+
+Vec2 rounded(Vec2 value, double quantum) {
+  const double multiple = power_of_two_below(std::clamp(quantum, 0x1p-1000, 0x1p900));
+  return {round_to_multiple(value.x, multiple), round_to_multiple(value.y, multiple)};
+}
+
+/// Both ways of stepping are leapfrog. On lines, the kick at an epoch's start stands for the
+/// attraction from the middle of the last epoch to the middle of this one. On parabolas, it
+/// corrects the last epoch's velocity to the mean of the accelerations at its ends.
+class FieldDynamics final : public Dynamics {
+ public:
+  FieldDynamics(double tolerance, std::size_t bodies) : tolerance_(tolerance), previous_(bodies) {}
+
+  EpochPlan plan(const Stage& stage, double longest, double elapsed) override {
+    const double error = tolerance_ * stage.typical_size();
+    Field field = field_of(stage);
+    Step step = choose_step(stage, field, longest, error);
+    const bool too_coarse = step.field_error < field_error_ / 4;
+    field_error_ = step.field_error;
+    if (too_coarse) {
+      field = field_of(stage);
+      step = choose_step(stage, field, longest, error);
+    }
+    if (!(step.length > stage.frame.start.high * kEpsilon))
+      throw_singularity(stage, field.gradients);
+
+    EpochPlan plan{.horizon = step.length, .work = std::uint64_t{stage.size()} * 2};
+    if (last_ == Last::none) {
+      if (step.straight) plan.horizon /= 2;  // No kick at time 0, where users know the answer.
+    } else {
+      plan.kicks = kicks(stage, field, step, elapsed, error);
+    }
+    if (!step.straight) plan.terms = terms(stage, field, plan, error);
+    last_ = step.straight ? Last::lines : Last::parabolas;
+    return plan;
+  }
+
+  /// The step already allows for a change of velocity as large as the velocities themselves.
+  [[nodiscard]] double lasts_after(const Stage& stage, Stage::Changed changed) const override {
+    return stage.world().drag > 0 && changed.speed_change > 0 ? 0 : kInfinity;
+  }
+
+  void transfer(Carry& carry) override {
+    carry.transfer(last_, Last::none, Last::parabolas);
+    carry.transfer(kicked_ahead_);
+    carry.transfer(field_error_);
+    field_error_ = std::clamp(field_error_, kFinestField, kCoarsestField);
+    if (last_ != Last::parabolas) return;
+    for (Vec2& acceleration : previous_) carry.transfer(acceleration);
+  }
+
+ private:
+  enum class Last : std::uint8_t { none, lines, parabolas };
+
+  Field field_of(const Stage& stage) {
+    const World& world = stage.world();
+    if (strengths_.empty()) {
+      for (const Body& body : stage.scene().bodies) {
+        strengths_.push_back(world.gravity_constant * body.mass);
+      }
+    }
+    positions_.resize(stage.size());
+    for (BodyId slot = 0; slot < stage.size(); ++slot) {
+      positions_[stage.ids()[slot]] = stage.arcs.line(slot).position;
+    }
+    Field field = gravity_field({positions_, strengths_, world.softening}, field_error_);
+    for (BodyId id = 0; id < stage.size() && !stage.is_plain(); ++id) {
+      if (stage.is_fixed(id)) field.accelerations[id] = {};
+    }
+    return field;
+  }
+
+  [[nodiscard]] static Step choose_step(const Stage& stage, const Field& field, double longest,
+                                        double error) {
+    Spread acceleration;
+    Spread jerk;
+    Spread snap;
+    double gradient = 0;
+    for (BodyId id = 0; id < stage.size(); ++id) {
+      const BodyId slot = stage.slot_of(id);
+      if (stage.is_fixed(slot)) continue;
+      const double pull = length(field.accelerations[id]);
+      const double speed = max_norm(stage.arcs.line(slot).velocity) + stage.frame.typical_speed;
+      acceleration.add(pull);
+      jerk.add(field.gradients[id] * speed / 2);
+      snap.add(field.gradients[id] * (pull + max_norm(stage.pull(slot))));
+      gradient = std::max(gradient, field.gradients[id]);
+    }
+    const World& world = stage.world();
+    longest = std::min({longest, kOrbitShare / std::sqrt(gradient), kDragSpan / world.drag,
+                        std::sqrt(2 * stage.typical_coordinate() / acceleration.largest())});
+    const double on_lines = std::min(longest, std::sqrt(2 * error / acceleration.governing()));
+    const double on_parabolas = std::min({longest, rough_root(6 * error / jerk.governing(), 3),
+                                          rough_root(24 * error / snap.governing(), 4)});
+    const bool straight =
+        world.gravity == Vec2{} && world.drag == 0 && on_lines >= kLineDiscount * on_parabolas;
+    const double length = straight ? std::min(on_lines, 2 * on_parabolas) : on_parabolas;
+    // The field need be no better than the stepping, whose relative error is the share by which
+    // the forces change in an epoch, or for parabolas its square.
+    const double change = (jerk.rms() + snap.rms() * length) * length / acceleration.rms();
+    const double field_error = straight ? change / 32 : change * change / 256;
+    return {
+        length, straight,
+        field_error > 0 ? std::clamp(field_error, kFinestField, kCoarsestField) : kCoarsestField};
+  }
+
+  std::vector<Vec2> kicks(const Stage& stage, const Field& field, const Step& step, double elapsed,
+                          double error) {
+    const double ahead = step.straight ? step.length / 2 : 0;
+    const double owed = ahead + (last_ == Last::lines ? elapsed - kicked_ahead_ : 0);
+    kicked_ahead_ = ahead;
+    const double quantum = error / step.length * (step.straight ? 1.0 / 16 : 1.0 / 256);
+    std::vector<Vec2> result(stage.size());
+    for (BodyId id = 0; id < stage.size(); ++id) {
+      Vec2 kick = field.accelerations[id] * owed;
+      if (last_ == Last::parabolas)
+        kick += (field.accelerations[id] - previous_[id]) * (elapsed / 2);
+      result[id] = rounded(kick, quantum);
+    }
+    return result;
+  }
+
+  std::vector<Vec2> terms(const Stage& stage, const Field& field, const EpochPlan& plan,
+                          double error) {
+    const double drag = stage.world().drag;
+    const std::size_t count = drag > 0 ? kDragTerms : 1;
+    const double quantum = error / (plan.horizon * plan.horizon) / 256;
+    std::vector<Vec2> result(count * stage.size());
+    for (BodyId id = 0; id < stage.size(); ++id) {
+      const BodyId slot = stage.slot_of(id);
+      previous_[id] = rounded(field.accelerations[id], quantum);
+      const Vec2 kick = plan.kicks.empty() ? Vec2{} : plan.kicks[id];
+      fill_flight_terms(std::span(result).subspan(id * count, count),
+                        stage.arcs.line(slot).velocity + kick, previous_[id] + stage.pull(slot),
+                        drag);
+    }
+    return result;
+  }
+
+  double tolerance_;
+  Last last_ = Last::none;
+  double kicked_ahead_ = 0;  ///< How far into the last epoch its kick reached.
+  double field_error_ = kCoarsestField;
+  std::vector<Vec2> previous_;  ///< The accelerations of the last epoch's parabolas.
+  std::vector<double> strengths_;
+  std::vector<Vec2> positions_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dynamics> make_field_dynamics(double tolerance, std::size_t bodies) {
+  return std::make_unique<FieldDynamics>(tolerance, bodies);
+}
+
+}  // namespace carom

@@ -1,0 +1,182 @@
+// The part of the engine that runs the events of one epoch.
+
+#include <algorithm>
+#include <string>
+
+#include "core/engine/engine.hpp"
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+
+namespace carom {
+namespace {
+
+/// Work, in collisions of a gas, of an event on curves or among other shapes.
+constexpr std::uint64_t kGeneralWork = 6;
+
+/// A move to a new home ages the neighbour lists as much as this many other events.
+constexpr std::uint64_t kRehomeWear = 16;
+
+/// A batch of events has stalled if the clock has moved fewer ticks than this for each.
+constexpr double kStalledTicks = 64;
+
+/// The run is wedged after so many stalled events. Lawful bursts are long: touching discs with a
+/// mass ratio of 10^10 collide 314,159 times in one instant.
+constexpr std::uint64_t kWedgedEvents = 1U << 21;
+constexpr std::uint64_t kWedgedBatches = 16;
+
+/// With fewer bodies, their data stays in the cache by itself.
+constexpr std::uint32_t kPrefetchFrom = 2048;
+
+std::string name_of(const Stage& stage, BodyId partner) {
+  constexpr std::array<const char*, 4> kWalls{"left", "right", "bottom", "top"};
+  if (is_wall(partner)) return std::string("the ") + kWalls[partner - kLeftWall] + " wall";
+  return partner < kLeftWall ? "body " + std::to_string(stage.ids()[partner]) : "what it stands on";
+}
+
+}  // namespace
+
+bool Simulator::Engine::run_events(double limit, const Goal& goal) {
+  const Progress& progress = stage_.journal.progress();
+  const bool prefetches = stage_.size() >= kPrefetchFrom;
+  Appointment next;
+  while (agenda_.pop(limit, next)) {
+    now_ = next.offset;
+    ++work_;
+    ++wear_;
+    if (prefetches) prefetch();
+    if (next.partner == kLeavesSkin) {
+      rehome(next.body);
+      foresee(next.body);
+    } else if (agenda_.is_stale(next)) {
+      foresee(next.body);
+    } else {
+      if (plain_lines_ && next.has_body_partner()) {
+        bounce(next.body, next.partner);
+      } else {
+        resolve(next);
+      }
+      if (progress.events >= pace_.events_at) [[unlikely]] {
+        review_pace(next);
+      }
+    }
+    if (end_ < limit || progress.listed >= goal.listed || work_ >= goal.work) [[unlikely]] {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The agenda knows the next few events, so their data can be on its way while this one runs:
+// first the bodies' own, and once that has come, their neighbours'.
+inline void Simulator::Engine::prefetch() const {
+  const Line* const lines = stage_.arcs.lines().data();
+  const auto partner_of = [](const Appointment& appointment) {
+    return appointment.has_body_partner() ? appointment.partner : appointment.body;
+  };
+  if (const Appointment* const far = agenda_.upcoming(4)) {
+    for (const BodyId body : {far->body, partner_of(*far)}) {
+      __builtin_prefetch(&lines[body]);
+      __builtin_prefetch(&neighbours_.of(body));
+      __builtin_prefetch(&neighbours_.home(body));
+      __builtin_prefetch(&stage_.arcs.inertia(body));
+      __builtin_prefetch(&stage_.ids()[body]);
+      agenda_.prefetch(body);
+    }
+  }
+  if (const Appointment* const near = agenda_.upcoming(1)) {
+    for (const BodyId body : {near->body, partner_of(*near)}) {
+      const BodyId* const others = neighbours_.of(body).data();
+      for (int k = 0; k < 12; ++k) __builtin_prefetch(&lines[others[k]]);
+    }
+  }
+}
+
+void Simulator::Engine::rehome(BodyId body) {
+  wear_ += kRehomeWear;
+  const Line& line = stage_.arcs.line(body);
+  neighbours_.rehome(body, detector_.is_straight()
+                               ? line.position + line.velocity * (now_ - line.since)
+                               : stage_.arcs.state_at(body, now_).position);
+}
+
+/// What `Rules::collide` comes to for two free elastic discs on lines, at a fraction of its cost.
+inline void Simulator::Engine::bounce(BodyId a, BodyId b) {
+  Arcs& arcs = stage_.arcs;
+  arcs.advance(a, now_);
+  arcs.advance(b, now_);
+  const Line& first = arcs.line(a);
+  const Line& second = arcs.line(b);
+  const Vec2 apart = second.position - first.position;
+  const BodyId first_id = stage_.ids()[a];
+  const BodyId second_id = stage_.ids()[b];
+  Event event{.offset = now_,
+              .first = std::min(first_id, second_id),
+              .second = std::max(first_id, second_id)};
+  if (approaching(apart, first.velocity, second.velocity)) [[likely]] {
+    event.change.x = -2 * dot(apart, second.velocity - first.velocity) / length_squared(apart);
+    arcs.bounce(a, b, event.change.x);
+  } else {
+    event.kind = EventKind::hop;  // A graze that was lost in rounding.
+  }
+  stage_.journal.add(event);
+  if (std::max(max_norm(first.velocity), max_norm(second.velocity)) > speed_limit_) end_ = now_;
+  agenda_.mark_changed(a);
+  agenda_.mark_changed(b);
+  foresee(a);
+  foresee(b);
+}
+
+void Simulator::Engine::resolve(const Appointment& appointment) {
+  const BodyId body = appointment.body;
+  if (appointment.partner == kArcEnds) {
+    rules_.end_arc(body, now_);
+  } else if (is_wall(appointment.partner) && stage_.world().boundary == Boundary::wrap) {
+    rules_.wrap(body, appointment.partner, now_);
+    if (is_solid(stage_.body(body))) rehome(body);
+  } else if (plain_lines_) {
+    stage_.apply({now_, {}, body, appointment.partner, EventKind::reflect});
+  } else {
+    rules_.collide(body, appointment.partner, now_);
+  }
+  if (!detector_.is_straight()) work_ += kGeneralWork;
+  review_changes();
+  std::vector<Stage::Changed>& changed = stage_.changed;
+  std::ranges::sort(changed, {}, &Stage::Changed::body);
+  changed.erase(std::ranges::unique(changed, {}, &Stage::Changed::body).begin(), changed.end());
+  for (const Stage::Changed& change : changed) {
+    agenda_.mark_changed(change.body);
+    detector_.note_change(change.body);
+  }
+  for (const Stage::Changed& change : changed) foresee(change.body);
+  changed.clear();
+}
+
+/// Ends the epoch early where the changes have outrun its forces or the grid of its times.
+void Simulator::Engine::review_changes() {
+  for (const Stage::Changed& change : stage_.changed) {
+    const bool too_fast = max_norm(stage_.arcs.line(change.body).velocity) > speed_limit_;
+    end_ = std::min(end_, too_fast && change.speed_change > 0
+                              ? now_
+                              : now_ + dynamics_->lasts_after(stage_, change));
+  }
+}
+
+void Simulator::Engine::review_pace(const Appointment& latest) {
+  const DoubleDouble time = stage_.frame.start + now_;
+  const double duration = (time - pace_.since).high;
+  const bool stalled =
+      duration < kStalledTicks * static_cast<double>(batch_size_) * stage_.frame.grid.tick();
+  pace_ = {.since = time,
+           .events_at = stage_.journal.progress().events + batch_size_,
+           .stalled_events = stalled ? pace_.stalled_events + batch_size_ : 0};
+  rules_.note_pace(duration);
+  if (!stalled) end_ = now_;
+  if (pace_.stalled_events <= kWedgedEvents + kWedgedBatches * batch_size_) return;
+  throw WedgedError("the clock cannot advance past t=" + number_text(round_up(time)) + ": " +
+                    name_of(stage_, latest.body) + " is wedged against " +
+                    name_of(stage_, latest.partner) + ", with " +
+                    std::to_string(pace_.stalled_events) +
+                    " collisions in no time; leave it some room");
+}
+
+}  // namespace carom

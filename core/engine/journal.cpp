@@ -1,0 +1,72 @@
+#include "core/engine/journal.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace carom {
+namespace {
+
+/// A keyframe takes about 48 bytes a body, so this spacing adds 3 bytes to each collision.
+constexpr std::uint64_t kEventsPerBodyBetweenKeyframes = 16;
+
+/// This many kicks or terms take about the room and the replay time of one event.
+constexpr std::uint64_t kTermsPerEvent = 4;
+
+}  // namespace
+
+Journal::Journal(ChunkSink* sink, std::uint32_t stretch_size, std::size_t bodies,
+                 const Keyframe* resumed)
+    : sink_(sink),
+      stretch_size_(std::max(stretch_size, 1U)),
+      keyframe_spacing_(std::max(kEventsPerBodyBetweenKeyframes * bodies, 2 * stretch_size_)),
+      keyframe_debt_(resumed == nullptr ? keyframe_spacing_ : 0) {
+  if (resumed == nullptr) return;
+  progress_ = resumed->progress;
+  open_.epoch_start = epoch_start_ = resumed->time;
+}
+
+void Journal::add(Keyframe keyframe) {
+  cut_before(keyframe.time);
+  keyframe.progress = progress_;
+  open_.epoch_start = epoch_start_ = keyframe.time;
+  keyframe_debt_ = 0;
+  sink_->write(std::move(keyframe));
+}
+
+void Journal::add(Epoch epoch) {
+  if (sink_ != nullptr) {
+    if (weight_ >= stretch_size_ || cut_after_input_) cut_before(epoch.start);
+    epoch_start_ = epoch.start;
+    epoch.position = static_cast<std::uint32_t>(open_.events.size());
+    weight_ += 1 + (epoch.kicks.size() + epoch.terms.size()) / kTermsPerEvent;
+    open_.epochs.push_back(std::move(epoch));
+  }
+  ++progress_.epochs;
+}
+
+void Journal::add_terms(std::span<const Vec2> terms) {
+  open_.terms.insert(open_.terms.end(), terms.begin(), terms.end());
+  weight_ += terms.size() / kTermsPerEvent;
+}
+
+void Journal::cut_before(DoubleDouble time) { finish(just_before(round_up(time))); }
+
+Stretch Journal::open_stretch(double time) const {
+  Stretch copy = open_;
+  copy.progress = progress_;
+  copy.progress.covers = std::max(progress_.covers, time);
+  return copy;
+}
+
+void Journal::finish(double time) {
+  progress_.covers = std::max(progress_.covers, time);
+  if (sink_ == nullptr || weight_ == 0) return;
+  Stretch next{.epoch_start = epoch_start_};
+  next.events.reserve(open_.events.size());
+  open_.progress = progress_;
+  keyframe_debt_ += std::exchange(weight_, 0);
+  cut_after_input_ = false;
+  sink_->write(std::exchange(open_, std::move(next)));
+}
+
+}  // namespace carom

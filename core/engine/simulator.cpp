@@ -1,0 +1,40 @@
+#include "core/engine/simulator.hpp"
+
+#include <utility>
+
+#include "core/engine/engine.hpp"
+
+namespace carom {
+
+double effective_tolerance(const Scene& scene) {
+  constexpr double kCrowdTolerance = 1e-10;
+  return scene.world.tolerance.value_or(scene.bodies.size() <= kFewBodies ? kEpsilon
+                                                                          : kCrowdTolerance);
+}
+
+Simulator::Simulator(std::shared_ptr<const Scene> scene, ChunkSink* sink, SimulatorOptions options)
+    : engine_(std::make_unique<Engine>(std::move(scene), nullptr, sink, options)) {}
+
+Simulator::Simulator(std::shared_ptr<const Scene> scene, const Keyframe& keyframe, ChunkSink* sink,
+                     SimulatorOptions options)
+    : engine_(std::make_unique<Engine>(std::move(scene), &keyframe, sink, options)) {}
+
+Simulator::Simulator(Simulator&&) noexcept = default;
+Simulator& Simulator::operator=(Simulator&&) noexcept = default;
+Simulator::~Simulator() = default;
+
+Stop Simulator::advance(const Goal& goal) { return engine_->advance(goal); }
+void Simulator::add_input(const Input& input) { engine_->add_input(input); }
+double Simulator::time() const { return engine_->time(); }
+BodyState Simulator::state(BodyId body) const { return engine_->state(body); }
+std::uint64_t Simulator::work() const { return engine_->work(); }
+Stretch Simulator::open_stretch() const { return engine_->journal().open_stretch(time()); }
+void Simulator::finish() { engine_->journal().finish(time()); }
+
+Progress Simulator::progress() const {
+  Progress progress = engine_->journal().progress();
+  progress.covers = time();
+  return progress;
+}
+
+}  // namespace carom

@@ -1,0 +1,160 @@
+// The part of `Rules` that resolves contacts.
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/contact/curve.hpp"
+#include "core/response/rules.hpp"
+
+namespace carom {
+namespace {
+
+/// The height of the hops that stand for lasting contact, over a radius. An inelastic pile needs
+/// larger ones, because the rate of events falls only as their square root.
+constexpr double kHopHeight = 1e-8;
+const double kPileHopHeight = std::getenv("H") ? std::atof(std::getenv("H")) : 1e-4;
+
+/// A contact is a hop, not a collision, if it comes in at less than this many least speeds.
+constexpr double kHopRange = 2;
+
+/// A body counts as part of a pile for this many hops' time after its last.
+constexpr double kLoadedHops = 8;
+
+/// The change of relative velocity for a given change of its normal part, with Coulomb's friction.
+Vec2 relative_change(const Touch& touch, Vec2 relative, double normal_change) {
+  const Vec2 normal = touch.separation.normal;
+  const double slip = cross(normal, relative);
+  const double grip = touch.friction * normal_change;
+  return normal * normal_change - perpendicular(normal) * std::clamp(slip, -grip, grip);
+}
+
+}  // namespace
+
+double Rules::hop_height(BodyId body, bool in_pile, double slop) const {
+  const Vec2 half = half_extent(stage_->body(body));
+  const double size = std::min({half.x, half.y, stage_->typical_size()});
+  return std::max(size * (in_pile ? kPileHopHeight : kHopHeight), 16 * slop);
+}
+
+double Rules::load_on(BodyId body, double offset) const {
+  if (stage_->is_plain() || is_fixed(body)) return 0;
+  const Memory& memory = memories_[body];
+  return stage_->frame.start.high + offset < memory.loaded_until ? memory.load : 0;
+}
+
+// A box that lands just where two others join meets the top of one and the corner of the next at
+// the same instant. The face goes first, which leaves the corner with nothing to stop.
+Touch Rules::contact_to_resolve(BodyId body, BodyId other, double offset) const {
+  const BodyState state = stage_->arcs.state_at(body, offset);
+  const Touch touch = touch_of(*stage_, body, state.position, other, offset);
+  if (touch.separation.to_edge > 4 * touch.slop || !is_fixed(other)) return touch;
+  const double noise = speed_noise(max_norm(state.velocity), 0);
+  for (const Touch& face : touches_of(*stage_, *neighbours_, body, offset, Among::fixed)) {
+    if (face.separation.to_edge > 4 * face.slop &&
+        dot(face.separation.normal, state.velocity) < -noise) {
+      return face;
+    }
+  }
+  return touch;
+}
+
+bool Rules::will_settle(BodyId body, const Touch& touch, double offset, Vec2 velocity) const {
+  const std::vector<Touch> touches = touches_of(*stage_, *neighbours_, body, offset, Among::fixed);
+  Situation situation = situation_of(body, offset, touches);
+  situation.velocity = velocity;
+  const Footing footing = choose_course(situation).footing;
+  return footing.is_still() || footing.is_supported_by(touch.other);
+}
+
+Rules::Rebound Rules::rebound(BodyId body, const Touch& touch, double offset,
+                              double approach) const {
+  const Arcs& arcs = stage_->arcs;
+  const Vec2 velocity = arcs.line(body).velocity;
+  const Vec2 relative = velocity - touch.other_velocity;
+  const Vec2 normal = touch.separation.normal;
+  const double soft_speed = stage_->world().soft_speed;
+  const bool elastic = touch.restitution == 1 && soft_speed == 0;
+  const double lawful =
+      touch.restitution * approach * (approach < soft_speed ? approach / soft_speed : 1);
+
+  Vec2 acceleration = acceleration_at(arcs, body, offset);
+  if (!is_wall(touch.other)) acceleration -= acceleration_at(arcs, touch.other, offset);
+  const double slip = cross(normal, relative);
+  const double swing = touch.separation.round ? slip * slip / touch.obstacle.radius() : 0;
+  double load = std::max(0.0, -dot(acceleration, normal) - swing);
+
+  const bool on_support = supports_ && is_fixed(touch.other);
+  const bool in_pile = !elastic && !on_support;
+  if (in_pile) load = std::max({load, load_on(body, offset), load_on(touch.other, offset)});
+  double height = hop_height(body, in_pile, touch.slop);
+  if (!is_fixed(touch.other))
+    height = std::min(height, hop_height(touch.other, in_pile, touch.slop));
+  const double least = std::sqrt(2 * load * height);
+
+  if (on_support && lawful < least &&
+      will_settle(body, touch, offset,
+                  velocity + relative_change(touch, relative, approach + lawful))) {
+    return {.speed = lawful, .hop = approach < kHopRange * least};
+  }
+  const double speeds =
+      std::max({stage_->frame.typical_speed, max_norm(velocity), max_norm(touch.other_velocity)});
+  const double floor = elastic ? 0 : elastic_share_ * speeds;
+  const double free = approach < floor ? approach : lawful;
+  if (approach < kHopRange * least) return {std::max(free, least), true, least, load};
+  return {.speed = free, .hop = approach == 0 || approach < floor};
+}
+
+void Rules::remember(BodyId body, const Touch& touch, const Rebound& rebound, double offset) {
+  const auto note = [&](BodyId member, double push_x) {
+    wake(member);
+    Memory& memory = memories_[member];
+    if (rebound.least > 0 && !(supports_ && is_fixed(touch.other))) {
+      memory.load = rebound.load;
+      memory.loaded_until =
+          stage_->frame.start.high + offset + kLoadedHops * 2 * rebound.least / rebound.load;
+    }
+    // A runner that pushed on at once would hit the same body again, without end.
+    if (push_x * memory.run < 0 && !is_fixed(touch.other) && memory.drive_from <= offset) {
+      memory.drive_from = stage_->frame.grid.round(offset + drive_pause());
+    }
+  };
+  note(body, touch.separation.normal.x);
+  if (!is_fixed(touch.other)) note(touch.other, -touch.separation.normal.x);
+  sleep_.note_contact(body, touch.other, rebound.least, rebound.load);
+}
+
+void Rules::collide(BodyId body, BodyId other, double offset) {
+  Arcs& arcs = stage_->arcs;
+  if (!is_fixed(other) && stage_->ids()[other] < stage_->ids()[body]) std::swap(body, other);
+  arcs.advance(body, offset);
+  const Touch touch = contact_to_resolve(body, other, offset);
+  const Vec2 velocity = arcs.line(body).velocity;
+  const Vec2 relative = velocity - touch.other_velocity;
+  const double rate = dot(touch.separation.normal, relative);
+  // Half the detector's noise, so that whatever it calls approaching does get an impulse.
+  const double noise = speed_noise(max_norm(velocity), max_norm(touch.other_velocity)) / 2;
+  const double approach = rate < -noise ? -rate : 0;
+  const Rebound result = rebound(body, touch, offset, approach);
+
+  Event event{.offset = offset, .first = body, .second = touch.other};
+  const bool mirrors = !result.hop && result.speed == approach && touch.friction == 0;
+  if (mirrors && is_wall(touch.other)) {
+    event.kind = EventKind::reflect;
+  } else if (mirrors && touch.obstacle.is_disc() && !is_fixed(touch.other) && !touch.across_seam) {
+    event.kind = EventKind::bounce;
+    event.change.x = -2 * dot(touch.point, relative) / length_squared(touch.point);
+  } else {
+    event.kind = result.hop ? EventKind::hop : EventKind::impact;
+    event.change = relative_change(touch, relative, std::max(0.0, result.speed - rate));
+    if (!is_fixed(touch.other)) {
+      const double inertia = arcs.inertia(touch.other);
+      event.change = event.change * (inertia / (inertia + arcs.inertia(body)));
+    }
+  }
+  stage_->apply(event);
+  if (stage_->is_plain()) return;
+  remember(body, touch, result, offset);
+  choose_arcs(offset);
+}
+
+}  // namespace carom

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/numbers/vec2.hpp"
+#include "core/schedule/id_list.hpp"
+
+namespace carom {
+
+/// Finds the circles that may overlap a given one. Circles of each class of size have a grid of
+/// their own, so that a giant does not coarsen the cells of the dust. Each grid repeats without
+/// end, so that its memory follows the number of circles and not the size of the world.
+class CellGrid {
+ public:
+  /// `usual_radius` is one that most circles stay within; `extent` is the width and height of
+  /// where most of the `count` circles are. Both affect speed only.
+  void reset(double usual_radius, Vec2 extent, std::size_t count);
+
+  void insert(BodyId id, Vec2 centre, double radius);
+
+  /// Takes the same arguments as the `insert` that it undoes.
+  void erase(BodyId id, Vec2 centre, double radius);
+
+  /// Writes every circle that may overlap this one into `found`, once each, after the first
+  /// `count` entries. Returns the new count; `found` may be longer.
+  [[nodiscard]] std::size_t collect(Vec2 centre, double radius, std::vector<BodyId>& found,
+                                    std::size_t count) const;
+
+  /// No circle inserted since `reset` is larger.
+  [[nodiscard]] double largest_radius() const { return largest_radius_; }
+
+ private:
+  using Cell = IdList<64>;
+
+  struct Level {
+    double radius_limit = 0;
+    double cells_per_metre = 0;
+    double largest_radius = 0;
+    std::int64_t columns = 0;
+    std::int64_t rows = 0;
+    std::size_t count = 0;
+    std::vector<Cell> cells;
+
+    [[nodiscard]] std::int64_t coordinate(double position) const;
+    [[nodiscard]] Cell& cell_at(Vec2 centre);
+  };
+
+  [[nodiscard]] Level& level_for(double radius);
+
+  double usual_radius_ = 0;
+  double largest_radius_ = 0;
+  Vec2 extent_{};
+  std::size_t expected_count_ = 0;
+  std::vector<Level> levels_;
+};
+
+}  // namespace carom
