@@ -1,0 +1,16 @@
+# Without CAROM_FUZZ the targets are only compiled, which keeps them from going stale.
+foreach(name trace chunk scene)
+  if(CAROM_FUZZ)
+    add_executable(${name}_fuzzer ${name}_fuzzer.cpp)
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT ${name}_fuzzer.cpp)
+    target_compile_options(${name}_fuzzer PRIVATE -O0)
+  endif()
+  carom_configure(${name}_fuzzer)
+  target_link_libraries(${name}_fuzzer PRIVATE carom_format)
+endforeach()
+
+add_executable(unseal EXCLUDE_FROM_ALL unseal.cpp)
+carom_configure(unseal)
+target_link_libraries(unseal PRIVATE carom_format)
