@@ -82,9 +82,7 @@ Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<co
   try {
     try {
       answer_up_to(turns.back().first);
-    } catch (const WedgedError&) {
-      throw;
-    } catch (const InputError&) {
+    } catch (const WorkLimitError&) {
       // The earlier queries may still be within reach: try for them, a doubling of time at a go.
       const auto too_far = std::ranges::lower_bound(turns, turns.back().first, {}, &Turn::first);
       while (next < too_far) {

@@ -1,0 +1,238 @@
+#include "core/audit/compare.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "core/audit/walk.hpp"
+#include "core/audit/wording.hpp"
+#include "core/numbers/number_text.hpp"
+
+namespace carom {
+namespace {
+
+/// Relative differences up to this are put down to rounding.
+constexpr double kRounding = 1e-9;
+
+/// How many events of a run are searched for one that the other run has in another place.
+constexpr std::size_t kLookAhead = 64;
+
+/// Keeps the first of the fields that it is shown whose values differ.
+class FieldComparison {
+ public:
+  template <class Value>
+  void operator()(const char* name, const Value& a, const Value& b) {
+    if (a != b && !found) found = std::string(name) + " is " + text(a) + " against " + text(b);
+  }
+
+  std::optional<std::string> found;
+
+ private:
+  static std::string text(double value) { return number_text(value); }
+  static std::string text(Vec2 value) { return vector_text(value); }
+  static std::string text(bool value) { return value ? "true" : "false"; }
+  static std::string text(std::size_t value) { return std::to_string(value); }
+  static std::string text(Boundary value) {
+    return value == Boundary::walls ? "walls" : value == Boundary::wrap ? "wrap" : "open";
+  }
+  static std::string text(Shape value) {
+    return value == Shape::disc ? "disc" : value == Shape::box ? "box" : "segment";
+  }
+};
+
+std::optional<std::string> body_difference(const Body& a, const Body& b) {
+  FieldComparison compare;
+  compare("shape", a.shape, b.shape);
+  compare("from", a.from, b.from);
+  compare("to", a.to, b.to);
+  compare("position", a.position, b.position);
+  compare("velocity", a.velocity, b.velocity);
+  compare("radius", a.radius, b.radius);
+  compare("size", a.size, b.size);
+  compare("mass", a.mass, b.mass);
+  compare("restitution", a.restitution, b.restitution);
+  compare("friction", a.friction, b.friction);
+  compare("fixed", a.fixed, b.fixed);
+  compare("falls", a.falls, b.falls);
+  compare("collides", a.collides, b.collides);
+  return compare.found;
+}
+
+/// The next record up to `end` that is not a later keyframe, which only repeats what came before.
+std::optional<Record> next_record(RecordCursor& cursor, double end) {
+  std::optional<Record> record = cursor.next();
+  while (record && record->keyframe != nullptr && record->time > 0) record = cursor.next();
+  return record && record->time <= end ? record : std::nullopt;
+}
+
+/// The first body whose values differ, in two lists that hold as many for each of `bodies`.
+std::optional<BodyId> first_body_differing(std::span<const Vec2> a, std::span<const Vec2> b,
+                                           std::size_t bodies) {
+  for (BodyId body = 0; body < bodies; ++body) {
+    const auto of_body = [&](std::span<const Vec2> all) {
+      return all.subspan(body * (all.size() / bodies), all.size() / bodies);
+    };
+    if (!std::ranges::equal(of_body(a), of_body(b))) return body;
+  }
+  return std::nullopt;
+}
+
+Parting parting_at(const Record& record) {
+  if (record.event == nullptr) return {Parting::Cause::path, record.time};
+  return {is_listed(record.event->kind) ? Parting::Cause::event : Parting::Cause::path, record.time,
+          record.event->first};
+}
+
+std::optional<Parting> record_difference(const Record& a, const Record& b, std::size_t bodies) {
+  const auto paths = [&](const auto& first, const auto& second, auto... lists) {
+    std::optional<BodyId> body;
+    ((body = body ? body : first_body_differing(first.*lists, second.*lists, bodies)), ...);
+    return body ? std::optional(Parting{Parting::Cause::path, a.time, body}) : std::nullopt;
+  };
+  if (a.keyframe != nullptr && b.keyframe != nullptr) {
+    return paths(*a.keyframe, *b.keyframe, &Keyframe::positions, &Keyframe::residues,
+                 &Keyframe::velocities);
+  }
+  if (a.epoch != nullptr && b.epoch != nullptr && a.epoch->start == b.epoch->start &&
+      a.epoch->elapsed == b.epoch->elapsed) {
+    return paths(*a.epoch, *b.epoch, &Epoch::kicks, &Epoch::terms);
+  }
+  if (a.event != nullptr && b.event != nullptr && *a.event == *b.event &&
+      std::ranges::equal(a.terms, b.terms)) {
+    return std::nullopt;
+  }
+  return parting_at(a.time <= b.time ? a : b);
+}
+
+std::optional<ReplayedEvent> next_listed(Replay& replay, double until) {
+  std::optional<ReplayedEvent> event = replay.step(until);
+  while (event && !is_listed(event->event.kind)) event = replay.step(until);
+  return event;
+}
+
+/// The same kind of thing happens to the same bodies.
+bool is_alike(const Event& a, const Event& b) {
+  return a.first == b.first && a.second == b.second &&
+         (a.kind == b.kind || (is_contact(a.kind) && is_contact(b.kind)));
+}
+
+bool share_a_body(const Event& a, const Event& b) {
+  const auto involves = [&b](BodyId body) {
+    return b.first == body || (b.has_partner() && b.second == body);
+  };
+  return involves(a.first) || (a.has_partner() && involves(a.second));
+}
+
+double relative_difference(Vec2 a, Vec2 b, double scale = 0) {
+  return a == b ? 0 : max_norm(a - b) / std::max({scale, max_norm(a), max_norm(b)});
+}
+
+double time_difference(const ReplayedEvent& a, const ReplayedEvent& b) {
+  return relative_difference({a.time, 0}, {b.time, 0});
+}
+
+double value_difference(const ReplayedEvent& a, const ReplayedEvent& b) {
+  const double speed = max_norm(a.first_before.velocity) + max_norm(a.second_before.velocity);
+  const double distance = max_norm(a.first_after.position) + max_norm(a.second_after.position);
+  return std::max({time_difference(a, b),
+                   relative_difference(a.first_after.position, b.first_after.position, distance),
+                   relative_difference(a.second_after.position, b.second_after.position, distance),
+                   relative_difference(a.first_after.velocity, b.first_after.velocity, speed),
+                   relative_difference(a.second_after.velocity, b.second_after.velocity, speed)});
+}
+
+/// Whether `event` is among the next events of another run, at about its time.
+bool comes_soon(const ReplayedEvent& event, Replay& other) {
+  for (std::size_t count = 0; count < kLookAhead; ++count) {
+    const std::optional<ReplayedEvent> next = next_listed(other, event.time * (1 + kRounding));
+    if (!next) break;
+    if (is_alike(event.event, next->event) && time_difference(event, *next) <= kRounding)
+      return true;
+  }
+  return false;
+}
+
+EventDifference::Kind kind_of_mismatch(const ReplayedEvent& a, Replay& rest_of_a,
+                                       const ReplayedEvent& b, Replay& rest_of_b) {
+  using Kind = EventDifference::Kind;
+  const bool b_has_both = comes_soon(a, rest_of_b);
+  const bool a_has_both = comes_soon(b, rest_of_a);
+  if (a_has_both || b_has_both) {
+    return !b_has_both ? Kind::only_in_a : !a_has_both ? Kind::only_in_b : Kind::order;
+  }
+  // A body that misses its partner does reach a wall in the end, which is no change of partner.
+  const bool is_swap =
+      (a.event.has_partner() && b.event.has_partner()) || time_difference(a, b) <= kRounding;
+  if (is_swap && is_contact(a.event.kind) && is_contact(b.event.kind) &&
+      share_a_body(a.event, b.event)) {
+    return Kind::partner;
+  }
+  return a.time <= b.time ? Kind::only_in_a : Kind::only_in_b;
+}
+
+}  // namespace
+
+std::optional<std::string> scene_difference(const Scene& a, const Scene& b) {
+  FieldComparison compare;
+  compare("the number of bodies", a.bodies.size(), b.bodies.size());
+  compare("the world's size", a.world.size, b.world.size);
+  compare("boundary", a.world.boundary, b.world.boundary);
+  compare("gravity", a.world.gravity, b.world.gravity);
+  compare("gravity_constant", a.world.gravity_constant, b.world.gravity_constant);
+  compare("softening", a.world.softening, b.world.softening);
+  compare("drag", a.world.drag, b.world.drag);
+  compare("restitution", a.world.restitution, b.world.restitution);
+  compare("soft_speed", a.world.soft_speed, b.world.soft_speed);
+  compare("friction", a.world.friction, b.world.friction);
+  for (BodyId body = 0; body < a.bodies.size() && !compare.found; ++body) {
+    if (const auto field = body_difference(a.bodies[body], b.bodies[body])) {
+      return party_text(body) + "'s " + *field;
+    }
+  }
+  return compare.found;
+}
+
+std::optional<Parting> first_difference(const ChunkSource& a, const ChunkSource& b) {
+  if (scene_difference(a.scene(), b.scene())) return Parting{Parting::Cause::scene};
+  const double end = std::min(a.end_time(), b.end_time());
+  RecordCursor cursor_a(a);
+  RecordCursor cursor_b(b);
+  while (true) {
+    const std::optional<Record> in_a = next_record(cursor_a, end);
+    const std::optional<Record> in_b = next_record(cursor_b, end);
+    if (!in_a && !in_b) break;
+    if (!in_a || !in_b) return parting_at(in_a ? *in_a : *in_b);
+    if (auto parting = record_difference(*in_a, *in_b, a.scene().bodies.size())) return parting;
+  }
+  if (a.end_time() == b.end_time()) return std::nullopt;
+  return Parting{Parting::Cause::end, end};
+}
+
+std::optional<EventDifference> first_event_difference(const ChunkSource& a, const ChunkSource& b,
+                                                      double from) {
+  using Kind = EventDifference::Kind;
+  const double end = std::min(a.end_time(), b.end_time());
+  Replay replay_a(a);
+  Replay replay_b(b);
+  replay_a.rewind(from);
+  replay_b.rewind(from);
+  while (true) {
+    EventDifference found{.a = next_listed(replay_a, end), .b = next_listed(replay_b, end)};
+    if (!found.a && !found.b) return std::nullopt;
+    // Its twin may be just past the shorter run's end.
+    if (!found.a) found.a = next_listed(replay_a, a.end_time());
+    if (!found.b) found.b = next_listed(replay_b, b.end_time());
+    if (!found.a || !found.b) {
+      found.kind = found.a ? Kind::only_in_a : Kind::only_in_b;
+    } else if (!is_alike(found.a->event, found.b->event)) {
+      found.kind = kind_of_mismatch(*found.a, replay_a, *found.b, replay_b);
+    } else {
+      found.error = value_difference(*found.a, *found.b);
+      if (found.error == 0 && found.a->event.kind == found.b->event.kind) continue;
+      found.kind = found.error <= kRounding ? Kind::rounding : Kind::values;
+    }
+    return found;
+  }
+}
+
+}  // namespace carom

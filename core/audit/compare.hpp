@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/history/chunk.hpp"
+#include "core/replay/replay.hpp"
+
+// Exact comparison of two runs. How they are cut into chunks, their keyframes after the first, the
+// engine's version, and colours, names and queries play no part. All of it throws DamageError.
+
+namespace carom {
+
+/// Names the first law or property of a body that differs between two scenes, with both values.
+[[nodiscard]] std::optional<std::string> scene_difference(const Scene& a, const Scene& b);
+
+/// The first thing that two runs store differently.
+struct Parting {
+  enum class Cause : std::uint8_t {
+    scene,  ///< The scenes differ, so the runs do from time 0.
+    event,  ///< A collision or an input.
+    path,   ///< An arc, a hop or an epoch.
+    end,    ///< They agree until the shorter one ends.
+  };
+
+  Cause cause = Cause::scene;
+  double time = 0;
+  std::optional<BodyId> body{};  ///< One whose path differs, where that is known.
+};
+
+/// Nullopt if the runs are the same, bit for bit.
+[[nodiscard]] std::optional<Parting> first_difference(const ChunkSource& a, const ChunkSource& b);
+
+/// The first two listed events of one number that differ.
+struct EventDifference {
+  enum class Kind : std::uint8_t {
+    rounding,   ///< The same collision, with values that differ in their last digits.
+    values,     ///< The same collision, with other values.
+    order,      ///< Both runs have both events, close in time, in the other order.
+    partner,    ///< A body meets something else.
+    only_in_a,  ///< The other run goes on without the event.
+    only_in_b,
+  };
+
+  Kind kind = Kind::rounding;
+  std::optional<ReplayedEvent> a{};  ///< Unset where the run has no more events.
+  std::optional<ReplayedEvent> b{};
+  double error = 0;  ///< For the same collision, the largest relative difference of a value.
+};
+
+/// Looks from time `from`, before which the runs agree, to the end of the shorter.
+[[nodiscard]] std::optional<EventDifference> first_event_difference(const ChunkSource& a,
+                                                                    const ChunkSource& b,
+                                                                    double from = 0);
+
+}  // namespace carom

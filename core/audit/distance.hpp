@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/history/chunk.hpp"
+
+// How far apart two runs are, by their replayed states. Both must have the same number of bodies,
+// and reach time 0. All of it throws DamageError.
+
+namespace carom {
+
+/// The body that differs most, and by how much.
+struct Deviation {
+  BodyId body = 0;
+  double size = 0;
+};
+
+struct Distance {
+  double time = 0;
+  Deviation position{};  ///< In metres.
+  Deviation velocity{};  ///< In metres a second.
+};
+
+/// The distance at `from`, and at times that double from there to the end of the shorter run.
+[[nodiscard]] std::vector<Distance> distance_growth(const ChunkSource& a, const ChunkSource& b,
+                                                    double from);
+
+/// A body that is further from its twin than was allowed.
+struct Excess {
+  double time = 0;
+  BodyId body = 0;
+  bool of_velocity = false;
+  double fraction = 0;  ///< Of the world's size, or of the typical speed.
+  BodyState a{};
+  BodyState b{};
+};
+
+/// The first sign, up to the end of the shorter run, that a position differs by more than `within`
+/// times the world's size or a velocity by more than `within` times the typical speed. Velocities
+/// may differ for a moment, as they must where one run has a collision a little before the other.
+[[nodiscard]] std::optional<Excess> first_excess(const ChunkSource& a, const ChunkSource& b,
+                                                 double within);
+
+}  // namespace carom

@@ -1,0 +1,83 @@
+#include "core/audit/keepout.hpp"
+
+#include <algorithm>
+
+#include "core/audit/contact.hpp"
+#include "core/numbers/compensated.hpp"
+
+namespace carom {
+namespace {
+
+constexpr double kRoundings = 64 * kEpsilon;
+
+/// Of the thinner body. It covers sliding round a curve, which arcs follow only closely.
+constexpr double kThicknessFraction = 1e-8;
+
+/// Any direction for a vector of length 0.
+Vec2 direction(Vec2 vector) {
+  const double size = max_norm(vector);
+  if (!(size > 0)) return {1, 0};
+  vector = vector / size;
+  return vector / length(vector);
+}
+
+}  // namespace
+
+Keepout::Keepout(const Scene& scene, BodyId body, BodyId other)
+    : thickness_(kInfinity), scale_(max_norm(scene.world.size)) {
+  const Body& first = scene.bodies[body];
+  add(first);
+  if (is_wall(other)) {
+    inward_.emplace()[wall_axis(other)] = is_far_wall(other) ? -1 : 1;
+    starting_place_ = first.position - wall_origin(scene.world, other);
+  } else {
+    add(scene.bodies[other]);
+    starting_place_ = nearest_image(scene.world, first.position - scene.bodies[other].position);
+  }
+}
+
+void Keepout::add(const Body& body) {
+  const Vec2 extent = half_extent(body);
+  scale_ = std::max(scale_, max_norm(body.position) + max_norm(extent));
+  if (body.shape == Shape::segment) {
+    along_ = (body.to - body.from) / 2;
+    return;
+  }
+  if (body.shape == Shape::box) half_ += extent;
+  radius_ += body.radius;
+  thickness_ = std::min({thickness_, extent.x, extent.y});
+}
+
+Keepout::Clearances Keepout::clearances(Vec2 place) const {
+  Clearances found;
+  const auto offer = [&](Vec2 normal) {
+    found.all[found.count++] = {normal, gap_along(normal, place)};
+  };
+  if (inward_ || is_disc()) {
+    offer(inward_ ? *inward_ : direction(place));
+    return found;
+  }
+  for (const Vec2 face : {Vec2{1, 0}, Vec2{0, 1}, direction(perpendicular(along_))}) {
+    offer(dot(face, place) < 0 ? -face : face);
+  }
+  for (const Vec2 end : {along_, -along_}) {
+    for (const Vec2 corner : {half_, -half_, Vec2{half_.x, -half_.y}, Vec2{-half_.x, half_.y}}) {
+      offer(direction(place - end - corner));
+      if (half_ == Vec2{}) break;
+    }
+    if (along_ == Vec2{}) break;
+  }
+  return found;
+}
+
+Clearance Keepout::clearance(Vec2 place) const {
+  return std::ranges::max(clearances(place).list(), {}, &Clearance::gap);
+}
+
+double Keepout::rounding(double distance) const { return kRoundings * std::max(scale_, distance); }
+
+double Keepout::leeway(double distance) const {
+  return rounding(distance) + kThicknessFraction * thickness_;
+}
+
+}  // namespace carom

@@ -1,0 +1,242 @@
+#include "core/audit/law_audit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/audit/contact.hpp"
+#include "core/audit/wording.hpp"
+#include "core/numbers/number_text.hpp"
+
+namespace carom {
+namespace {
+
+/// The error allowed in a velocity, as a fraction of the speeds that it was made from.
+constexpr double kSpeedError = 1e-11;
+
+/// Hops may be this high, as a fraction of a radius, or this fast, as a fraction of the top speed.
+constexpr double kHopHeight = 1e-3;
+constexpr double kHopSpeed = 1e-4;
+
+/// A collision, in the velocity of the first body relative to the second.
+struct Collision {
+  Vec2 before;
+  Vec2 after;
+  double restitution = 1;
+  double soft_speed = 0;
+  double friction = 0;
+  double slack = 0;      ///< The error allowed in a speed.
+  double hop_speed = 0;  ///< 0 unless it is a hop.
+
+  /// What is wrong with it if the two meet along `normal`, or nothing.
+  [[nodiscard]] std::string fault(Vec2 normal) const {
+    const double approach = -dot(before, normal);
+    const double rebound = dot(after, normal);
+    if (approach + rebound < -slack) return "it pulls them together";
+    if (approach < -slack - hop_speed) return "they were already parting";
+
+    const double softness = approach < soft_speed ? approach / soft_speed : 1;
+    const double expected = restitution * softness * approach;
+    const bool is_small = std::max(std::abs(approach), std::abs(rebound)) <= hop_speed;
+    const bool is_lifted = rebound <= hop_speed && expected <= hop_speed && rebound >= -slack;
+    if (std::abs(rebound - expected) > slack && !is_small && !(hop_speed > 0 && is_lifted)) {
+      return "they meet at " + number_text(approach) + " m/s and part at " + number_text(rebound) +
+             ", expected " + number_text(expected);
+    }
+
+    // Friction takes the slip as near to 0 as it can. In a hop it may take less.
+    const double slip = cross(normal, before);
+    const double left = cross(normal, after);
+    const double grip = friction * std::max(approach + rebound, 0.0);
+    const double least = slip - std::clamp(slip, -grip, grip);
+    const double most = hop_speed > 0 ? slip : least;
+    const double allowed = slack * (1 + friction);
+    if (left < std::min(least, most) - allowed || left > std::max(least, most) + allowed) {
+      return "their slip goes from " + number_text(slip) + " m/s to " + number_text(left) +
+             ", expected " + number_text(least);
+    }
+    return {};
+  }
+};
+
+bool matches(const Input& input, const ReplayedEvent& replayed) {
+  const Event& event = replayed.event;
+  if (input.time != replayed.time || input.body != event.first) return false;
+  if (input.kind == InputKind::kick)
+    return event.kind == EventKind::kick && event.change == input.kick;
+  if (input.kind == InputKind::jump) return event.kind == EventKind::jump;
+  return event.kind == EventKind::run && static_cast<int>(event.second) == input.run + 1;
+}
+
+}  // namespace
+
+LawAudit::LawAudit(const Scene& scene, const Bookkeeper& bookkeeper, Findings& findings)
+    : scene_(scene),
+      bookkeeper_(bookkeeper),
+      findings_(findings),
+      length_(typical_length(scene)),
+      accelerations_(scene.bodies.size()) {}
+
+void LawAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
+  for (BodyId body = 0; body < arcs.size(); ++body) {
+    std::string fault;
+    if (scene_.bodies[body].fixed) {
+      const auto moves = [](Vec2 term) { return term != Vec2{}; };
+      if (moves(arcs.line(body).velocity) || std::ranges::any_of(arcs.terms(body), moves)) {
+        fault = "it is fixed, but moves";
+      }
+    } else if (scene_.world.gravity_constant == 0 && !epoch.kicks.empty() &&
+               epoch.kicks[body] != Vec2{}) {
+      fault = "it is kicked, with no mutual gravity";
+    } else {
+      fault = flight_fault(body, arcs);
+    }
+    if (!fault.empty()) findings_.add(round_up(epoch.start), party_text(body) + ": " + fault);
+  }
+}
+
+void LawAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
+  const std::span<const Vec2> terms = arcs.terms(body);
+  accelerations_[body] = terms.empty() ? 0 : 2 * length(terms[0]);
+  top_speed_ = std::max(top_speed_, max_norm(terms.empty() ? arcs.line(body).velocity
+                                                           : arcs.state_at(body, offset).velocity));
+}
+
+void LawAudit::on_event(const ReplayedEvent& replayed, const Arcs& arcs) {
+  const Event& event = replayed.event;
+  const std::string fault = is_contact(event.kind)     ? contact_fault(replayed)
+                            : is_input(event.kind)     ? input_fault(replayed)
+                            : replaces_arc(event.kind) ? new_arc_fault(replayed, arcs)
+                                                       : wrap_fault(replayed);
+  if (fault.empty()) return;
+  const std::string number =
+      (is_listed(event.kind) ? "event " : "after event ") + std::to_string(replayed.number);
+  findings_.add(replayed.time, number + ", " + event_text(event) + ": " + fault);
+}
+
+void LawAudit::finish(double end_time) { miss_inputs_before(std::nextafter(end_time, kInfinity)); }
+
+double LawAudit::hop_speed(const ReplayedEvent& replayed) const {
+  const Event& event = replayed.event;
+  const Body& first = scene_.bodies[event.first];
+  double acceleration = length(scene_.world.gravity) + accelerations_[event.first];
+  if (event.has_partner()) {
+    const double mass = first.mass + scene_.bodies[event.second].mass;
+    const Vec2 apart = replayed.first_before.position - replayed.second_before.position;
+    acceleration += accelerations_[event.second];
+    if (apart != Vec2{})
+      acceleration += scene_.world.gravity_constant * mass / length_squared(apart);
+  }
+  const double height = kHopHeight * std::max(length_, max_norm(half_extent(first)));
+  return std::sqrt(2 * acceleration * height) + kHopSpeed * top_speed_;
+}
+
+std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
+  const auto& [event, time, number, first_before, first_after, second_before, second_after] =
+      replayed;
+  const World& world = scene_.world;
+  const Body& first = scene_.bodies[event.first];
+  const Body* const second = event.has_partner() ? &scene_.bodies[event.second] : nullptr;
+  if (!is_solid(first) || (second != nullptr && !is_solid(*second))) return "one does not collide";
+  if (second == nullptr && world.boundary != Boundary::walls) return "the world has no walls";
+
+  const Keepout keepout(scene_, event.first, event.second);
+  const Vec2 place = second != nullptr
+                         ? nearest_image(world, first_before.position - second_before.position)
+                         : first_before.position - wall_origin(world, event.second);
+  const double speeds = max_norm(first_before.velocity) + max_norm(second_before.velocity);
+  const double distance = max_norm(first_before.position) + speeds * event.offset;
+  const double leeway = keepout.leeway(distance);
+  const Keepout::Clearances clearances = keepout.clearances(place);
+  const Clearance widest = std::ranges::max(clearances.list(), {}, &Clearance::gap);
+  if (widest.gap > leeway) return "they are " + rough_text(widest.gap) + " m apart";
+
+  // A rounding of the positions turns the normal of a round surface.
+  const double reach = widest.gap + keepout.radius();
+  const double turn = keepout.radius() > 0 && second != nullptr && event.kind != EventKind::bounce
+                          ? keepout.rounding(distance) / std::abs(reach)
+                          : 0;
+  const Collision collision{
+      .before = first_before.velocity - second_before.velocity,
+      .after = first_after.velocity - second_after.velocity,
+      .restitution =
+          std::min(first.restitution, second != nullptr ? second->restitution : world.restitution),
+      .soft_speed = world.soft_speed,
+      .friction = std::max(first.friction, second != nullptr ? second->friction : world.friction),
+      .slack =
+          (kSpeedError + turn) * (speeds + max_norm(first_after.velocity - second_after.velocity)),
+      .hop_speed = event.kind == EventKind::hop ? hop_speed(replayed) : 0};
+  // At a sharp corner either face's normal will do.
+  for (const Clearance& clearance : clearances.list()) {
+    if (clearance.gap >= widest.gap - 2 * leeway && collision.fault(clearance.normal).empty())
+      return {};
+  }
+  return collision.fault(widest.normal);
+}
+
+void LawAudit::miss_inputs_before(double time) {
+  for (; next_input_ < scene_.inputs.size() && scene_.inputs[next_input_].time < time;
+       ++next_input_) {
+    const Input& input = scene_.inputs[next_input_];
+    findings_.add(input.time, "the scene's input for " + party_text(input.body) + " is missing");
+  }
+}
+
+std::string LawAudit::input_fault(const ReplayedEvent& replayed) {
+  const Event& event = replayed.event;
+  const Player player = scene_.player.value_or(Player{});
+  miss_inputs_before(replayed.time);
+  if (next_input_ < scene_.inputs.size() && matches(scene_.inputs[next_input_], replayed)) {
+    ++next_input_;
+  } else if (!scene_.player || event.first != player.body ||
+             (event.kind == EventKind::kick && event.change != player.kick)) {
+    return "neither the scene nor its player has such an input";
+  }
+  if (event.kind == EventKind::kick) return {};
+  const double speed = length(replayed.first_after.velocity);
+  const double most = length(replayed.first_before.velocity) +
+                      (event.kind == EventKind::run ? player.run_speed : player.jump_speed);
+  if (speed <= most * (1 + kSpeedError)) return {};
+  return "it reaches " + number_text(speed) + " m/s, expected at most " + number_text(most);
+}
+
+std::string LawAudit::wrap_fault(const ReplayedEvent& replayed) const {
+  const Event& event = replayed.event;
+  const World& world = scene_.world;
+  if (world.boundary != Boundary::wrap) return "the world does not wrap";
+  const int axis = wall_axis(event.second);
+  const double gap =
+      std::abs(replayed.first_before.position[axis] - wall_origin(world, event.second)[axis]);
+  const double flown = max_norm(replayed.first_before.velocity) * event.offset;
+  if (gap <=
+      Keepout(scene_, event.first, event.second).leeway(flown) + kSpeedError * world.size[axis])
+    return {};
+  return "it is " + rough_text(gap) + " m from the " + std::string(wall_name(event.second)) +
+         " side";
+}
+
+std::string LawAudit::new_arc_fault(const ReplayedEvent& replayed, const Arcs& arcs) const {
+  const Event& event = replayed.event;
+  if (event.kind == EventKind::drive) {
+    return bookkeeper_.runs(event.first) ? "" : "it holds no run";
+  }
+  const double change = length(replayed.first_after.velocity - replayed.first_before.velocity);
+  if (change > hop_speed(replayed)) {
+    return "its velocity changes by " + rough_text(change) + " m/s with no collision";
+  }
+  return flight_fault(event.first, arcs);
+}
+
+// Mutual gravity is left to the balance of energy.
+std::string LawAudit::flight_fault(BodyId body, const Arcs& arcs) const {
+  const World& world = scene_.world;
+  if (world.gravity_constant > 0 || !bookkeeper_.flies(body)) return {};
+  const Vec2 weight = scene_.bodies[body].falls ? world.gravity : Vec2{};
+  const Vec2 drag = arcs.line(body).velocity * world.drag;
+  const Vec2 found = arcs.terms(body).empty() ? Vec2{} : arcs.terms(body)[0] * 2;
+  const double error = std::max(kSpeedError, world.tolerance.value_or(0));
+  if (max_norm(found - (weight - drag)) <= error * (max_norm(weight) + max_norm(drag))) return {};
+  return "in free flight it accelerates by " + vector_text(found) + ", expected " +
+         vector_text(weight - drag);
+}
+
+}  // namespace carom

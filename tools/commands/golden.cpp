@@ -1,0 +1,191 @@
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <map>
+
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/commands/commands.hpp"
+#include "tools/difference_report.hpp"
+#include "tools/golden_suite.hpp"
+#include "tools/simulation_options.hpp"
+
+namespace carom {
+namespace {
+
+namespace fs = std::filesystem;
+
+GoldenOptions options_of(const Arguments& arguments) {
+  return {apply_simulation_options(arguments), arguments.number("--within"), max_work(arguments)};
+}
+
+/// A new folder in `parent`. It goes again unless a file is left in it.
+class ScratchFolder {
+ public:
+  ScratchFolder(const fs::path& parent, const std::string& prefix) {
+    std::string pattern = parent / (prefix + "XXXXXX");
+    if (mkdtemp(pattern.data()) == nullptr) {
+      throw IoError("cannot make a folder in " + parent.string() + ": " + std::strerror(errno));
+    }
+    path_ = pattern;
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code error;
+    fs::recursive_directory_iterator entry(path_, error);
+    while (!error && entry != fs::end(entry) && entry->is_directory(error)) entry.increment(error);
+    if (!error && entry == fs::end(entry)) fs::remove_all(path_, error);
+  }
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+bool is_inside(const fs::path& path, const fs::path& folder) {
+  const fs::path way =
+      fs::weakly_canonical(fs::absolute(path)).lexically_relative(fs::canonical(folder));
+  return !way.empty() && *way.begin() != "..";
+}
+
+/// Prints the counts, writes --junit, and returns the exit status.
+int conclude(const Arguments& arguments, const std::vector<GoldenResult>& results) {
+  std::map<Outcome, int> counts;
+  int status = kExitDone;
+  for (const GoldenResult& result : results) {
+    ++counts[result.outcome];
+    status = std::max(status, result.status);
+  }
+  std::string line;
+  for (const auto& [outcome, count] : counts) {
+    line += (line.empty() ? "" : ", ") + std::to_string(count) + " " + outcome_name(outcome);
+  }
+  print(line + "\n");
+  if (const std::optional<std::string> path = arguments.text("--junit")) {
+    std::ofstream file(*path);
+    file << junit_report(*arguments.text("DIR"), results) << std::flush;
+    if (!file) throw IoError(*path + ": cannot write: " + std::strerror(errno));
+  }
+  return status;
+}
+
+void print_result(const std::string& verdict, const GoldenResult& result) {
+  if (result.outcome == Outcome::same) return;
+  print(verdict + ": " + result.name + ": " + result.summary + "\n" + result.details);
+  flush_output();
+}
+
+int check(const Arguments& arguments) {
+  const fs::path folder = *arguments.text("DIR");
+  const GoldenOptions options = options_of(arguments);
+  const std::vector<GoldenCase> cases = find_golden_cases(folder);
+  std::optional<ScratchFolder> scratch;
+  if (!arguments.has("--keep")) scratch.emplace(fs::temp_directory_path(), "carom-golden-");
+  const fs::path keep = scratch ? scratch->path() : fs::absolute(*arguments.text("--keep"));
+
+  std::vector<GoldenResult> results;
+  ProgressBar bar("checking");
+  for (const GoldenCase& golden : cases) {
+    const fs::path fresh = keep / (golden.name + ".carom");
+    if (!scratch && is_inside(fresh, folder)) {
+      throw InputError("--keep: found " + keep.string() + ", expected a folder apart from " +
+                       folder.string() + ", which a check never writes into");
+    }
+    GoldenResult& result = results.emplace_back(check_golden_case(golden, fresh, options));
+    if (result.outcome == Outcome::changed) {
+      result.details += "to see both: carom view " + shell_word(fs::absolute(golden.trace)) + " " +
+                        shell_word(fresh) + " --at " + number_text(result.time) + "\n";
+    } else if (result.outcome != Outcome::same && is_trace_file(fresh)) {
+      result.details += "to see the new run: carom view " + shell_word(fresh) + "\n";
+    }
+    print_result(outcome_name(result.outcome), result);
+    bar.show(static_cast<double>(results.size()) / static_cast<double>(cases.size()));
+  }
+  const int status = conclude(arguments, results);
+  if (status == kExitDifferent) tell("to accept this: carom golden update " + shell_word(folder));
+  return status;
+}
+
+/// Makes the folder agree with a result. Returns what was done.
+std::string accept(const GoldenCase& golden, const fs::path& fresh, GoldenResult& result) {
+  result.details.clear();
+  if (result.outcome == Outcome::same || result.outcome == Outcome::failed) return "failed";
+  if (fs::exists(golden.trace) && !is_trace_file(golden.trace)) {
+    fs::remove(fresh);
+    result.outcome = Outcome::failed;
+    result.summary = golden.trace.string() + " is not a trace, so it stays as it is";
+    result.status = kExitBadInput;
+    return "failed";
+  }
+  result.status = kExitDone;
+  if (result.outcome == Outcome::orphaned) {
+    // It may be the only copy of a run, so it is for the user to remove.
+    result.summary += "; delete it, or `golden check` will go on failing";
+    return "orphaned";
+  }
+  fs::rename(fresh, golden.trace);
+  if (result.outcome != Outcome::missing) return "updated";
+  result.summary = golden.trace.string();
+  return "added";
+}
+
+int update(const Arguments& arguments) {
+  const fs::path folder = *arguments.text("DIR");
+  const GoldenOptions options = options_of(arguments);
+  const std::vector<GoldenCase> cases = find_golden_cases(folder);
+  // On the same disk, so that each trace is replaced in one step.
+  const ScratchFolder scratch(folder, ".carom-update-");
+  std::vector<GoldenResult> results;
+  ProgressBar bar("updating");
+  for (const GoldenCase& golden : cases) {
+    const fs::path fresh = scratch.path() / "new.carom";
+    GoldenResult& result = results.emplace_back(check_golden_case(golden, fresh, options));
+    print_result(accept(golden, fresh, result), result);
+    bar.show(static_cast<double>(results.size()) / static_cast<double>(cases.size()));
+  }
+  return conclude(arguments, results);
+}
+
+std::vector<Option> common_options() {
+  return {{.name = "DIR",
+           .help = "A folder of scenes, NAME.txt or NAME.toml, with their traces, NAME.carom",
+           .required = true},
+          within_option(),
+          {"--junit", "FILE", "Write the results as JUnit XML too"},
+          max_work_option()};
+}
+
+}  // namespace
+
+Command golden_check_command() {
+  const std::vector<Option> own{
+      {"--keep", "DIR", "Keep the traces that differ here (default: a new temporary folder)"}};
+  return {.name = "golden check",
+          .summary = "Record a folder's scenes and compare them with their accepted traces",
+          .details =
+              "It reports changed, missing and orphaned traces, and exits 1 on any. It never "
+              "writes into the folder.",
+          .options = common_options() + own + simulation_options(),
+          .examples = {{"carom golden check golden --junit golden.xml", "A step for CI"}},
+          .gives_verdict = true,
+          .run = check};
+}
+
+Command golden_update_command() {
+  return {.name = "golden update",
+          .summary = "Accept the present runs of a folder's scenes",
+          .details =
+              "It writes only the traces that are changed, missing or damaged. It reports an "
+              "orphaned trace and leaves it.",
+          .options = common_options() + simulation_options(),
+          .examples = {{"carom golden update golden", "After a change that was meant"}},
+          .gives_verdict = true,
+          .run = update};
+}
+
+}  // namespace carom

@@ -1,0 +1,63 @@
+#include <cmath>
+
+#include "core/audit/audit.hpp"
+#include "core/audit/wording.hpp"
+#include "core/engine/simulator.hpp"
+#include "core/numbers/number_text.hpp"
+#include "tools/answers.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/commands/commands.hpp"
+
+namespace carom {
+namespace {
+
+int run(const Arguments& arguments) {
+  const TraceReader trace(*arguments.text("TRACE"));
+  const std::vector<Damage> damage = trace.check();
+  for (const Damage& place : damage) tell(place.message);
+  if (!damage.empty()) {
+    tell("`carom record --resume` carries a trace on from its last good keyframe");
+    return kExitDamaged;
+  }
+  print("checksums: good, " + std::to_string(trace.chunks().size()) + " chunks\n");
+  if (trace.end_time() < 0) {
+    print("physics: nothing to check, as the run stopped at its start\n");
+    return kExitDone;
+  }
+
+  ProgressBar bar("verifying");
+  const Audit audit =
+      audit_run(trace, effective_tolerance(trace.scene()), [&bar](double done) { bar.show(done); });
+  if (audit.findings.count() == 0) {
+    print("physics: lawful, " + std::to_string(trace.chunks().back().progress.listed) +
+          " events up to t=" + number_text(trace.end_time()) +
+          "\nenergy drift: " + rough_text(std::abs(audit.balance.drift())) + " J, of " +
+          rough_text(audit.allowed_drift) + " allowed\n");
+    return kExitDone;
+  }
+  print("physics: not lawful\n");
+  for (const Finding& finding : audit.findings.earliest()) {
+    print("t=" + number_text(finding.time) + ": " + finding.message + "\n");
+  }
+  if (const std::uint64_t more = audit.findings.count() - audit.findings.earliest().size()) {
+    print("and " + std::to_string(more) + " more\n");
+  }
+  return kExitDifferent;
+}
+
+}  // namespace
+
+Command verify_command() {
+  return {.name = "verify",
+          .summary = "Check a trace's checksums, then audit its physics",
+          .details =
+              "Nothing may overlap that did not from the start, nothing may be outside, each "
+              "impulse must be lawful, and energy may drift only as the tolerance allows. The exit "
+              "status is 1 for unlawful physics and 3 for damage.",
+          .options = {{.name = "TRACE", .help = "The trace", .required = true}},
+          .examples = {{"carom verify run.carom", "Find out whether it can be trusted"}},
+          .gives_verdict = true,
+          .run = run};
+}
+
+}  // namespace carom

@@ -1,0 +1,186 @@
+#include "tools/golden_suite.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cctype>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "core/errors.hpp"
+#include "format/recording.hpp"
+#include "tools/difference_report.hpp"
+#include "tools/simulation_options.hpp"
+
+namespace carom {
+namespace {
+
+namespace fs = std::filesystem;
+
+void record_case(const GoldenCase& golden, const fs::path& fresh, const GoldenOptions& options) {
+  if (golden.scenes.size() > 1) {
+    throw InputError("found both " + golden.name + ".txt and " + golden.name +
+                     ".toml, expected one scene for each trace");
+  }
+  const std::shared_ptr<const Scene> scene = open_scene(golden.scenes.front(), options.scene);
+  const std::optional<double> until = default_end(*scene);
+  if (!until) {
+    throw InputError(golden.scenes.front().string() +
+                     ": found neither `until` nor a query to end at");
+  }
+  fs::create_directories(fresh.parent_path());
+  record(scene, fresh, {.goal = {.until = *until}, .max_work = options.max_work});
+}
+
+GoldenResult compare_case(const GoldenCase& golden, const fs::path& fresh,
+                          const GoldenOptions& options) {
+  const auto damaged = [&](const std::string& message) {
+    return GoldenResult{golden.name, Outcome::damaged, message, "", 0, kExitDamaged};
+  };
+  if (!fs::exists(golden.trace)) {
+    return {golden.name, Outcome::missing, "there is no " + golden.trace.string(), "",
+            0,           kExitDifferent};
+  }
+  try {
+    const TraceReader accepted(golden.trace);
+    if (const std::vector<Damage> damage = accepted.check(); !damage.empty()) {
+      return damaged(damage.front().message);
+    }
+    const TraceReader recorded(fresh);
+    const auto report = report_difference({accepted, "golden"}, {recorded, "new"}, options.within);
+    if (!report) return {golden.name};
+    return {golden.name,     Outcome::changed, report->summary,
+            report->details, report->time,     kExitDifferent};
+  } catch (const InputError& error) {
+    return damaged(error.what());
+  } catch (const DamageError& error) {
+    return damaged(error.what());
+  }
+}
+
+/// The length of the character that `text` begins with, if it is UTF-8 that XML allows; else 0.
+std::size_t xml_character_length(std::string_view text) {
+  constexpr std::array<char32_t, 5> kLeast{0, 0x20, 0x80, 0x800, 0x10000};
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return lead >= ' ' || lead == '\n' || lead == '\t' ? 1 : 0;
+  const auto size = static_cast<std::size_t>(std::countl_one(lead));
+  if (size < 2 || size > 4 || size > text.size()) return 0;
+  char32_t code = lead & (0x7FU >> size);
+  for (const char next : text.substr(1, size - 1)) {
+    if ((next & 0xC0) != 0x80) return 0;
+    code = code << 6 | static_cast<char32_t>(next & 0x3F);
+  }
+  const bool is_excluded = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF;
+  return code >= kLeast[size] && code <= 0x10FFFF && !is_excluded ? size : 0;
+}
+
+std::string xml_text(std::string_view text) {
+  std::string escaped;
+  while (!text.empty()) {
+    const std::size_t size = xml_character_length(text);
+    if (size == 0) {
+      escaped += '?';
+    } else if (std::string_view("<>&\"").find(text.front()) != std::string_view::npos) {
+      escaped += fmt::format("&#{};", static_cast<int>(text.front()));
+    } else {
+      escaped += text.substr(0, size);
+    }
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  return escaped;
+}
+
+}  // namespace
+
+std::vector<GoldenCase> find_golden_cases(const fs::path& folder) {
+  if (!fs::is_directory(folder)) throw InputError(folder.string() + ": found no such folder");
+  std::map<std::string, GoldenCase> by_name;
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    const fs::path& path = entry->path();
+    if (path.filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+      continue;
+    }
+    const bool is_scene = path.extension() == ".txt" || path.extension() == ".toml";
+    if (entry->is_directory() || (!is_scene && path.extension() != ".carom")) continue;
+    const std::string name = path.lexically_relative(folder).replace_extension().string();
+    GoldenCase& golden = by_name[name];
+    golden.name = name;
+    golden.trace = fs::path(path).replace_extension(".carom");
+    if (is_scene) golden.scenes.push_back(path);
+  }
+  std::vector<GoldenCase> cases;
+  cases.reserve(by_name.size());
+  for (auto& [name, golden] : by_name) cases.push_back(std::move(golden));
+  if (std::ranges::all_of(cases, [](const GoldenCase& golden) { return golden.scenes.empty(); })) {
+    throw InputError(folder.string() + ": found no scene, expected NAME.txt or NAME.toml");
+  }
+  return cases;
+}
+
+std::string outcome_name(Outcome outcome) {
+  constexpr std::array kNames{"same", "changed", "missing", "orphaned", "damaged", "failed"};
+  return kNames.at(static_cast<std::size_t>(outcome));
+}
+
+GoldenResult check_golden_case(const GoldenCase& golden, const fs::path& fresh,
+                               const GoldenOptions& options) {
+  if (golden.scenes.empty()) {
+    return {golden.name, Outcome::orphaned, golden.trace.string() + " has no scene", "",
+            0,           kExitDifferent};
+  }
+  GoldenResult result;
+  try {
+    record_case(golden, fresh, options);
+    result = compare_case(golden, fresh, options);
+  } catch (const InputError& error) {
+    result = {golden.name, Outcome::failed, error.what(), "", 0, kExitBadInput};
+  } catch (const std::runtime_error& error) {
+    result = {golden.name, Outcome::failed, error.what(), "", 0, kExitDamaged};
+  }
+  const bool is_of_no_use = result.outcome == Outcome::same || result.outcome == Outcome::failed;
+  if (is_of_no_use && is_trace_file(fresh)) fs::remove(fresh);
+  return result;
+}
+
+std::string junit_report(const std::string& suite, std::span<const GoldenResult> results) {
+  std::string cases;
+  int failures = 0;
+  int errors = 0;
+  for (const GoldenResult& result : results) {
+    cases += fmt::format(R"(    <testcase classname="{}" name="{}")", xml_text(suite),
+                         xml_text(result.name));
+    if (result.status == kExitDone) {
+      cases += "/>\n";
+      continue;
+    }
+    const bool is_failure = result.status == kExitDifferent;
+    ++(is_failure ? failures : errors);
+    cases +=
+        fmt::format(">\n      <{0} type=\"{1}\" message=\"{2}\">{2}\n{3}</{0}>\n    </testcase>\n",
+                    is_failure ? "failure" : "error", outcome_name(result.outcome),
+                    xml_text(result.summary), xml_text(result.details));
+  }
+  const std::string counts =
+      fmt::format(R"(tests="{}" failures="{}" errors="{}")", results.size(), failures, errors);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite name=\"{1}\" "
+      "{0}>\n"
+      "{2}  </testsuite>\n</testsuites>\n",
+      counts, xml_text(suite), cases);
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '/' || letter == '.' || letter == '_' ||
+           letter == '-';
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word)
+    quoted += letter == '\'' ? std::string("'\\''") : std::string{letter};
+  return quoted + "'";
+}
+
+}  // namespace carom
