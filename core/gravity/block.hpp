@@ -9,11 +9,22 @@
 namespace carom {
 
 /// A source, in units where no coordinate or strength is above 2.
-struct Particle {
+struct alignas(32) Particle {
+  [[nodiscard]] std::size_t index() const { return static_cast<std::size_t>(number); }
+
   Vec2 position;
   double strength;
-  std::size_t index;  ///< In the caller's arrays.
+  double number;  ///< Its index in the caller's arrays; a double, so that a particle is one vector.
 };
+
+inline constexpr std::size_t kParticleNumbers = sizeof(Particle) / sizeof(double);
+
+[[nodiscard]] inline double* numbers_of(Particle& particle) {
+  return reinterpret_cast<double*>(&particle);
+}
+[[nodiscard]] inline const double* numbers_of(const Particle& particle) {
+  return reinterpret_cast<const double*>(&particle);
+}
 
 /// A few particles with the sums of what acts on them, in columns. A vector's lanes are particles,
 /// so each sum has the same order at any vector width. The columns are padded to whole vectors.

@@ -20,6 +20,7 @@ struct Cell {
 
   Circle as_source;  ///< Holds the particles, about their centre of mass.
   double strength = 0;
+  double spread = 0;  ///< The rms distance of the mass from its centre.
   std::unique_ptr<std::array<Cell, 2>> halves;
   std::span<const Particle> particles;
   /// The sums of strength * (-v)^n / n!, with v a particle's offset in radii of `as_source`.
@@ -32,7 +33,7 @@ inline constexpr std::size_t kParticlesPerTask = 2048;
 
 /// The tree of one or more particles, which it reorders and then refers to. Each cell's bounding
 /// box is cut across the middle of its longer side, down to `leaf_size` particles, so the tree
-/// follows any clustering. Moments are those of degree below `order`.
+/// follows any clustering. Moments are those of degree below `order`, which is at least 3.
 [[nodiscard]] Cell build_tree(std::span<Particle> particles, std::size_t leaf_size, int order);
 
 }  // namespace carom

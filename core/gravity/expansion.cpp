@@ -248,9 +248,6 @@ void local_potentials(Block& block, const LocalExpansion& local) {
   }
 }
 
-// Crowds in weak gravity spend their time at this order, where loops cost as much as the sums.
-constexpr int kUnrolledOrder = 4;
-
 void moments_of_any_order(Cell& leaf, int order) {
   (order == kUnrolledOrder ? leaf_moments<kUnrolledOrder> : leaf_moments<0>)(leaf, order);
 }

@@ -16,6 +16,10 @@ namespace carom {
 
 inline constexpr int kMaxOrder = 20;
 
+/// Crowds in weak gravity spend their time at this order, where loops would cost as much as the
+/// sums. Each step is compiled once more for it.
+inline constexpr int kUnrolledOrder = 4;
+
 /// The number of terms x^a y^b with a + b <= degree.
 [[nodiscard]] constexpr int terms_up_to(int degree) { return (degree + 1) * (degree + 2) / 2; }
 
@@ -59,7 +63,7 @@ void add_moments(Cell& parent, const Cell& half, int order);
 void add_distant_cells(LocalExpansion& local, std::span<const Cell* const> cells, double softening);
 
 /// The same field about a smaller circle.
-[[nodiscard]] LocalExpansion narrowed(const LocalExpansion& local, const Circle& circle);
+[[nodiscard]] LocalExpansion narrowed(LocalExpansion local, const Circle& circle);
 
 /// Adds the acceleration and gradient at each member of a block within the circle.
 void add_local_forces(Block& block, const LocalExpansion& local);

@@ -44,7 +44,8 @@ class ScaledSources {
     const double per_strength = power_of_two(-strength_exponent_);
     softening_ = sources.softening * per_length;
     for (std::size_t i = 0; i < count_; ++i) {
-      particles_[i] = {sources.positions[i] * per_length, sources.strengths[i] * per_strength, i};
+      particles_[i] = {sources.positions[i] * per_length, sources.strengths[i] * per_strength,
+                       static_cast<double>(i)};
     }
   }
 
@@ -101,7 +102,7 @@ Field gravity_field(const Sources& sources, double relative_error) {
   const double gradient_unit = scaled.unscaled(1, 1, 3);
   const BlockSink keep = [&](const Block& block) {
     for (std::size_t i = 0; i < block.size(); ++i) {
-      const std::size_t body = block.particles[i].index;
+      const std::size_t body = block.particles[i].index();
       field.accelerations[body] =
           Vec2{block.acceleration_x[i], block.acceleration_y[i]} * acceleration_unit;
       field.gradients[body] = block.gradient[i] * gradient_unit;
@@ -123,7 +124,7 @@ double gravity_potential(const Sources& sources) {
   std::vector<double> energies(count);
   const BlockSink keep = [&](const Block& block) {
     for (std::size_t i = 0; i < block.size(); ++i) {
-      energies[block.particles[i].index] = block.particles[i].strength * block.potential[i];
+      energies[block.particles[i].index()] = block.particles[i].strength * block.potential[i];
     }
   };
   const bool direct = count <= kMostForDirectPotential;

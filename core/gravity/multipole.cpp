@@ -18,24 +18,43 @@ namespace {
 
 /// Each keeps its error on even, clustered and softened crowds, and with masses far apart.
 constexpr auto kPlans = std::to_array<MultipolePlan>({
-    {1e-2, 4, 0.78, 48, 200},
-    {5e-3, 4, 0.65, 48, 250},
-    {1e-3, 6, 0.68, 48, 400},
-    {3e-4, 8, 0.7, 64, 500},
-    {1e-4, 9, 0.63, 64, 700},
-    {2e-5, 11, 0.62, 64, 1000},
-    {1e-6, 13, 0.53, 64, 2000},
-    {1e-7, 15, 0.51, 64, 2500},
-    {1e-8, 16, 0.46, 64, 3000},
-    {1e-10, 18, 0.41, 64, 4000},
-    {1e-12, 20, 0.36, 64, 5000},
-    {1e-13, 20, 0.32, 64, 6000},
+    {2e-2, 4, 0.8, 48, 129},
+    {1e-2, 4, 0.73, 48, 129},
+    {5e-3, 4, 0.65, 48, 150},
+    {1e-3, 6, 0.68, 48, 200},
+    {3e-4, 8, 0.7, 64, 250},
+    {1e-4, 9, 0.63, 64, 300},
+    {2e-5, 11, 0.62, 64, 500},
+    {1e-6, 13, 0.53, 64, 1200},
+    {1e-7, 15, 0.49, 64, 1500},
+    {1e-8, 16, 0.46, 64, 1800},
+    {1e-10, 18, 0.41, 64, 3000},
+    {1e-12, 20, 0.36, 64, 4500},
+    {1e-13, 20, 0.32, 64, 5500},
 });
 
 /// A leaf meets a small cell of more particles than this one member at a time, not pair by pair.
 constexpr std::size_t kCrowd = 16 * Block::kCapacity;
 
 using Cells = std::vector<const Cell*>;
+
+/// A list that takes or declines a cell without a branch, since the choice cannot be predicted.
+class Pile {
+ public:
+  void make_room(std::size_t more) {
+    if (cells_.size() <= size_ + more) cells_.resize(2 * (size_ + more) + 64);
+  }
+  void offer(const Cell* cell, bool wanted) {
+    cells_[size_] = cell;
+    size_ += wanted ? 1 : 0;
+  }
+  void clear() { size_ = 0; }
+  [[nodiscard]] std::span<const Cell* const> cells() const { return {cells_.data(), size_}; }
+
+ private:
+  Cells cells_;
+  std::size_t size_ = 0;
+};
 
 /// The walk of one thread.
 class Walk {
@@ -72,11 +91,17 @@ class Walk {
   }
 
  private:
-  /// The larger radius counts for more: beside a small cell, all of the error is the large one's,
-  /// and none of it averages out.
-  [[nodiscard]] bool is_distant(const Circle& a, const Circle& b) const {
-    const double span = 1.5 * std::max(a.radius, b.radius) + 0.5 * std::min(a.radius, b.radius);
-    const double squared = length_squared(a.centre - b.centre) + softening_ * softening_;
+  /// The errors due to the parts of a broad source partly cancel. Those due to one that is much
+  /// smaller than the target, has its mass in one place or is softened do not, so it must be
+  /// farther.
+  [[nodiscard]] bool is_distant(const Circle& target, const Cell& cell) const {
+    const Circle source = cell.as_source;
+    const double larger = std::max(target.radius, source.radius);
+    const double smaller = std::min(target.radius, source.radius);
+    const double span =
+        std::max(1.5 * larger + 0.5 * smaller, 2.4 * target.radius - 2 * cell.spread);
+    const double squared =
+        length_squared(target.centre - source.centre) + softening_ * softening_ / 2;
     return span * span <= plan_.opening * plan_.opening * squared;
   }
 
@@ -84,26 +109,33 @@ class Walk {
   Cells sort_out(const Cell& target, LocalExpansion& local) {
     const Circle circle = target.as_target;
     const bool at_leaf = target.is_leaf();
-    Cells handed_on;
-    if (!at_leaf) handed_on.reserve(2 * queue_.size());
-    distant_.clear();
-    neighbours_.clear();
-    for (std::size_t next = 0; next < queue_.size(); ++next) {
-      const Cell* source = queue_[next];
-      if (source->strength == 0) continue;
-      const bool smaller = source->as_source.radius < circle.radius;
-      if (is_distant(circle, source->as_source)) {
-        distant_.push_back(source);
-      } else if (source->is_leaf()) {
-        (at_leaf ? neighbours_ : handed_on).push_back(source);
-      } else if (smaller && (!at_leaf || source->particles.size() > kCrowd)) {
-        handed_on.push_back(source);
-      } else {
-        for (const Cell& half : *source->halves) queue_.push_back(&half);
+    const std::size_t most_opened = at_leaf ? kCrowd : 0;
+    for (Pile* pile : {&distant_, &neighbours_, &handed_on_}) pile->clear();
+    while (!queue_.empty()) {
+      opened_.clear();
+      for (Pile* pile : {&distant_, &neighbours_, &handed_on_, &opened_}) {
+        pile->make_room(queue_.size());
+      }
+      Pile& close_leaves = at_leaf ? neighbours_ : handed_on_;
+      for (const Cell* source : queue_) {
+        if (source->strength == 0) continue;
+        const bool distant = is_distant(circle, *source);
+        const bool leaf = source->is_leaf();
+        distant_.offer(source, distant);
+        close_leaves.offer(source, !distant & leaf);
+        opened_.offer(source, !distant & !leaf);
+      }
+      queue_.clear();
+      for (const Cell* source : opened_.cells()) {
+        if (source->particles.size() > most_opened && source->as_source.radius < circle.radius) {
+          handed_on_.offer(source, true);
+        } else {
+          for (const Cell& half : *source->halves) queue_.push_back(&half);
+        }
       }
     }
-    add_distant_cells(local, distant_, softening_);
-    return handed_on;
+    add_distant_cells(local, distant_.cells(), softening_);
+    return {handed_on_.cells().begin(), handed_on_.cells().end()};
   }
 
   /// Adds what `local`, `neighbours_` and a leaf's own particles do to them.
@@ -111,7 +143,7 @@ class Walk {
     const Circle circle = leaf.as_target;
     Neighbourhood bounds{circle.centre, circle.radius, circle.radius, leaf.strength};
     runs_.clear();
-    for (const Cell* neighbour : neighbours_) {
+    for (const Cell* neighbour : neighbours_.cells()) {
       const Circle other = neighbour->as_source;
       runs_.push_back(neighbour->particles);
       bounds.reach = std::max(bounds.reach, max_norm(other.centre - circle.centre) + other.radius);
@@ -153,8 +185,10 @@ class Walk {
   Quantity quantity_;
   const BlockSink& sink_;
   Cells queue_;
-  Cells distant_;
-  Cells neighbours_;
+  Pile distant_;
+  Pile neighbours_;
+  Pile handed_on_;
+  Pile opened_;
   std::vector<std::span<const Particle>> runs_;
 };
 

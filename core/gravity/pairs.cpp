@@ -174,7 +174,7 @@ class SingleSums {
     load(block.particles);
     flush<Power, true>();
     for (const auto run : others) {
-      if (loaded_ + run.size() > sources_.size()) flush<Power, false>();
+      if (loaded_ + run.size() >= sources_.size()) flush<Power, false>();
       load(run);
     }
     flush<Power, false>();
@@ -203,22 +203,33 @@ class SingleSums {
   }
 
  private:
-  struct Source {
-    float x, y, strength;
-  };
+  /// A particle's numbers: x, y, strength and one that is unused.
+  using Source = std::array<float, kParticleNumbers>;
   using Column = std::array<float, Block::kCapacity>;
 
-  void load(std::span<const Particle> run) {
-    for (const Particle& particle : run) {
-      const Vec2 offset = (particle.position - centre_) * per_length_;
-      sources_[loaded_++] = {static_cast<float>(offset.x), static_cast<float>(offset.y),
-                             static_cast<float>(particle.strength * per_strength_)};
+  HWY_INLINE void load(std::span<const Particle> run) {
+    const hn::CappedTag<double, kParticleNumbers> d;
+    const hn::Rebind<float, decltype(d)> narrow;
+    const Particle origin{centre_, 0, 0};
+    const Particle scale{{per_length_, per_length_}, per_strength_, 0};
+    for (std::size_t part = 0; part < kParticleNumbers; part += hn::Lanes(d)) {
+      const auto shift = hn::Load(d, numbers_of(origin) + part);
+      const auto factor = hn::Load(d, numbers_of(scale) + part);
+      Source* next = &sources_[loaded_];
+      for (const Particle& particle : run) {
+        const auto numbers = (hn::Load(d, numbers_of(particle) + part) - shift) * factor;
+        hn::StoreU(hn::DemoteTo(narrow, numbers), narrow, next++->data() + part);
+      }
     }
+    loaded_ += run.size();
   }
 
+  /// Takes two sources at a time, so that one's long chain of operations fills the other's gaps.
   template <class Power, bool kOwn>
   void flush() {
     const Floats softening_squared = all(softening_squared_);
+    sources_[loaded_] = {};
+    const Source* end = &sources_[loaded_];
     for (std::size_t first = 0; first < size_; first += hn::Lanes(kFloats)) {
       const Floats member_x = hn::Load(kFloats, &x_[first]);
       const Floats member_y = hn::Load(kFloats, &y_[first]);
@@ -226,17 +237,23 @@ class SingleSums {
       Floats sum_y = hn::Load(kFloats, &sum_y_[first]);
       Floats gradient = hn::Load(kFloats, &gradient_[first]);
       Floats lag = hn::Iota(kFloats, static_cast<float>(first));
-      for (const Source& source : std::span(sources_).first(loaded_)) {
-        const Floats x = all(source.x) - member_x;
-        const Floats y = all(source.y) - member_y;
-        Floats weight = Power::times(x * x + (y * y + softening_squared), all(source.strength));
+      for (const Source* two = sources_.data(); two < end; two += 2) {
+        const Floats x0 = all(two[0][0]) - member_x;
+        const Floats x1 = all(two[1][0]) - member_x;
+        const Floats y0 = all(two[0][1]) - member_y;
+        const Floats y1 = all(two[1][1]) - member_y;
+        const Floats q0 = x0 * x0 + softening_squared + y0 * y0;
+        const Floats q1 = x1 * x1 + softening_squared + y1 * y1;
+        Floats weight0 = Power::times(q0, all(two[0][2]));
+        Floats weight1 = Power::times(q1, all(two[1][2]));
         if constexpr (kOwn) {
-          weight = hn::IfThenZeroElse(lag == all(0.0F), weight);
-          lag -= all(1.0F);
+          weight0 = hn::IfThenZeroElse(lag == all(0.0F), weight0);
+          weight1 = hn::IfThenZeroElse(lag == all(1.0F), weight1);
+          lag -= all(2.0F);
         }
-        sum_x += x * weight;
-        sum_y += y * weight;
-        gradient += weight;
+        sum_x += x0 * weight0 + x1 * weight1;
+        sum_y += y0 * weight0 + y1 * weight1;
+        gradient += weight0 + weight1;
       }
       hn::Store(sum_x, kFloats, &sum_x_[first]);
       hn::Store(sum_y, kFloats, &sum_y_[first]);

@@ -10,7 +10,6 @@
 #include <array>
 #include <cassert>
 #include <cstddef>
-#include <vector>
 
 #include "core/gravity/series_state.hpp"
 #include "core/gravity/targets.hpp"
@@ -32,7 +31,6 @@ class PairTerms {
  public:
   using V = hn::Vec<D>;
   static constexpr std::size_t kLanes = hn::MaxLanes(D{});
-  static constexpr std::size_t kSize = 4 * kLanes * kMaxTerms;
 
   explicit PairTerms(double* numbers) : numbers_(numbers) {}
 
@@ -57,6 +55,18 @@ class PairTerms {
 
   double* numbers_;
 };
+
+/// Stores order 0 of the first `pairs` lanes and returns their w. A w of 0 stays 0 at every order,
+/// which silences the other lanes and bodies at one point.
+template <class D, class V>
+HWY_INLINE V begin(D d, PairTerms<D> terms, std::size_t pairs, double softening_squared, V x, V y) {
+  const V q = x * x + y * y + hn::Set(d, softening_squared);
+  const auto apart = hn::And(q > hn::Set(d, kLeastDistanceSquared), hn::FirstN(d, pairs));
+  const V inverse = hn::IfThenElseZero(apart, hn::Set(d, 1) / q);
+  const V w = inverse * hn::Sqrt(inverse);
+  terms.set(0, x, y, inverse, w);
+  return w;
+}
 
 /// Given the separation's term of order n > 0, stores that order and turns `x` and `y` into the
 /// pull's term. What depends on the newest terms comes last, so that successive orders overlap.
@@ -86,99 +96,123 @@ HWY_INLINE void extend(D d, PairTerms<D> terms, std::size_t n, V& x, V& y) {
   y = pull_y + terms.y(0) * w;
 }
 
-/// Adds `value` to the near ends of a vector of pairs, and to the far ends `value` times `sign`.
-template <int kSign, class D, class V>
-HWY_INLINE void share(D d, V value, V near_strength, V far_strength, double* near, double* far) {
-  hn::StoreU(hn::LoadU(d, near) + value * far_strength, d, near);
-  const V back = value * near_strength;
-  hn::StoreU(kSign > 0 ? hn::LoadU(d, far) + back : hn::LoadU(d, far) - back, d, far);
-}
-
-template <bool kFirst, class D>
-HWY_INLINE void sum_rows(D d, SeriesState& state) {
-  using V = hn::Vec<D>;
-  const std::size_t count = state.count;
-  const std::size_t order = state.order;
-  const SeriesColumns columns = state.columns;
-  const double* term_x = columns.term_x[order % 2];
-  const double* term_y = columns.term_y[order % 2];
-  double* numbers = state.pair_terms;
-  for (std::size_t row = 1; 2 * row <= count; ++row) {
-    // The second half of the middle row would repeat its first.
-    const std::size_t pairs = 2 * row == count ? row : count;
-    for (std::size_t i = 0; i < pairs; i += hn::Lanes(d), numbers += PairTerms<D>::kSize) {
-      const std::size_t j = i + row;
-      PairTerms<D> terms(numbers);
-      const V near = hn::LoadU(d, columns.strength + i);
-      const V far = hn::LoadU(d, columns.strength + j);
-      V x = hn::LoadU(d, term_x + j) - hn::LoadU(d, term_x + i);
-      V y = hn::LoadU(d, term_y + j) - hn::LoadU(d, term_y + i);
-      if constexpr (kFirst) {
-        x += hn::LoadU(d, columns.residue_x + j) - hn::LoadU(d, columns.residue_x + i);
-        y += hn::LoadU(d, columns.residue_y + j) - hn::LoadU(d, columns.residue_y + i);
-        const V q = x * x + y * y + hn::Set(d, state.softening_squared);
-        // A w of 0 stays 0 at every order, which silences the lanes past the row's end too.
-        const auto apart = hn::And(q > hn::Set(d, kLeastDistanceSquared), hn::FirstN(d, pairs - i));
-        const V inverse = hn::IfThenElseZero(apart, hn::Set(d, 1) / q);
-        const V w = inverse * hn::Sqrt(inverse);
-        terms.set(0, x, y, inverse, w);
-        share<1>(d, w, near, far, columns.near_gradient + i, columns.far_gradient + j);
-        x *= w;
-        y *= w;
-      } else {
-        extend(d, terms, order, x, y);
-      }
-      share<-1>(d, x, near, far, columns.near_x + i, columns.far_x + j);
-      share<-1>(d, y, near, far, columns.near_y + i, columns.far_y + j);
-    }
-  }
-}
-
-/// Turns the sums into each body's next term, and clears them.
-HWY_INLINE void finish_order(SeriesState& state) {
-  const std::size_t count = state.count;
-  const std::size_t order = state.order;
-  const SeriesColumns columns = state.columns;
-  const double friction = state.drag * static_cast<double>(order + 1);
-  const double factor = kTwiceIntegrated[order];
-  const double length = state.length_unit;
-  const std::size_t older = order % 2;
-  for (std::size_t i = 0; i < count; ++i) {
-    Vec2 sum{columns.near_x[i] + columns.far_x[i] + columns.far_x[i + count],
-             columns.near_y[i] + columns.far_y[i] + columns.far_y[i + count]};
-    if (order == 0) sum += state.pulls[i];
-    if (friction != 0) {
-      sum -= friction * Vec2{columns.term_x[1 - older][i], columns.term_y[1 - older][i]};
-    }
-    const Vec2 term = state.fixed[i] != 0 ? Vec2{} : sum * factor;
-    columns.term_x[older][i] = columns.term_x[older][i + count] = term.x;
-    columns.term_y[older][i] = columns.term_y[older][i + count] = term.y;
-    state.terms[i] = term * length;
-  }
-}
-
+/// Of the pairs from body i on, in the given row.
 template <class D>
-HWY_INLINE void next_order_with(D d, SeriesState& state) {
+HWY_INLINE auto difference(D d, const double* column, std::size_t i, std::size_t row) {
+  return hn::LoadU(d, column + i + row) - hn::LoadU(d, column + i);
+}
+
+/// Works out the current order of a vector of pairs. `w` is set at order 0 alone.
+template <bool kFirst, class D, class V>
+HWY_INLINE void pull_of_pairs(D d, const SeriesState& state, const SeriesColumns& columns,
+                              std::size_t order, std::size_t row, std::size_t i, double* numbers,
+                              V& x, V& y, V& w) {
+  x = difference(d, columns.term_x[order % 2], i, row);
+  y = difference(d, columns.term_y[order % 2], i, row);
+  if constexpr (kFirst) {
+    x += difference(d, columns.residue_x, i, row);
+    y += difference(d, columns.residue_y, i, row);
+    w = begin(d, PairTerms<D>(numbers), state.pairs_in(row) - i, state.softening_squared, x, y);
+    x *= w;
+    y *= w;
+  } else {
+    extend(d, PairTerms<D>(numbers), order, x, y);
+  }
+}
+
+/// Turns a term of a body's acceleration by the others into its next term of position.
+HWY_INLINE void finish_body(SeriesState& state, std::size_t count, std::size_t order, std::size_t i,
+                            Vec2 sum) {
+  const SeriesColumns& columns = state.columns;
+  const std::size_t older = order % 2;
+  if (order == 0) sum += state.pulls[i];
+  if (state.drag != 0) {
+    const Vec2 newer{columns.term_x[1 - older][i], columns.term_y[1 - older][i]};
+    sum -= newer * (state.drag * static_cast<double>(order + 1));
+  }
+  const Vec2 term = state.fixed[i] != 0 ? Vec2{} : sum * kTwiceIntegrated[order];
+  columns.term_x[older][i] = columns.term_x[older][i + count] = term.x;
+  columns.term_y[older][i] = columns.term_y[older][i + count] = term.y;
+  state.terms[i] = term * state.length_unit;
+}
+
+template <class D, class V>
+HWY_INLINE void add_to(D d, double* sums, V value) {
+  hn::StoreU(hn::LoadU(d, sums) + value, d, sums);
+}
+
+template <bool kFirst>
+void order_of_many(SeriesState& state) {
+  const hn::CappedTag<double, SeriesState::kMaxLanes> d;
+  const std::size_t count = state.count;
+  const std::size_t order = state.order;
   const SeriesColumns columns = state.columns;
-  for (std::size_t i = 0; i < 2 * state.count + hn::Lanes(d); i += hn::Lanes(d)) {
+  for (std::size_t i = 0; i < 2 * count + hn::Lanes(d); i += hn::Lanes(d)) {
     for (double* sums : {columns.near_x, columns.near_y, columns.far_x, columns.far_y}) {
       hn::Store(hn::Zero(d), d, sums + i);
     }
   }
-  if (state.order == 0) {
-    sum_rows<true>(d, state);
-  } else {
-    sum_rows<false>(d, state);
+  double* numbers = state.pair_terms;
+  for (std::size_t row = 1; 2 * row <= count; ++row) {
+    const std::size_t pairs = state.pairs_in(row);
+    for (std::size_t i = 0; i < pairs; i += hn::Lanes(d)) {
+      hn::Vec<decltype(d)> x, y, w;
+      pull_of_pairs<kFirst>(d, state, columns, order, row, i, numbers, x, y, w);
+      numbers += hn::Lanes(d) * SeriesState::kNumbersPerPair;
+      const auto near = hn::LoadU(d, columns.strength + i);
+      const auto far = hn::LoadU(d, columns.strength + i + row);
+      add_to(d, columns.near_x + i, x * far);
+      add_to(d, columns.near_y + i, y * far);
+      add_to(d, columns.far_x + i + row, x * near);
+      add_to(d, columns.far_y + i + row, y * near);
+      if constexpr (kFirst) {
+        add_to(d, columns.near_gradient + i, w * far);
+        add_to(d, columns.far_gradient + i + row, w * near);
+      }
+    }
   }
-  finish_order(state);
+  for (std::size_t i = 0; i < count; ++i) {
+    finish_body(state, count, order, i,
+                {columns.near_x[i] - (columns.far_x[i] + columns.far_x[i + count]),
+                 columns.near_y[i] - (columns.far_y[i] + columns.far_y[i + count])});
+  }
 }
 
-void next_order(SeriesState& state) {
-  if (state.count <= 4) {
-    next_order_with(hn::CappedTag<double, 4>{}, state);
-  } else {
-    next_order_with(hn::CappedTag<double, SeriesState::kMaxLanes>{}, state);
+/// Two or three bodies have one row. Its pulls go to the bodies as scalars, which spares the wait
+/// of a vector load that straddles two fresh stores. Two bodies have a pull of 0 in the lanes
+/// past their one pair. Adding 0 to a sum keeps the sign of those from showing.
+template <bool kFirst>
+void order_of_few(SeriesState& state) {
+  const std::size_t order = kFirst ? 0 : state.order;
+  const hn::CappedTag<double, 4> d;
+  const std::size_t count = state.count;
+  const SeriesColumns& columns = state.columns;
+  alignas(32) std::array<double, 4> xs, ys, ws;
+  for (std::size_t i = 0; i < 3; i += hn::Lanes(d)) {
+    hn::Vec<decltype(d)> x = hn::Zero(d), y = x, w = x;
+    if (hn::Lanes(d) == 4 || i < state.pairs_in(1)) {
+      double* numbers = state.pair_terms + i * SeriesState::kNumbersPerPair;
+      pull_of_pairs<kFirst>(d, state, columns, order, 1, i, numbers, x, y, w);
+    }
+    hn::Store(x, d, &xs[i]);
+    hn::Store(y, d, &ys[i]);
+    hn::Store(w, d, &ws[i]);
   }
+#pragma GCC unroll 3
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (i == count) break;
+    const std::size_t before = (i + 2) % 3;
+    const double ahead = columns.strength[i + 1];
+    const double behind = columns.strength[before];
+    if constexpr (kFirst) columns.near_gradient[i] = ws[i] * ahead + ws[before] * behind;
+    finish_body(state, count, order, i,
+                Vec2{xs[i], ys[i]} * ahead - Vec2{xs[before], ys[before]} * behind + Vec2{});
+  }
+}
+
+SeriesSteps steps_for(std::size_t count) {
+  if (count == 2 || count == 3) return {&order_of_few<true>, &order_of_few<false>};
+  return {&order_of_many<true>, &order_of_many<false>};
 }
 
 }  // namespace
@@ -188,7 +222,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace carom {
 
-HWY_EXPORT(next_order);
+HWY_EXPORT(steps_for);
 
 GravitySeries::GravitySeries() : state_(std::make_unique<SeriesState>()) {}
 GravitySeries::GravitySeries(GravitySeries&&) noexcept = default;
@@ -199,7 +233,8 @@ void GravitySeries::start(std::span<const SeriesBody> bodies, double softening, 
                           double time_unit) {
   SeriesState& state = *state_;
   const std::size_t count = bodies.size();
-  if (count != state.count) state.resize(count);
+  if (count != state.count || state.storage.empty()) state.resize(count);
+  state.steps = HWY_DYNAMIC_DISPATCH(steps_for)(count);
 
   double size = softening;
   for (const SeriesBody& body : bodies) {
@@ -236,8 +271,7 @@ void GravitySeries::start(std::span<const SeriesBody> bodies, double softening, 
 std::span<const Vec2> GravitySeries::next_terms() {
   SeriesState& state = *state_;
   assert(state.order < kMaxTerms);
-  if (state.count == 0) return {};
-  HWY_DYNAMIC_DISPATCH(next_order)(state);
+  (state.order == 0 ? state.steps.first : state.steps.later)(state);
   if (state.order++ == 0) {
     const double rate = 1 / state.time_unit;
     const double* near = state.columns.near_gradient;

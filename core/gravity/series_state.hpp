@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -35,16 +36,30 @@ struct SeriesColumns {
   double *far_x, *far_y, *far_gradient;     ///< and in which it is the second.
 };
 
+struct SeriesState;
+
+/// What works out an order, chosen for the processor and the number of bodies.
+struct SeriesSteps {
+  void (*first)(SeriesState&) = nullptr;
+  void (*later)(SeriesState&) = nullptr;
+};
+
 /// The inside of a `GravitySeries`, in its units of length and time.
 struct SeriesState {
   static constexpr std::size_t kMaxLanes = 8;
+  static constexpr std::size_t kNumbersPerPair = 4 * kMaxTerms;
+
+  /// The second half of the middle row would repeat its first.
+  [[nodiscard]] std::size_t pairs_in(std::size_t row) const {
+    return 2 * row == count ? row : count;
+  }
 
   /// Lays the storage out for a number of bodies. It only ever grows.
   void resize(std::size_t bodies) {
     const auto padded = [](std::size_t n) { return (n + kMaxLanes - 1) / kMaxLanes * kMaxLanes; };
     const std::size_t column_size = padded(2 * bodies) + kMaxLanes;
     const std::size_t columns_size = sizeof(SeriesColumns) / sizeof(double*) * column_size;
-    const std::size_t size = columns_size + bodies / 2 * padded(bodies) * 4 * kMaxTerms;
+    const std::size_t size = columns_size + bodies / 2 * padded(bodies) * kNumbersPerPair;
     if (storage.size() < size + kMaxLanes) storage.resize(size + kMaxLanes);
     void* start = storage.data();
     std::size_t space = storage.size() * sizeof(double);
@@ -66,6 +81,7 @@ struct SeriesState {
     gradients.resize(bodies);
   }
 
+  SeriesSteps steps;
   std::size_t count = 0;
   std::size_t order = 0;  ///< Of the acceleration's next term.
   double length_unit = 1;
