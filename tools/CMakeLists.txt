@@ -14,10 +14,26 @@ target_link_libraries(carom_tools
 # Nothing in these is hot, and they are the slowest to optimise.
 set_source_files_properties(cli/command_line.cpp trace_summary.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
-add_executable(carom EXCLUDE_FROM_ALL main.cpp)
+add_executable(carom main.cpp)
 carom_configure(carom)
 target_link_libraries(carom PRIVATE carom_tools)
 
 # What `./dev build` builds. The viewer adds itself.
 add_custom_target(programs)
 add_dependencies(programs carom)
+
+install(TARGETS carom)
+
+if(NOT CMAKE_CROSSCOMPILING)
+  set(generated ${CMAKE_CURRENT_BINARY_DIR})
+  add_custom_command(OUTPUT carom.1 carom.bash
+    COMMAND carom manual > carom.1
+    COMMAND carom completion > carom.bash
+    DEPENDS carom
+    COMMENT "Writing the manual page and bash completion")
+  add_custom_target(carom_manual ALL DEPENDS carom.1 carom.bash)
+  add_dependencies(programs carom_manual)
+  install(FILES ${generated}/carom.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${generated}/carom.bash RENAME carom
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()

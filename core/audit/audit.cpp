@@ -69,7 +69,8 @@ class DriftBudget final : public RunObserver {
     const double acceleration = terms.empty() ? 0 : 2 * length(terms[0]);
     const double speed = length(line.velocity) + acceleration * duration;
     // One arc rounds the velocity, and the position by which potential energy is reckoned.
-    double error = kRoundings * (speed * speed + acceleration * max_norm(line.position));
+    double error = kRoundings * (speed * speed + (acceleration + max_norm(scene_.world.gravity)) *
+                                                     max_norm(line.position));
     if (terms.size() > 1 || scene_.world.gravity_constant > 0) {
       // An error of position changes the potential, and implies one of velocity, which cannot
       // exceed all that the forces add.
@@ -85,9 +86,11 @@ class DriftBudget final : public RunObserver {
 
   /// In joules.
   [[nodiscard]] double allowed(const EnergyBalance& balance) const {
+    // A crowd's potential may come from the multipole method.
+    const double potential_error = scene_.bodies.size() > 1000 ? 1e-9 : 1e-13;
     double allowed = budget_;
     for (const Totals& totals : {balance.start, balance.end}) {
-      allowed += kRoundings * totals.kinetic + kPotentialError * std::abs(totals.potential);
+      allowed += kRoundings * totals.kinetic + potential_error * std::abs(totals.potential);
     }
     return allowed;
   }
@@ -95,7 +98,6 @@ class DriftBudget final : public RunObserver {
  private:
   static constexpr double kRoundings = 16 * kEpsilon;
   static constexpr double kMargin = 10;
-  static constexpr double kPotentialError = 1e-12;
 
   const Scene& scene_;
   double position_error_;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/contact/geometry.hpp"
+
 namespace carom {
 namespace {
 
@@ -14,8 +16,14 @@ Vec2 point_of(const Scene& scene, const ReplayedEvent& replayed) {
     point[axis] = is_far_wall(event.second) ? scene.world.size[axis] : 0;
     return point;
   }
-  const Vec2 apart = nearest_image(scene.world, replayed.second_before.position - point);
-  return point + apart * (scene.bodies[event.first].radius / length(apart));
+  const Body& first = scene.bodies[event.first];
+  const Body& second = scene.bodies[event.second];
+  const Vec2 other = replayed.second_before.position;
+  if (scene.world.boundary != Boundary::wrap) return contact_point(first, point, second, other);
+
+  point += nearest_image(scene.world, Obstacle(first, second), point - other);
+  const Vec2 middle = scene.world.size / 2;
+  return middle + nearest_image(scene.world, contact_point(first, point, second, other) - middle);
 }
 
 // Where the event holds the change, it is taken from there: the difference of two velocities would

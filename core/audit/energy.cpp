@@ -26,6 +26,16 @@ double squared_speed_integral(Vec2 velocity, std::span<const Vec2> terms, double
 
 }  // namespace
 
+bool is_in_flight(const Scene& scene, const Arcs& arcs, BodyId body) {
+  constexpr double kError = 1e-12;
+  const World& world = scene.world;
+  if (world.gravity_constant > 0) return true;
+  const Vec2 weight = scene.bodies[body].falls ? world.gravity : Vec2{};
+  const Vec2 drag = arcs.line(body).velocity * world.drag;
+  const Vec2 found = arcs.terms(body).empty() ? Vec2{} : arcs.terms(body)[0] * 2;
+  return max_norm(found - (weight - drag)) <= kError * (max_norm(weight) + max_norm(drag));
+}
+
 double energy_gain(const World& world, const Body& body, const BodyState& before,
                    const BodyState& after) {
   const double kinetic =
@@ -49,12 +59,12 @@ double EnergyBalance::relative_drift() const {
   return scale > 0 ? std::abs(drift()) / scale : 0;
 }
 
-Bookkeeper::Bookkeeper(const Scene& scene)
-    : scene_(scene), supported_(scene.bodies.size()), running_(scene.bodies.size()) {}
+Bookkeeper::Bookkeeper(const Scene& scene) : scene_(scene), running_(scene.bodies.size()) {}
 
 void Bookkeeper::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
   const Line& line = arcs.line(body);
-  if (!flies(body)) {
+  if (offset == line.since) return;
+  if (!is_in_flight(scene_, arcs, body)) {
     DoubleDouble& account = runs(body) ? inputs_ : resistance_;
     account = account + energy_gain(scene_.world, scene_.bodies[body],
                                     {line.position, line.velocity}, arcs.state_at(body, offset));
@@ -82,7 +92,6 @@ void Bookkeeper::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   *account = *account + gain;
 
   if (event.kind == EventKind::run) running_[event.first] = event.second != 1;
-  if (replaces_arc(event.kind)) supported_[event.first] = event.kind != EventKind::fly;
 }
 
 EnergyLedger Bookkeeper::ledger() const {

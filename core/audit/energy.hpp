@@ -42,16 +42,19 @@ class Bookkeeper final : public RunObserver {
 
   [[nodiscard]] EnergyLedger ledger() const;
 
-  /// Whether only gravity and drag act on a body now.
-  [[nodiscard]] bool flies(BodyId body) const { return !supported_[body] && !runs(body); }
+  /// Whether a body holds a `run` now.
   [[nodiscard]] bool runs(BodyId body) const { return running_[body]; }
 
  private:
   const Scene& scene_;
-  std::vector<bool> supported_;
+
   std::vector<bool> running_;
   DoubleDouble impacts_, resistance_, hops_, inputs_, wraps_;  ///< Gains, all.
 };
+
+/// Whether only gravity and drag act on a body's arc. Under mutual gravity that is taken for
+/// granted.
+[[nodiscard]] bool is_in_flight(const Scene& scene, const Arcs& arcs, BodyId body);
 
 /// The kinetic energy, and potential energy in uniform gravity, that a body gains between states.
 [[nodiscard]] double energy_gain(const World& world, const Body& body, const BodyState& before,

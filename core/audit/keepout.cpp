@@ -32,7 +32,7 @@ Keepout::Keepout(const Scene& scene, BodyId body, BodyId other)
     starting_place_ = first.position - wall_origin(scene.world, other);
   } else {
     add(scene.bodies[other]);
-    starting_place_ = nearest_image(scene.world, first.position - scene.bodies[other].position);
+    starting_place_ = nearest_place(scene.world, first.position - scene.bodies[other].position);
   }
 }
 
@@ -72,6 +72,19 @@ Keepout::Clearances Keepout::clearances(Vec2 place) const {
 
 Clearance Keepout::clearance(Vec2 place) const {
   return std::ranges::max(clearances(place).list(), {}, &Clearance::gap);
+}
+
+Vec2 Keepout::nearest_place(const World& world, Vec2 place) const {
+  if (world.boundary != Boundary::wrap) return place;
+  const Vec2 by_centres = nearest_image(world, place);
+  Vec2 nearest = by_centres;
+  // The end of a slanted segment may be nearer to another image than its centre is.
+  for (int image = 0; image < 9 && along_ != Vec2{}; ++image) {
+    const int row = image / 3;
+    const Vec2 other = by_centres + Vec2{(image % 3 - 1) * world.size.x, (row - 1) * world.size.y};
+    if (clearance(other).gap < clearance(nearest).gap) nearest = other;
+  }
+  return nearest;
 }
 
 double Keepout::rounding(double distance) const { return kRoundings * std::max(scale_, distance); }

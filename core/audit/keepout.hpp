@@ -48,6 +48,9 @@ class Keepout {
   /// The widest of `clearances`, whose gap is the signed distance between the two.
   [[nodiscard]] Clearance clearance(Vec2 place) const;
 
+  /// `place`, or in a wrapped world its image that is nearest.
+  [[nodiscard]] Vec2 nearest_place(const World& world, Vec2 place) const;
+
   /// What rounding may do to a gap, for centres that have come about `distance` from the origin.
   [[nodiscard]] double rounding(double distance) const;
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
-#include "core/audit/contact.hpp"
 #include "core/audit/wording.hpp"
 #include "core/numbers/number_text.hpp"
 
@@ -13,9 +13,21 @@ namespace {
 /// The error allowed in a velocity, as a fraction of the speeds that it was made from.
 constexpr double kSpeedError = 1e-11;
 
-/// Hops may be this high, as a fraction of a radius, or this fast, as a fraction of the top speed.
+/// A hop may be this high, as a fraction of a typical radius and of the coordinates.
 constexpr double kHopHeight = 1e-3;
-constexpr double kHopSpeed = 1e-4;
+constexpr double kHopRounding = 1e-12;
+
+/// An inelastic collision may be an elastic hop below this fraction of the top speed.
+constexpr double kElasticFloor = 0.02;
+
+/// A pile may be put to sleep at this many times the speed of a hop.
+constexpr double kSleepSpeed = 8;
+
+/// The speeds that lasting contact may bring about.
+struct HopLimits {
+  double approach = 0;
+  double rebound = 0;
+};
 
 /// A collision, in the velocity of the first body relative to the second.
 struct Collision {
@@ -24,37 +36,37 @@ struct Collision {
   double restitution = 1;
   double soft_speed = 0;
   double friction = 0;
-  double slack = 0;      ///< The error allowed in a speed.
-  double hop_speed = 0;  ///< 0 unless it is a hop.
+  double slack = 0;  ///< The error allowed in a speed.
+  std::optional<HopLimits> hop{};
 
   /// What is wrong with it if the two meet along `normal`, or nothing.
   [[nodiscard]] std::string fault(Vec2 normal) const {
     const double approach = -dot(before, normal);
     const double rebound = dot(after, normal);
+    const auto speeds = [&] {
+      return "they meet at " + number_text(approach) + " m/s and part at " + number_text(rebound);
+    };
     if (approach + rebound < -slack) return "it pulls them together";
-    if (approach < -slack - hop_speed) return "they were already parting";
-
-    const double softness = approach < soft_speed ? approach / soft_speed : 1;
-    const double expected = restitution * softness * approach;
-    const bool is_small = std::max(std::abs(approach), std::abs(rebound)) <= hop_speed;
-    const bool is_lifted = rebound <= hop_speed && expected <= hop_speed && rebound >= -slack;
-    if (std::abs(rebound - expected) > slack && !is_small && !(hop_speed > 0 && is_lifted)) {
-      return "they meet at " + number_text(approach) + " m/s and part at " + number_text(rebound) +
-             ", expected " + number_text(expected);
+    if (hop) {
+      const double most = std::max(std::abs(approach), hop->rebound);
+      if (approach > hop->approach + slack || rebound < -slack || rebound > most + slack) {
+        return speeds() + ", which is no hop";
+      }
+    } else {
+      const double softness = approach < soft_speed ? approach / soft_speed : 1;
+      const double expected = approach > 0 ? restitution * softness * approach : -approach;
+      if (std::abs(rebound - expected) > slack)
+        return speeds() + ", expected " + number_text(expected);
     }
 
-    // Friction takes the slip as near to 0 as it can. In a hop it may take less.
+    // Friction takes the slip as near to 0 as it can.
     const double slip = cross(normal, before);
     const double left = cross(normal, after);
     const double grip = friction * std::max(approach + rebound, 0.0);
-    const double least = slip - std::clamp(slip, -grip, grip);
-    const double most = hop_speed > 0 ? slip : least;
-    const double allowed = slack * (1 + friction);
-    if (left < std::min(least, most) - allowed || left > std::max(least, most) + allowed) {
-      return "their slip goes from " + number_text(slip) + " m/s to " + number_text(left) +
-             ", expected " + number_text(least);
-    }
-    return {};
+    const double expected = slip - std::clamp(slip, -grip, grip);
+    if (std::abs(left - expected) <= slack * (1 + friction)) return {};
+    return "their slip goes from " + number_text(slip) + " m/s to " + number_text(left) +
+           ", expected " + number_text(expected);
   }
 };
 
@@ -74,9 +86,11 @@ LawAudit::LawAudit(const Scene& scene, const Bookkeeper& bookkeeper, Findings& f
       bookkeeper_(bookkeeper),
       findings_(findings),
       length_(typical_length(scene)),
-      accelerations_(scene.bodies.size()) {}
+      top_acceleration_(length(scene.world.gravity)),
+      supported_(scene.bodies.size()) {}
 
 void LawAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
+  epoch_start_ = epoch.start;
   for (BodyId body = 0; body < arcs.size(); ++body) {
     std::string fault;
     if (scene_.bodies[body].fixed) {
@@ -87,8 +101,6 @@ void LawAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
     } else if (scene_.world.gravity_constant == 0 && !epoch.kicks.empty() &&
                epoch.kicks[body] != Vec2{}) {
       fault = "it is kicked, with no mutual gravity";
-    } else {
-      fault = flight_fault(body, arcs);
     }
     if (!fault.empty()) findings_.add(round_up(epoch.start), party_text(body) + ": " + fault);
   }
@@ -96,16 +108,24 @@ void LawAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
 
 void LawAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
   const std::span<const Vec2> terms = arcs.terms(body);
-  accelerations_[body] = terms.empty() ? 0 : 2 * length(terms[0]);
-  top_speed_ = std::max(top_speed_, max_norm(terms.empty() ? arcs.line(body).velocity
-                                                           : arcs.state_at(body, offset).velocity));
+  const Line& line = arcs.line(body);
+  const BodyState end =
+      terms.empty()
+          ? BodyState{line.position + line.velocity * (offset - line.since), line.velocity}
+          : arcs.state_at(body, offset);
+  top_speed_ = std::max(top_speed_, max_norm(end.velocity));
+  if (!terms.empty()) top_acceleration_ = std::max(top_acceleration_, 2 * length(terms[0]));
+  if (offset == line.since) return;
+  if (const std::string fault = arc_fault(body, end, arcs); !fault.empty()) {
+    findings_.add(time_at(epoch_start_, line.since), party_text(body) + ": " + fault);
+  }
 }
 
-void LawAudit::on_event(const ReplayedEvent& replayed, const Arcs& arcs) {
+void LawAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   const Event& event = replayed.event;
   const std::string fault = is_contact(event.kind)     ? contact_fault(replayed)
                             : is_input(event.kind)     ? input_fault(replayed)
-                            : replaces_arc(event.kind) ? new_arc_fault(replayed, arcs)
+                            : replaces_arc(event.kind) ? new_arc_fault(replayed)
                                                        : wrap_fault(replayed);
   if (fault.empty()) return;
   const std::string number =
@@ -116,18 +136,10 @@ void LawAudit::on_event(const ReplayedEvent& replayed, const Arcs& arcs) {
 void LawAudit::finish(double end_time) { miss_inputs_before(std::nextafter(end_time, kInfinity)); }
 
 double LawAudit::hop_speed(const ReplayedEvent& replayed) const {
-  const Event& event = replayed.event;
-  const Body& first = scene_.bodies[event.first];
-  double acceleration = length(scene_.world.gravity) + accelerations_[event.first];
-  if (event.has_partner()) {
-    const double mass = first.mass + scene_.bodies[event.second].mass;
-    const Vec2 apart = replayed.first_before.position - replayed.second_before.position;
-    acceleration += accelerations_[event.second];
-    if (apart != Vec2{})
-      acceleration += scene_.world.gravity_constant * mass / length_squared(apart);
-  }
-  const double height = kHopHeight * std::max(length_, max_norm(half_extent(first)));
-  return std::sqrt(2 * acceleration * height) + kHopSpeed * top_speed_;
+  const double coordinate = max_norm(replayed.first_before.position) + max_norm(scene_.world.size);
+  const double height = kHopHeight * length_ + kHopRounding * coordinate;
+  // Two bodies may accelerate towards each other.
+  return std::sqrt(2 * (2 * top_acceleration_) * height);
 }
 
 std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
@@ -140,9 +152,9 @@ std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
   if (second == nullptr && world.boundary != Boundary::walls) return "the world has no walls";
 
   const Keepout keepout(scene_, event.first, event.second);
-  const Vec2 place = second != nullptr
-                         ? nearest_image(world, first_before.position - second_before.position)
-                         : first_before.position - wall_origin(world, event.second);
+  const Vec2 place = second != nullptr ? keepout.nearest_place(
+                                             world, first_before.position - second_before.position)
+                                       : first_before.position - wall_origin(world, event.second);
   const double speeds = max_norm(first_before.velocity) + max_norm(second_before.velocity);
   const double distance = max_norm(first_before.position) + speeds * event.offset;
   const double leeway = keepout.leeway(distance);
@@ -155,7 +167,7 @@ std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
   const double turn = keepout.radius() > 0 && second != nullptr && event.kind != EventKind::bounce
                           ? keepout.rounding(distance) / std::abs(reach)
                           : 0;
-  const Collision collision{
+  Collision collision{
       .before = first_before.velocity - second_before.velocity,
       .after = first_after.velocity - second_after.velocity,
       .restitution =
@@ -163,8 +175,12 @@ std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
       .soft_speed = world.soft_speed,
       .friction = std::max(first.friction, second != nullptr ? second->friction : world.friction),
       .slack =
-          (kSpeedError + turn) * (speeds + max_norm(first_after.velocity - second_after.velocity)),
-      .hop_speed = event.kind == EventKind::hop ? hop_speed(replayed) : 0};
+          (kSpeedError + turn) * (speeds + max_norm(first_after.velocity - second_after.velocity))};
+  if (event.kind == EventKind::hop) {
+    const bool is_elastic = collision.restitution == 1 && world.soft_speed == 0;
+    const double least = hop_speed(replayed);
+    collision.hop = {least + (is_elastic ? 0 : kElasticFloor * top_speed_), least};
+  }
   // At a sharp corner either face's normal will do.
   for (const Clearance& clearance : clearances.list()) {
     if (clearance.gap >= widest.gap - 2 * leeway && collision.fault(clearance.normal).empty())
@@ -214,29 +230,28 @@ std::string LawAudit::wrap_fault(const ReplayedEvent& replayed) const {
          " side";
 }
 
-std::string LawAudit::new_arc_fault(const ReplayedEvent& replayed, const Arcs& arcs) const {
+std::string LawAudit::new_arc_fault(const ReplayedEvent& replayed) {
   const Event& event = replayed.event;
-  if (event.kind == EventKind::drive) {
-    return bookkeeper_.runs(event.first) ? "" : "it holds no run";
-  }
+  if (event.kind == EventKind::drive) return bookkeeper_.runs(event.first) ? "" : "it holds no run";
+  supported_[event.first] = event.kind != EventKind::fly;
   const double change = length(replayed.first_after.velocity - replayed.first_before.velocity);
-  if (change > hop_speed(replayed)) {
-    return "its velocity changes by " + rough_text(change) + " m/s with no collision";
-  }
-  return flight_fault(event.first, arcs);
+  const double hops = event.kind == EventKind::sleep ? kSleepSpeed : 1;
+  if (change <= hops * hop_speed(replayed) + kSpeedError * top_speed_) return {};
+  return "its velocity changes by " + rough_text(change) + " m/s with no collision";
 }
 
 // Mutual gravity is left to the balance of energy.
-std::string LawAudit::flight_fault(BodyId body, const Arcs& arcs) const {
+std::string LawAudit::arc_fault(BodyId body, const BodyState& end, const Arcs& arcs) const {
+  if (is_in_flight(scene_, arcs, body) || bookkeeper_.runs(body)) return {};
+  if (!supported_[body]) return "it is in the air, but does not follow gravity and drag";
   const World& world = scene_.world;
-  if (world.gravity_constant > 0 || !bookkeeper_.flies(body)) return {};
-  const Vec2 weight = scene_.bodies[body].falls ? world.gravity : Vec2{};
-  const Vec2 drag = arcs.line(body).velocity * world.drag;
-  const Vec2 found = arcs.terms(body).empty() ? Vec2{} : arcs.terms(body)[0] * 2;
-  const double error = std::max(kSpeedError, world.tolerance.value_or(0));
-  if (max_norm(found - (weight - drag)) <= error * (max_norm(weight) + max_norm(drag))) return {};
-  return "in free flight it accelerates by " + vector_text(found) + ", expected " +
-         vector_text(weight - drag);
+  const Line& line = arcs.line(body);
+  const Body& slider = scene_.bodies[body];
+  const double gain = energy_gain(world, slider, {line.position, line.velocity}, end);
+  const double scale = length_squared(line.velocity) + length_squared(end.velocity) +
+                       max_norm(world.gravity) * (max_norm(line.position) + max_norm(world.size));
+  if (gain <= kSpeedError * slider.mass * scale) return {};
+  return "it gains " + rough_text(gain) + " J as it slides";
 }
 
 }  // namespace carom

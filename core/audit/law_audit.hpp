@@ -11,7 +11,7 @@
 namespace carom {
 
 /// Holds each event to the laws of its scene: a collision to touch, restitution and friction, an
-/// input to the script or the player, and a change of arc to the velocity that it had.
+/// input to the script or the player, and an arc to the forces and the velocity before it.
 class LawAudit final : public RunObserver {
  public:
   /// `bookkeeper` must see each event before this does.
@@ -29,8 +29,8 @@ class LawAudit final : public RunObserver {
   [[nodiscard]] std::string contact_fault(const ReplayedEvent& replayed) const;
   [[nodiscard]] std::string input_fault(const ReplayedEvent& replayed);
   [[nodiscard]] std::string wrap_fault(const ReplayedEvent& replayed) const;
-  [[nodiscard]] std::string new_arc_fault(const ReplayedEvent& replayed, const Arcs& arcs) const;
-  [[nodiscard]] std::string flight_fault(BodyId body, const Arcs& arcs) const;
+  [[nodiscard]] std::string new_arc_fault(const ReplayedEvent& replayed);
+  [[nodiscard]] std::string arc_fault(BodyId body, const BodyState& end, const Arcs& arcs) const;
 
   /// The most that the stand-ins for lasting contact may change a speed by, at this event.
   [[nodiscard]] double hop_speed(const ReplayedEvent& replayed) const;
@@ -41,8 +41,10 @@ class LawAudit final : public RunObserver {
   const Bookkeeper& bookkeeper_;
   Findings& findings_;
   double length_;
-  double top_speed_ = 0;               ///< Of any body so far.
-  std::vector<double> accelerations_;  ///< Of each body, on the arc that ended last.
+  DoubleDouble epoch_start_{};
+  double top_speed_ = 0;  ///< Of any body so far, as is the next.
+  double top_acceleration_;
+  std::vector<bool> supported_;  ///< The body's last new arc was one that slides, rests or sleeps.
   std::size_t next_input_ = 0;
 };
 

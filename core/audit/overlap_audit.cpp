@@ -251,7 +251,7 @@ void OverlapAudit::check_path(Pair pair, const Path& path, Interval time, double
       find_intrusion(path, time.to - time.from, keepout, leeway);
   const bool wraps = is_wall(pair.second) && scene_.world.boundary == Boundary::wrap;
   if (!wraps && keepout.starting_gap() < -leeway / 2 && !parted_.contains(pair)) {
-    const Vec2 place = nearest_image(scene_.world, path.coefficients[0]);
+    const Vec2 place = keepout.nearest_place(scene_.world, path.coefficients[0]);
     if (keepout.clearance(place).gap < leeway) return;
     parted_.insert(pair);
   }
