@@ -35,6 +35,7 @@ std::vector<Command> all_commands() {
       record_command(),
       query_command(),
       events_command(),
+      state_command(),
       info_command(),
       verify_command(),
       diff_command(),
@@ -43,6 +44,10 @@ std::vector<Command> all_commands() {
       view_command(),
       render_command(),
       play_command(),
+      generate_command(),
+      trust_command(),
+      grade_command(),
+      batch_command(),
       completion_command(),
       manual_command(),
   };

@@ -13,6 +13,7 @@ Command run_command();
 Command record_command();
 Command query_command();
 Command events_command();
+Command state_command();
 Command info_command();
 Command verify_command();
 Command diff_command();
@@ -21,5 +22,9 @@ Command golden_update_command();
 Command view_command();
 Command render_command();
 Command play_command();
+Command generate_command();
+Command trust_command();
+Command grade_command();
+Command batch_command();
 
 }  // namespace carom

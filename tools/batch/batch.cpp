@@ -1,0 +1,195 @@
+#include "tools/batch/batch.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cctype>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+#include "format/recording.hpp"
+#include "format/scene/source.hpp"
+#include "tools/answers.hpp"
+#include "tools/batch/results.hpp"
+
+namespace carom {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_scene_name(const fs::path& file) {
+  constexpr std::array kExtensions{".txt", ".toml", ".tsv", ".csv", ".dat", ".in"};
+  std::string extension = file.extension();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return !file.string().starts_with('.') &&
+         std::ranges::find(kExtensions, extension) != kExtensions.end();
+}
+
+/// By name. Results drop the scene's extension, unless two would then be called alike.
+std::vector<BatchItem> list_scenes(const fs::path& folder) {
+  std::error_code error;
+  const fs::directory_iterator entries(folder, error);
+  if (error) throw InputError(folder.string() + ": " + error.message());
+  std::vector<BatchItem> items;
+  std::map<std::string, int> claims;
+  for (const fs::directory_entry& entry : entries) {
+    const fs::path file = entry.path().filename();
+    if (!is_scene_name(file) || !entry.is_regular_file(error)) continue;
+    items.push_back({file, file.stem()});
+    ++claims[file];
+    ++claims[file.stem()];
+  }
+  if (items.empty()) {
+    throw InputError(
+        folder.string() +
+        ": found no scene, expected files ending in .txt, .toml, .tsv, .csv, .dat or .in");
+  }
+  for (BatchItem& item : items) {
+    if (claims[item.name] > 1) item.name = item.file;
+  }
+  std::ranges::sort(items, {}, &BatchItem::file);
+  return items;
+}
+
+/// Of all that decides a scene's results.
+std::string fingerprint(std::string_view bytes, const BatchOptions& options) {
+  const auto text = [](std::optional<double> value) { return value ? number_text(*value) : "-"; };
+  return fmt::format("{:016x} {} {} {} {} {}", XXH3_64bits(bytes.data(), bytes.size()),
+                     kEngineVersion, text(options.scene.gravity_constant),
+                     text(options.scene.tolerance), text(options.until), options.scene.strict);
+}
+
+double end_of(const Scene& scene, const BatchOptions& options, const std::string& file) {
+  std::optional<double> end = options.until ? options.until : scene.until;
+  for (const Query& query : scene.queries) end = std::max(end.value_or(0), query.time);
+  if (!end) throw InputError(file + ": has neither `until` nor a query to end at; give --until T");
+  return *end;
+}
+
+class Batch {
+ public:
+  Batch(const BatchOptions& options, std::vector<BatchItem> items)
+      : options_(options),
+        items_(std::move(items)),
+        results_(options.output, fmt::format("{}-{}", options.shard.index, getpid())) {}
+
+  BatchOutcome run() && {
+    std::vector<const BatchItem*> share;
+    for (std::size_t k = 0; k < items_.size(); ++k) {
+      if (k % options_.shard.count == options_.shard.index) share.push_back(&items_[k]);
+    }
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+      for (std::size_t k = next++; k < share.size(); k = next++) process(*share[k]);
+    };
+    {
+      std::vector<std::jthread> workers;
+      while (workers.size() + 1 < std::min(options_.workers, share.size()))
+        workers.emplace_back(work);
+      work();
+    }
+    results_.write_summary(items_);
+    return outcome_;
+  }
+
+ private:
+  void process(const BatchItem& item) noexcept {
+    SummaryRow row{.status = "done"};
+    try {
+      const std::string bytes = read_bytes(options_.scenes / item.file);
+      const std::string print = fingerprint(bytes, options_);
+      if (results_.is_done(item, print)) return count(&BatchOutcome::skipped, kExitDone);
+      results_.forget(item);
+      record_and_answer(item, parse_scene(bytes, item.file, options_.scene), row);
+      results_.write_row(item, print, row);
+      tell(
+          fmt::format("{}: {} events up to t={}", item.file, *row.events, number_text(*row.until)));
+      count(&BatchOutcome::recorded, kExitDone);
+    } catch (const InputError& error) {
+      fail(item, row, error.what(), kExitBadInput);
+    } catch (const std::exception& error) {
+      fail(item, row, error.what(), kExitDamaged);
+    }
+  }
+
+  /// Fills in `row` as far as it gets.
+  void record_and_answer(const BatchItem& item, LoadedScene loaded, SummaryRow& row) {
+    for (const std::string& note : loaded.notes) tell("note: " + note);
+    for (const std::string& warning : loaded.warnings) {
+      tell("warning: " + warning);
+      row.message += (row.message.empty() ? "" : "; ") + warning;
+    }
+    const auto scene = std::make_shared<const Scene>(std::move(loaded.scene));
+    row.bodies = scene->bodies.size();
+    row.queries = scene->queries.size();
+    row.until = end_of(*scene, options_, item.file);
+    const RecordStatus status =
+        record(scene, results_.trace(item),
+               {.goal = {.until = *row.until}, .max_work = options_.max_work});
+    row.events = status.progress.listed;
+    row.bytes = status.bytes;
+
+    const TraceReader trace(results_.trace(item).string());
+    Replay replay(trace);
+    const Answers answers = replay_answers(trace, replay, scene->queries);
+    std::string text;
+    for (const BodyState& state : answers.states) append_answer(text, state);
+    results_.write_answers(item, text);
+    if (answers.reasons.empty()) return;
+    const auto& [index, reason] = *answers.reasons.begin();
+    const std::string message = fmt::format("query {}: {}", index + 1, reason);
+    if (answers.status == kExitDamaged) throw DamageError(message);
+    throw InputError(message);
+  }
+
+  void fail(const BatchItem& item, SummaryRow row, const std::string& message, int status) {
+    tell(message.starts_with(item.file) ? message : item.file + ": " + message);
+    row.status = "failed";
+    row.message = message;
+    try {
+      results_.write_row(item, {}, row);
+    } catch (const IoError& error) {
+      tell(error.what());
+      status = kExitDamaged;
+    }
+    count(&BatchOutcome::failed, status);
+  }
+
+  void count(std::size_t BatchOutcome::*counter, int status) {
+    const std::scoped_lock lock(mutex_);
+    ++(outcome_.*counter);
+    outcome_.status = std::max(outcome_.status, status);
+  }
+
+  void tell(const std::string& message) {
+    const std::scoped_lock lock(mutex_);
+    options_.tell(message);
+  }
+
+  const BatchOptions& options_;
+  std::vector<BatchItem> items_;
+  BatchResults results_;
+  std::mutex mutex_;
+  BatchOutcome outcome_;
+};
+
+}  // namespace
+
+BatchOutcome run_batch(const BatchOptions& options) {
+  std::vector<BatchItem> items = list_scenes(options.scenes);
+  if (std::error_code absent; fs::equivalent(options.scenes, options.output, absent)) {
+    throw InputError(options.output.string() +
+                     ": found the folder of the scenes, expected another for the results");
+  }
+  return Batch(options, std::move(items)).run();
+}
+
+}  // namespace carom

@@ -1,0 +1,129 @@
+#include "tools/batch/results.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+
+namespace carom {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Holds a receipt for each scene: a line that says what was done, then its row of the summary.
+constexpr const char* kReceipts = ".receipts";
+
+/// A field that stays text, in a spreadsheet too.
+std::string csv_text(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
+  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+std::string csv_row(const BatchItem& item, const SummaryRow& row) {
+  const auto cell = [](const auto& value) {
+    return value ? number_text(static_cast<double>(*value)) : "";
+  };
+  return fmt::format("{},{},{},{},{},{},{},{}\n", csv_text(item.file), row.status, cell(row.bodies),
+                     cell(row.queries), cell(row.until), cell(row.events), cell(row.bytes),
+                     csv_text(row.message));
+}
+
+/// Empty where there is no such file.
+std::string contents(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+void check(const std::error_code& error, const fs::path& path) {
+  if (error) throw IoError(path.string() + ": " + error.message());
+}
+
+}  // namespace
+
+BatchResults::BatchResults(fs::path folder, std::string writer)
+    : folder_(std::move(folder)), writer_(std::move(writer)) {
+  std::error_code error;
+  fs::create_directories(folder_ / kReceipts, error);
+  check(error, folder_);
+}
+
+fs::path BatchResults::trace(const BatchItem& item) const {
+  return folder_ / (item.name + ".carom");
+}
+
+fs::path BatchResults::answers(const BatchItem& item) const {
+  return folder_ / (item.name + ".answers");
+}
+
+fs::path BatchResults::receipt(const BatchItem& item) const {
+  return folder_ / kReceipts / item.file;
+}
+
+std::string BatchResults::stamp(const BatchItem& item, std::string_view fingerprint) const {
+  std::error_code absent;
+  return fmt::format("done {} {} {}\n", fingerprint, fs::file_size(trace(item), absent),
+                     fs::file_size(answers(item), absent));
+}
+
+bool BatchResults::is_done(const BatchItem& item, std::string_view fingerprint) const {
+  return contents(receipt(item)).starts_with(stamp(item, fingerprint));
+}
+
+void BatchResults::forget(const BatchItem& item) const {
+  for (const fs::path& path : {receipt(item), answers(item)}) {
+    std::error_code error;
+    fs::remove(path, error);
+    check(error, path);
+  }
+}
+
+void BatchResults::write_answers(const BatchItem& item, std::string_view text) const {
+  replace(answers(item), text);
+}
+
+void BatchResults::write_row(const BatchItem& item, std::string_view fingerprint,
+                             const SummaryRow& row) const {
+  replace(receipt(item),
+          (row.status == "done" ? stamp(item, fingerprint) : "failed\n") + csv_row(item, row));
+}
+
+std::string BatchResults::summary(std::span<const BatchItem> items) const {
+  std::string text = "scene,status,bodies,queries,until,events,bytes,message\n";
+  for (const BatchItem& item : items) {
+    const std::string found = contents(receipt(item));
+    text += found.empty() ? csv_row(item, {}) : found.substr(found.find('\n') + 1);
+  }
+  return text;
+}
+
+void BatchResults::write_summary(std::span<const BatchItem> items) const {
+  // Another process may have finished, and written a fuller summary, just before this one's landed.
+  std::string written;
+  for (std::string text = summary(items); text != written; text = summary(items)) {
+    replace(folder_ / "summary.csv", text);
+    written = text;
+  }
+}
+
+void BatchResults::replace(const fs::path& path, std::string_view text) const {
+  const fs::path temporary = path.parent_path() / ("." + path.filename().string() + "." + writer_);
+  std::ofstream file(temporary, std::ios::binary);
+  file.write(text.data(), std::ssize(text));
+  file.close();
+  std::error_code error(file ? 0 : errno == 0 ? EIO : errno, std::generic_category());
+  if (!error) fs::rename(temporary, path, error);
+  std::error_code ignored;
+  if (error) fs::remove(temporary, ignored);
+  check(error, path);
+}
+
+}  // namespace carom

@@ -1,0 +1,61 @@
+#include "tools/batch/batch.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <cstdlib>
+
+#include "tools/cli/console.hpp"
+#include "tools/commands/commands.hpp"
+#include "tools/simulation_options.hpp"
+
+namespace carom {
+namespace {
+
+/// The cores that this process may use, which a launcher may have narrowed.
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+int run(const Arguments& arguments) {
+  const std::optional<std::string> shard = arguments.text("--shard");
+  const BatchOptions options{
+      .scenes = *arguments.text("DIR"),
+      .output = *arguments.text("--output"),
+      .scene = apply_simulation_options(arguments),
+      .until = arguments.number("--until"),
+      .max_work = max_work(arguments),
+      .shard = shard ? parse_shard(*shard, "--shard")
+                     : launcher_shard([](const char* name) { return std::getenv(name); }),
+      .workers = std::min(usable_cores(), arguments.count("--threads", 1).value_or(SIZE_MAX)),
+      .tell = tell};
+  const BatchOutcome outcome = run_batch(options);
+  const auto [index, count] = options.shard;
+  tell(fmt::format("{}{} recorded, {} already done, {} failed; see {}",
+                   count > 1 ? fmt::format("shard {}/{}: ", index, count) : "", outcome.recorded,
+                   outcome.skipped, outcome.failed, (options.output / "summary.csv").string()));
+  return outcome.status;
+}
+
+}  // namespace
+
+Command batch_command() {
+  const std::vector<Option> own{
+      {.name = "DIR", .help = "The folder of scenes", .required = true},
+      {"--output", "OUT", "The folder for NAME.carom, NAME.answers and summary.csv", 'o', true},
+      {"--until", "T", "Record each scene to this time, or to its last query if that is later"},
+      {"--shard", "I/N", "Take share I of N, from 0 (default: the rank under mpirun or srun)"},
+      max_work_option()};
+  return {.name = "batch",
+          .summary = "Record and answer every scene of a folder",
+          .details =
+              "It goes on past a bad scene, and when run again skips those that are finished and "
+              "unchanged. The exit status is the worst of any scene.",
+          .options = own + simulation_options(),
+          .examples = {{"carom batch scenes -o results", "On all cores of this machine"},
+                       {"mpirun -n 64 carom batch scenes -o results", "On a cluster"}},
+          .run = run};
+}
+
+}  // namespace carom

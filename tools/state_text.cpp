@@ -1,0 +1,63 @@
+#include "tools/state_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "core/numbers/number_text.hpp"
+#include "tools/cli/command.hpp"
+
+namespace carom {
+namespace {
+
+void append_row(std::string& text, char separator, std::initializer_list<double> numbers) {
+  for (const double number : numbers) {
+    append_number(text, number);
+    text += separator;
+  }
+  text.back() = '\n';
+}
+
+}  // namespace
+
+void append_csv_frame(std::string& text, const Scene& scene, double time,
+                      std::span<const BodyState> states) {
+  for (std::size_t id = 0; id < states.size(); ++id) {
+    const auto [position, velocity] = states[id];
+    const Body& body = scene.bodies[id];
+    append_row(text, ',',
+               {time, static_cast<double>(id), position.x, position.y, velocity.x, velocity.y,
+                body.radius, body.mass});
+  }
+}
+
+void append_xyz_frame(std::string& text, const Scene& scene, double time,
+                      std::span<const BodyState> states) {
+  const World& world = scene.world;
+  // ASE takes velocities from `momenta` and `masses`; `velo` has them without the division.
+  text += fmt::format(
+      "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" "
+      "Properties=species:S:1:pos:R:3:velo:R:3:momenta:R:3:masses:R:1:radius:R:1 "
+      "Time={} pbc=\"{} F\"\n",
+      states.size(), number_text(world.size.x), number_text(world.size.y),
+      number_text(std::min(world.size.x, world.size.y) / 100), number_text(time),
+      world.boundary == Boundary::wrap ? "T T" : "F F");
+  for (std::size_t id = 0; id < states.size(); ++id) {
+    const auto [position, velocity] = states[id];
+    const Body& body = scene.bodies[id];
+    const Vec2 momentum = body.mass * velocity;
+    text += "X ";
+    append_row(text, ' ',
+               {position.x, position.y, 0, velocity.x, velocity.y, 0, momentum.x, momentum.y, 0,
+                body.mass, body.radius});
+  }
+}
+
+double frame_time(double from, double step, std::uint64_t index) {
+  if (index == 0) return from;
+  const double time = from + static_cast<double>(index) * step;
+  return read_number(fmt::format("{:.15g}", time)).value_or(time);
+}
+
+}  // namespace carom
