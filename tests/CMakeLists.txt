@@ -22,3 +22,4 @@ endfunction()
 
 carom_tests(core carom_core hwy::hwy)
 carom_tests(format carom_format)
+carom_tests(library carom::carom)

@@ -1,0 +1,67 @@
+#include "core/engine/work_limit.hpp"
+
+#include <gtest/gtest.h>
+
+#include "core/scene/generate.hpp"
+
+namespace carom {
+namespace {
+
+class WorkLimitOfGas : public testing::Test {
+ protected:
+  /// The message of the refusal, if there is one.
+  std::string run(const Goal& goal, double max_work) {
+    WorkLimit limit(*gas, goal, max_work);
+    try {
+      while (limit.advance(simulator, goal) == Stop::work) {
+      }
+    } catch (const WorkLimitError& error) {
+      EXPECT_FALSE(limit.accepted());
+      return error.what();
+    }
+    return "";
+  }
+
+  const std::shared_ptr<const Scene> gas = std::make_shared<Scene>(generate_gas({.count = 100}));
+  Simulator simulator{gas, nullptr};
+};
+
+TEST_F(WorkLimitOfGas, RefusesAnEndlessRunEarlyWithItsEstimateAndTheOption) {
+  const std::string message = run({.until = 1e300}, kDefaultMaxWork);
+  const double rate = static_cast<double>(simulator.work()) / simulator.time();
+
+  EXPECT_LT(simulator.work(), 3'000'000U);
+  EXPECT_NE(message.find("--max-work"), std::string::npos);
+  const std::string lead = "an estimated ";
+  ASSERT_NE(message.find(lead), std::string::npos) << message;
+  EXPECT_NEAR(std::stod(message.substr(message.find(lead) + lead.size())) / 1e300, rate, rate / 10);
+}
+
+TEST_F(WorkLimitOfGas, LetsARunWithinTheLimitEnd) {
+  EXPECT_EQ(run({.listed = 100'000}, 1e6), "");
+  EXPECT_EQ(simulator.progress().listed, 100'000U);
+}
+
+TEST_F(WorkLimitOfGas, HoldsALimitSmallerThanASlice) {
+  EXPECT_NE(run({.until = 1000}, 500), "");
+  EXPECT_LT(simulator.work(), 5000U);
+}
+
+TEST_F(WorkLimitOfGas, CountsTheWorkOfManyShortSteps) {
+  WorkLimit limit(*gas, {.until = 1e300}, 1e5);
+  const auto step_on = [&] {
+    for (int step = 0; step < 1'000'000; ++step) limit.advance(simulator, {.until = step * 0.1});
+  };
+  EXPECT_THROW(step_on(), WorkLimitError);
+}
+
+TEST_F(WorkLimitOfGas, TellsTheFractionDone) {
+  const Goal goal{.until = 3000};
+  WorkLimit limit(*gas, goal);
+  while (simulator.time() < 1500) limit.advance(simulator, goal);
+  EXPECT_TRUE(limit.accepted());
+  EXPECT_NEAR(limit.fraction_done(), simulator.time() / 3000, 0.05);
+}
+
+}  // namespace
+}  // namespace carom

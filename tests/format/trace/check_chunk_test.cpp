@@ -1,0 +1,91 @@
+#include "core/history/check_chunk.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "core/errors.hpp"
+#include "tests/format/trace/support.hpp"
+
+namespace carom::trace_test {
+namespace {
+
+/// Whether the chunk at `index` of a good run is refused after `change`.
+template <class Chunk>
+bool is_refused(std::size_t index, void (*change)(Chunk&)) {
+  const MemoryTrace run = made_up_run(2);
+  Chunk chunk;
+  if constexpr (std::is_same_v<Chunk, Keyframe>) {
+    chunk = *run.keyframe(index);
+  } else {
+    chunk = *run.stretch(index);
+  }
+  change(chunk);
+  return !message_of<DamageError>([&] {
+            check_chunk(run.scene(), chunk, run.chunks()[index - 1]);
+          }).empty();
+}
+
+bool keyframe_is_refused(void (*change)(Keyframe&)) { return is_refused(3, change); }
+bool contacts_are_refused(void (*change)(Stretch&)) { return is_refused(4, change); }
+bool arcs_are_refused(void (*change)(Stretch&)) { return is_refused(5, change); }
+
+TEST(CheckChunk, PassesGoodChunks) {
+  EXPECT_FALSE(keyframe_is_refused([](Keyframe&) {}));
+  EXPECT_FALSE(contacts_are_refused([](Stretch&) {}));
+  EXPECT_FALSE(arcs_are_refused([](Stretch&) {}));
+}
+
+TEST(CheckChunk, RefusesABadKeyframe) {
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.positions.pop_back(); }));
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.residues.clear(); }));
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.velocities[1].y = kInfinity; }));
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.time.high += 1; }));
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.time.low = -1; }));
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { ++k.progress.listed; }));
+}
+
+TEST(CheckChunk, RefusesBodiesThatAnEventCannotHave) {
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].first = 4; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].first = 3; }));  // It is fixed.
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].second = 0; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].second = kLeftWall; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[1].second = 0; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[2].second = kTopWall + 1; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[4].second = 1; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[5].second = 3; }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.events[3].kind = EventKind{kEventKinds}; }));
+}
+
+TEST(CheckChunk, RefusesWrongNumbersOfTermsAndKicks) {
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.epochs[0].kicks.emplace_back(); }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.terms.pop_back(); }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].terms.pop_back(); }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].terms.resize(4 * (kMaxTerms + 1)); }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) {
+    s.events[3].second = kMaxTerms + 1;
+    s.terms.resize(s.terms.size() + kMaxTerms + 1);
+  }));
+}
+
+TEST(CheckChunk, RefusesWhatIsOutOfOrderOrNotFinite) {
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[1].offset = 0.05; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[6].offset = kInfinity; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].change.x = std::nan(""); }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.epochs[0].position = 1; }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].position = 7; }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].elapsed = 1; }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].start = {}; }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.terms[0].x = kInfinity; }));
+}
+
+TEST(CheckChunk, RefusesProgressThatDisagrees) {
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.progress.covers = 1; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.progress.covers = std::nan(""); }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { ++s.progress.listed; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events.erase(s.events.begin() + 3); }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { --s.progress.epochs; }));
+}
+
+}  // namespace
+}  // namespace carom::trace_test
