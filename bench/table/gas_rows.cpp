@@ -1,0 +1,139 @@
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "bench/table/rows.hpp"
+#include "bench/workloads.hpp"
+#include "core/scene/generate.hpp"
+#include "format/scene/scene_file.hpp"
+
+namespace carom::bench {
+namespace {
+
+struct Race {
+  std::string name;
+  std::string file;
+  std::vector<std::string> options;
+  double least_ratio;
+  std::optional<double> most_bytes{};
+};
+
+/// Whole processes, in alternation. The yardstick neither records nor computes gravity.
+void run_race(Session& session, const Race& race) {
+  double baseline = kInfinity;
+  double seconds = kInfinity;
+  double collisions = 0;
+  double peak = 0;
+  for (int round = 0; round < session.settings.rounds; ++round) {
+    const Outcome plain = run_process(session.folder, {CAROM_YARDSTICK}, race.file);
+    const Outcome tuned = session.record(race.file, race.options);
+    baseline = std::min(baseline, plain.seconds);
+    seconds = std::min(seconds, tuned.seconds);
+    collisions = std::stod(plain.errors);
+    peak = tuned.peak_bytes;
+  }
+  session.add({race.name + ", recording", figure(baseline / seconds) + " × the yardstick",
+               fmt::format("≥ {}", race.least_ratio), baseline / seconds >= race.least_ratio,
+               fmt::format("{} s against {} s; {} million collisions; {} MB", figure(seconds),
+                           figure(baseline), figure(collisions / 1e6), figure(peak / 1e6))});
+  if (!race.most_bytes) return;
+  const auto bytes = static_cast<double>(std::filesystem::file_size(session.trace()));
+  session.add({race.name + ", trace size", figure(bytes / collisions) + " B a collision",
+               fmt::format("≤ {}", *race.most_bytes), bytes / collisions <= *race.most_bytes,
+               figure(bytes / 1e6) + " MB"});
+}
+
+void race_lattice(Session& session, const std::string& name, const Scene& scene, double least_ratio,
+                  std::optional<double> most_bytes = {}) {
+  const std::string file = session.folder.write("gas.txt", scene_to_course(scene));
+  run_race(session, {name, file, {"--gravity-constant", "0"}, least_ratio, most_bytes});
+}
+
+double best_rate(const Session& session, const Scene& scene, const Goal& goal) {
+  double best = 0;
+  for (int round = 0; round < session.settings.rounds; ++round) {
+    best = std::max(best, session.pace(scene, goal).rate());
+  }
+  return best;
+}
+
+void add_scaling(Session& session, const std::string& name, double gravity_constant) {
+  constexpr double kLargest = kPlotSizes.back();
+  constexpr double kSeconds = 3;
+  Curve curve{"a collision, " + name};
+  std::string file;
+  for (const double count : kPlotSizes) {
+    Scene scene = generate_gas({.count = static_cast<std::size_t>(count)});
+    scene.world.gravity_constant = gravity_constant;
+    const Goal goal{.until = kSeconds * std::max(1.0, 1e5 / count)};
+    curve.seconds.push_back(1 / best_rate(session, scene, goal));
+    if (count == kLargest) file = session.folder.write("gas.txt", scene_to_course(scene));
+  }
+  const auto [before, after] = last_tenfold(curve);
+  session.add({"100,000 to 1,000,000 discs, " + name,
+               figure(after / before) + " × the time a collision", "≤ 2", after <= 2 * before,
+               fmt::format("{} to {} ns", figure(before * 1e9), figure(after * 1e9))});
+  session.curves.push_back(std::move(curve));
+
+  const double bytes =
+      session
+          .record(file, {"--until", fmt::format("{}", kSeconds), "--gravity-constant",
+                         fmt::format("{}", gravity_constant)})
+          .peak_bytes;
+  session.add({"Memory for 1,000,000 discs, " + name, figure(bytes / kLargest) + " B a disc",
+               "≤ 600", bytes <= 600 * kLargest, "peak of the whole process, recording"});
+}
+
+}  // namespace
+
+void dense_row(Session& session) {
+  race_lattice(session, "Dense gas", lattice_gas(128, 0.7, 25), 3.5, 24);
+}
+
+void thin_row(Session& session) {
+  race_lattice(session, "Thin gas", lattice_gas(128, 0.3, 150), 4);
+}
+
+void large_row(Session& session) {
+  race_lattice(session, "Large gas", lattice_gas(512, 0.7, 1), 3);
+}
+
+void course_row(Session& session) {
+  run_race(session, {"Gravity on " + session.course_name(), session.course_file(), {}, 1.5, 32});
+}
+
+void uneven_row(Session& session) {
+  constexpr std::size_t kCount = 65'536;
+  const auto rate_of = [&](const GasOptions& options) {
+    return best_rate(session, generate_gas(options), {.listed = 10 * kCount});
+  };
+  const double even = rate_of({.count = kCount});
+  const auto add = [&](const std::string& name, const GasOptions& options) {
+    const double rate = rate_of(options);
+    session.add({name, figure(rate / even) + " × the rate of an even gas", "≥ 0.5",
+                 rate >= even / 2,
+                 fmt::format("{} against {} million collisions a second", figure(rate / 1e6),
+                             figure(even / 1e6))});
+  };
+  add("Radii spread 1,000 to 1", {.count = kCount, .radius_spread = 1000});
+  add("One giant among dust", {.count = kCount, .giant = 1000});
+  add("All discs in 1% of the box", {.count = kCount, .occupied = 0.01});
+}
+
+void scaling_row(Session& session) {
+  add_scaling(session, "no gravity", 0);
+  add_scaling(session, "weak gravity", kNewtonsConstant);
+}
+
+void pile_row(Session& session) {
+  const Progress settled = session.pace(poured_pile(), {.until = 100}).progress;
+  const Pace whole = session.pace(poured_pile(), {.until = 10'000});
+  const std::uint64_t later = whole.progress.events - settled.events;
+  session.add({"200 discs poured into a box, to t=10,000",
+               fmt::format("{} s, {} events after t=100", figure(whole.seconds), later),
+               "< 30, none", whole.seconds < 30 && later == 0,
+               figure(static_cast<double>(settled.events) / 1e6) + " million events to settle"});
+}
+
+}  // namespace carom::bench

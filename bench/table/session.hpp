@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bench/scratch_folder.hpp"
+#include "bench/table/plot.hpp"
+#include "bench/table/process.hpp"
+#include "core/engine/simulator.hpp"
+
+namespace carom::bench {
+
+struct Settings {
+  std::string course;              ///< A course file, or none for a generated gas like it.
+  std::string python = "python3";  ///< One that can import the peers.
+  int rounds = 2;                  ///< Each time is the best of this many.
+};
+
+/// A line of the table.
+struct Finding {
+  std::string work;
+  std::string measured;
+  std::string target;
+  std::optional<bool> met;  ///< Unset where it could not be measured.
+  std::string detail;
+};
+
+/// The cost of part of a run.
+struct Pace {
+  [[nodiscard]] double rate() const { return static_cast<double>(progress.listed) / seconds; }
+
+  double seconds = 0;
+  Progress progress{};
+};
+
+/// One run of the benchmark: the ways to measure that rows share, and what they have found.
+class Session {
+ public:
+  explicit Session(Settings given) : settings(std::move(given)) {}
+
+  /// The path of the course file.
+  [[nodiscard]] std::string course_file() const;
+  [[nodiscard]] std::string course_name() const;
+
+  /// Where `record` and `pace` leave their trace.
+  [[nodiscard]] std::string trace() const { return folder.path("run.carom"); }
+
+  /// `carom words...`
+  Outcome carom(std::vector<std::string> words, const std::string& input = "/dev/null") const;
+
+  /// `carom record` of a scene's file, to a new trace.
+  Outcome record(const std::string& scene, const std::vector<std::string>& options = {}) const;
+
+  /// Records in this process, and times the run from the end of its set-up to the goal, or to the
+  /// given number of epochs. Throws InputError after two minutes.
+  [[nodiscard]] Pace pace(const Scene& scene, Goal goal,
+                          std::uint64_t epochs = Goal::kNoLimit) const;
+
+  /// The least time that `work` takes in any round.
+  [[nodiscard]] double best_time(const std::function<void()>& work) const;
+
+  /// The numbers that a job of peers.py prints, or none if its peer is not installed.
+  [[nodiscard]] std::optional<std::vector<double>> ask_peer(const std::string& job, double amount,
+                                                            const Scene& scene) const;
+
+  /// Adds a line to the table, and shows it on standard error meanwhile.
+  void add(Finding line);
+  void add_without_peer(const std::string& work, const std::string& target, const std::string& peer,
+                        const std::string& detail);
+
+  Settings settings;
+  ScratchFolder folder;
+  std::vector<Finding> findings;
+  std::vector<Curve> curves;
+};
+
+/// Three significant digits, with an exponent only for the very small.
+[[nodiscard]] std::string figure(double value);
+
+}  // namespace carom::bench

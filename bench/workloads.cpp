@@ -1,0 +1,101 @@
+#include "bench/workloads.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "core/numbers/random.hpp"
+#include "core/scene/generate.hpp"
+
+namespace carom::bench {
+namespace {
+
+/// The middle of cell `index`, in rows of `columns` cells of side 1.
+Vec2 lattice_site(std::size_t index, std::size_t columns) {
+  const std::size_t row = index / columns;
+  return {static_cast<double>(index % columns) + 0.5, static_cast<double>(row) + 0.5};
+}
+
+}  // namespace
+
+Scene lattice_gas(std::size_t columns, double area_fraction, double until) {
+  const double pitch = std::sqrt(std::numbers::pi / 4 / area_fraction);
+  Random random(1);
+  Scene scene{.queries = {{until, 0}}};
+  scene.world.size = Vec2{pitch, pitch} * static_cast<double>(columns);
+  for (std::size_t i = 0; i < columns * columns; ++i) {
+    scene.bodies.push_back({lattice_site(i, columns) * pitch, random.normal_pair(), 0.5});
+  }
+  return scene;
+}
+
+Scene course_like_gas() {
+  Scene scene = generate_gas({.count = 10'000, .area_fraction = 0.5, .radius_spread = 8});
+  const double scale = 100 / scene.world.size.x;
+  Random random(1);
+  for (Body& body : scene.bodies) {
+    body.position = body.position * scale;
+    body.radius *= scale;
+    body.velocity = {random.uniform(), random.uniform()};
+    body.mass = random.uniform(1e-3, 10);
+  }
+  scene.world.size = {100, 100};
+  scene.world.gravity_constant = kNewtonsConstant;
+  scene.queries = {{93, 0}};
+  return scene;
+}
+
+Scene figure_eight(double periods) {
+  constexpr double kPeriod = 6.32591398;
+  const Vec2 centre{5, 5};
+  const Vec2 offset{0.97000436, -0.24308753};
+  const Vec2 velocity{0.466203685, 0.43236573};
+  return {.world = {.size = centre * 2, .gravity_constant = 1},
+          .bodies = {{centre + offset, velocity, 0.01},
+                     {centre - offset, velocity, 0.01},
+                     {centre, velocity * -2, 0.01}},
+          .queries = {{periods * kPeriod, 0}}};
+}
+
+Scene attracting_discs(std::size_t count) {
+  Scene scene = generate_gas({.count = count, .area_fraction = 0.1, .radius_spread = 2});
+  for (Body& body : scene.bodies) body.velocity = body.velocity * 0.4;
+  scene.world.gravity_constant = 0.25;
+  return scene;
+}
+
+Scene poured_pile() {
+  Scene scene{
+      .world = {.size = {16, 30}, .gravity = {0, -9.81}, .restitution = 0.5, .friction = 0.3}};
+  Random random(1);
+  for (std::size_t i = 0; i < 200; ++i) {
+    scene.bodies.push_back({.position = lattice_site(i, 13) * 1.2 + Vec2{0.2, 5},
+                            .velocity = random.normal_pair(),
+                            .radius = random.uniform(0.4, 0.5),
+                            .restitution = 0.5,
+                            .friction = 0.3});
+  }
+  return scene;
+}
+
+Crowd make_crowd(std::size_t count, bool clustered) {
+  constexpr std::size_t kClumps = 16;
+  constexpr double kSmallestClump = 0.001;
+  Random random(1);
+  Crowd crowd{std::vector<Vec2>(count), std::vector(count, 1.0)};
+  for (Vec2& position : crowd.positions) position = {random.uniform(), random.uniform()};
+  crowd.softening = 1 / std::sqrt(static_cast<double>(count));
+  if (!clustered) return crowd;
+
+  crowd.softening *= kSmallestClump * std::sqrt(std::numbers::pi * kClumps);
+  for (std::size_t clump = 0; clump < kClumps; ++clump) {
+    const Vec2 centre = crowd.positions[clump];
+    const double size = kSmallestClump * std::pow(30, static_cast<double>(clump) / (kClumps - 1));
+    for (std::size_t i = clump; i < count; i += kClumps) {
+      const double inside = random.uniform(0, 0.99);
+      crowd.positions[i] = centre + random.direction() * (size * std::sqrt(inside / (1 - inside)));
+    }
+  }
+  return crowd;
+}
+
+}  // namespace carom::bench

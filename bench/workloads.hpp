@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/gravity/field.hpp"
+#include "core/scene/scene.hpp"
+
+namespace carom::bench {
+
+/// That of course files. Among discs of a few kilograms it is weak.
+inline constexpr double kNewtonsConstant = 6.67e-11;
+
+/// Equal discs that start on a square lattice of `columns` a side, with one query at `until`.
+[[nodiscard]] Scene lattice_gas(std::size_t columns, double area_fraction, double until);
+
+/// Like the course's largest file: 10,000 uneven discs in weak gravity, with one query at 93 s.
+[[nodiscard]] Scene course_like_gas();
+
+/// The three-body orbit of Chenciner and Montgomery, with one query after so many periods.
+[[nodiscard]] Scene figure_eight(double periods);
+
+/// Discs whose attraction speeds them up several-fold.
+[[nodiscard]] Scene attracting_discs(std::size_t count);
+
+/// 200 discs of restitution 0.5 and friction 0.3 that fall into a box.
+[[nodiscard]] Scene poured_pile();
+
+/// Bodies of strength 1 to take the field of.
+struct Crowd {
+  [[nodiscard]] Sources sources() const { return {positions, strengths, softening}; }
+
+  std::vector<Vec2> positions;
+  std::vector<double> strengths;
+  double softening = 0;
+};
+
+/// Even in a unit square, or in 16 Plummer clumps whose sizes differ 30-fold. The softening is
+/// about the spacing where the crowd is densest. Without it one chance close pair would set the rms
+/// force, and flatter any error.
+[[nodiscard]] Crowd make_crowd(std::size_t count, bool clustered);
+
+}  // namespace carom::bench
