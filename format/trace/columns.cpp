@@ -1,6 +1,7 @@
 #include "format/trace/columns.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "format/trace/planes.hpp"
 
@@ -15,6 +16,18 @@ constexpr std::size_t kMaxValues = (std::size_t{1} << 26) - 1;
 
 /// A shorter plane does not repay the table of an entropy code of its own.
 constexpr std::size_t kShortestCutPlane = 256;
+
+/// Whether a plane is so near to even in its bytes that no code would shorten it, by a sample.
+bool is_noise(ByteView plane) {
+  constexpr std::size_t kSamples = 512;
+  constexpr std::size_t kEvenPairs = kSamples * (kSamples - 1) / 2 / 256;
+  if (plane.size() < kSamples) return false;
+  std::array<std::uint16_t, 256> counts{};
+  std::size_t equal_pairs = 0;
+  const std::size_t step = plane.size() / kSamples;
+  for (std::size_t i = 0; i < kSamples; ++i) equal_pairs += counts[plane[i * step]]++;
+  return equal_pairs < kEvenPairs + kEvenPairs / 6;
+}
 
 }  // namespace
 
@@ -35,9 +48,14 @@ void MessageWriter::column(wire::Column::Builder column, std::span<const std::ui
 
 void MessageWriter::mark_planes(ByteView planes, std::size_t plane_size) {
   if (plane_size < kShortestCutPlane) return;
-  for (std::size_t at = 0; at <= planes.size(); at += plane_size) {
-    cuts_.push_back(planes.data() + at);
+  // Planes of noise stay together: zstd gives up on a long block after a sample of it.
+  bool after_noise = false;
+  for (std::size_t at = 0; at < planes.size(); at += plane_size) {
+    const bool noise = is_noise(planes.subspan(at, plane_size));
+    if (!noise || !after_noise) cuts_.push_back(&planes[at]);
+    after_noise = noise;
   }
+  cuts_.push_back(planes.data() + planes.size());
 }
 
 Payload MessageWriter::pack(Packer& packer) {

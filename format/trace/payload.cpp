@@ -1,6 +1,7 @@
 #include "format/trace/payload.hpp"
 
 #include <fmt/core.h>
+#define ZSTD_STATIC_LINKING_ONLY  // For the name of one parameter; no unstable function is used.
 #include <zstd.h>
 
 #include <new>
@@ -12,6 +13,10 @@ namespace {
 
 /// No zstd frame expands further: a block of 128 KiB takes at least four bytes.
 constexpr std::uint64_t kMaxRatio = 1U << 15;
+
+/// In a large message, a match is sought only at steps of this many bytes: enough to find runs.
+constexpr int kMatchStep = 256;
+constexpr std::size_t kLargeMessage = 1U << 17;
 
 std::size_t checked(std::size_t result) {
   if (ZSTD_isError(result) != 0) {
@@ -25,14 +30,19 @@ std::size_t checked(std::size_t result) {
 Packer::Packer() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
   if (!context_) throw std::bad_alloc();
   // The gain is in the entropy code. Short matches in a plane are chance, and cost time and bytes.
+  constexpr int kAlwaysCodeLiterals = 1;
   checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, 1));
   checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_minMatch, 7));
   checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_hashLog, 8));
   checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_windowLog, 17));
+  checked(
+      ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_literalCompressionMode, kAlwaysCodeLiterals));
 }
 
 Payload Packer::pack(ByteView message, std::span<const std::size_t> cuts) {
   checked(ZSTD_CCtx_reset(context_.get(), ZSTD_reset_session_only));
+  const int step = message.size() < kLargeMessage ? 0 : kMatchStep;
+  checked(ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_targetLength, step));
   checked(ZSTD_CCtx_setPledgedSrcSize(context_.get(), message.size()));
   Payload payload{.bytes = {}, .message_size = message.size()};
   payload.bytes.reserve(ZSTD_compressBound(message.size()));
