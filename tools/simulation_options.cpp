@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/audit/wording.hpp"
 #include "core/engine/work_limit.hpp"
 #include "core/errors.hpp"
-#include "core/numbers/number_text.hpp"
 #include "core/parallel.hpp"
 #include "format/trace/trace_reader.hpp"
 #include "tools/cli/console.hpp"
@@ -40,7 +40,7 @@ Option max_work_option() {
   return {"--max-work", "W",
           "Refuse a run that would take more work than W collisions of a gas; inf lifts the limit "
           "(default: " +
-              number_text(kDefaultMaxWork) + ")"};
+              rough_text(kDefaultMaxWork) + ")"};
 }
 
 double max_work(const Arguments& arguments) {

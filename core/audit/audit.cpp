@@ -59,29 +59,31 @@ class DriftBudget final : public RunObserver {
 
   void on_epoch(const Epoch& epoch, const Arcs& /*arcs*/) override {
     kicks_ = epoch.kicks;
-    last_elapsed_ = epoch.elapsed;
+    if (epoch.elapsed > 0) last_elapsed_ = epoch.elapsed;
   }
 
+  // Each arc rounds the velocity, and the position by which potential energy is reckoned.
   void on_arc_end(BodyId body, double offset, const Arcs& arcs) override {
     const Line& line = arcs.line(body);
-    const double duration = offset - line.since;
-    const std::span<const Vec2> terms = arcs.terms(body);
-    const double acceleration = terms.empty() ? 0 : 2 * length(terms[0]);
-    const double speed = length(line.velocity) + acceleration * duration;
-    // One arc rounds the velocity, and the position by which potential energy is reckoned.
-    double error = kRoundings * (speed * speed + (acceleration + max_norm(scene_.world.gravity)) *
-                                                     max_norm(line.position));
-    if (terms.size() > 1 || scene_.world.gravity_constant > 0) {
-      // An error of position changes the potential, and implies one of velocity, which cannot
-      // exceed all that the forces add.
-      const double kick = kicks_.empty() || line.since > 0 ? 0 : length(kicks_[body]);
-      const double pull = acceleration + (kick > 0 ? kick / std::max(offset, last_elapsed_) : 0);
-      const double gain = std::max(acceleration * duration, 2 * kick);
-      const double speed_error = duration > 0 ? std::min(gain, position_error_ / duration) : 0;
-      error += kMargin *
-               ((std::isfinite(pull) ? pull : 0) * position_error_ + (speed + gain) * speed_error);
+    const double acceleration = acceleration_of(arcs, body);
+    const double speed = length(line.velocity) + acceleration * (offset - line.since);
+    const double pull = acceleration + length(scene_.world.gravity);
+    budget_ +=
+        kRoundings * scene_.bodies[body].mass * (speed * speed + pull * max_norm(line.position));
+  }
+
+  // An error of position changes the potential. It also implies one of velocity.
+  void on_epoch_end(double offset, const Arcs& arcs) override {
+    const double duration = std::max(offset, last_elapsed_);
+    if (scene_.world.gravity_constant == 0 || duration == 0) return;
+    for (BodyId body = 0; body < arcs.size(); ++body) {
+      const double kick = kicks_.empty() ? 0 : length(kicks_[body]);
+      const double pull = acceleration_of(arcs, body) + 2 * kick / duration;
+      const double speed = length(arcs.line(body).velocity) + pull * duration;
+      const double speed_error = position_error_ / duration;
+      budget_ +=
+          kMargin * scene_.bodies[body].mass * (pull * position_error_ + speed * speed_error);
     }
-    budget_ += scene_.bodies[body].mass * error;
   }
 
   /// In joules.
@@ -98,6 +100,10 @@ class DriftBudget final : public RunObserver {
  private:
   static constexpr double kRoundings = 16 * kEpsilon;
   static constexpr double kMargin = 10;
+
+  static double acceleration_of(const Arcs& arcs, BodyId body) {
+    return arcs.terms(body).empty() ? 0 : 2 * length(arcs.terms(body)[0]);
+  }
 
   const Scene& scene_;
   double position_error_;

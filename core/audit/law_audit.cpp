@@ -207,12 +207,17 @@ std::string LawAudit::input_fault(const ReplayedEvent& replayed) {
              (event.kind == EventKind::kick && event.change != player.kick)) {
     return "neither the scene nor its player has such an input";
   }
-  if (event.kind == EventKind::kick) return {};
-  const double speed = length(replayed.first_after.velocity);
-  const double most = length(replayed.first_before.velocity) +
-                      (event.kind == EventKind::run ? player.run_speed : player.jump_speed);
-  if (speed <= most * (1 + kSpeedError)) return {};
-  return "it reaches " + number_text(speed) + " m/s, expected at most " + number_text(most);
+  if (event.kind == EventKind::kick || event.change == Vec2{}) return {};
+  const Vec2 before = replayed.first_before.velocity;
+  const Vec2 after = replayed.first_after.velocity;
+  const double slack = kSpeedError * (max_norm(before) + max_norm(after));
+  // What is in its way may leave a runner slower.
+  const bool is_lawful =
+      event.kind == EventKind::jump
+          ? max_norm(after - Vec2{before.x, player.jump_speed}) <= slack
+          : std::abs(after.x) <= std::max(player.run_speed, length(before)) + slack;
+  return is_lawful ? ""
+                   : "it moves " + vector_text(after) + ", which the player's speeds do not give";
 }
 
 std::string LawAudit::wrap_fault(const ReplayedEvent& replayed) const {

@@ -250,10 +250,13 @@ void OverlapAudit::check_path(Pair pair, const Path& path, Interval time, double
   const std::optional<Intrusion> intrusion =
       find_intrusion(path, time.to - time.from, keepout, leeway);
   const bool wraps = is_wall(pair.second) && scene_.world.boundary == Boundary::wrap;
-  if (!wraps && keepout.starting_gap() < -leeway / 2 && !parted_.contains(pair)) {
+  if (!wraps && keepout.starting_gap() < -leeway / 2) {
+    // The tracks of a wrapped world do not come in order of time.
+    const double now = time_at(epoch_start_, time.from);
+    double& parted = parted_.try_emplace(pair, kInfinity).first->second;
     const Vec2 place = keepout.nearest_place(scene_.world, path.coefficients[0]);
-    if (keepout.clearance(place).gap < leeway) return;
-    parted_.insert(pair);
+    if (keepout.clearance(place).gap >= leeway) parted = std::min(parted, now);
+    if (now < parted) return;
   }
   if (!intrusion || !reported_.insert(pair).second) return;
   const std::string depth = rough_text(intrusion->depth) + " m";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 #include <utility>
@@ -76,8 +77,8 @@ class OverlapAudit final : public RunObserver {
   std::vector<Vec2> terms_;
   std::vector<bool> wrapped_;  ///< Since the body's last leg.
   std::vector<Track> tracks_;
-  std::vector<Bounds> swept_;  ///< Of each track.
-  std::set<Pair> parted_;      ///< Of the pairs that overlapped at the start.
+  std::vector<Bounds> swept_;      ///< Of each track.
+  std::map<Pair, double> parted_;  ///< When each pair that overlapped at the start was seen apart.
   std::set<Pair> reported_;
 };
 

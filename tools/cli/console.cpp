@@ -47,7 +47,7 @@ void throw_output_error() {
 }
 
 std::string duration_text(double seconds) {
-  const auto whole = [](double value) { return std::to_string(std::lround(std::ceil(value))); };
+  const auto whole = [](double value) { return std::to_string(std::lround(value)); };
   if (seconds < 100) return whole(seconds) + " s";
   if (seconds < 6000) return whole(seconds / 60) + " min";
   return seconds < 1000 * 3600 ? whole(seconds / 3600) + " h" : "over 1000 h";
