@@ -23,3 +23,17 @@ endfunction()
 carom_tests(core carom_core hwy::hwy)
 carom_tests(format carom_format)
 carom_tests(library carom::carom)
+
+if(CAROM_TOOLS)
+  carom_tests(tools carom_tools)
+  target_compile_definitions(tools_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom>")
+  add_dependencies(tools_tests programs)
+endif()
+
+# For tests/determinism/run.
+add_executable(dump_traces determinism/dump_traces.cpp)
+add_executable(hash_runs determinism/hash_runs.cpp)
+carom_configure(dump_traces)
+carom_configure(hash_runs)
+target_link_libraries(dump_traces PRIVATE carom_format)
+target_link_libraries(hash_runs PRIVATE carom_core hwy::hwy)
