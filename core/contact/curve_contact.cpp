@@ -10,12 +10,21 @@ namespace {
 struct Approach {
   Separation separation;
   double rate = 0;  ///< Of the gap.
+  double slip = 0;  ///< The speed along the surface.
 };
 
 Approach approach_at(const Curve& path, const Obstacle& obstacle, double time) {
   const BodyState state = path.at(time);
   const Separation separation = obstacle.separation(state.position);
-  return {separation, dot(separation.normal, state.velocity)};
+  return {separation, dot(separation.normal, state.velocity),
+          cross(separation.normal, state.velocity)};
+}
+
+/// Whether a corner curves away before the path can get more than a few slops deeper. A disc thus
+/// passes a gap of exactly its width, where it would otherwise be pinched by roundings.
+bool skims(const Approach& now, const Obstacle& obstacle, double braking, double slop) {
+  return now.separation.round &&
+         now.rate * now.rate < 8 * slop * (now.slip * now.slip / obstacle.radius() - braking);
 }
 
 /// A safe step for a path that curls around a disc, where the bound along one direction allows
@@ -61,14 +70,16 @@ double curve_contact(const Curve& path, const Obstacle& obstacle, const ContactS
     const Approach now = approach_at(path, obstacle, time);
     const double gap = now.separation.gap;
     level = std::min(0.0, std::max(level, gap));
+    const double braking = path.braking_bound(now.separation.normal, search.horizon);
     if (gap <= level - search.slop / 2) {
-      if (now.rate < -search.noise) return crossing_time(path, obstacle, search, time, now, level);
+      if (now.rate < -search.noise && !skims(now, obstacle, braking, search.slop)) {
+        return crossing_time(path, obstacle, search, time, now, level);
+      }
       level = gap;
     }
     if (time >= search.horizon) return kInfinity;
 
     const double height = gap - level + search.slop;
-    const double braking = path.braking_bound(now.separation.normal, search.horizon);
     // No contact is dated before the gap comes within the slop of the level.
     if (const double clear = gap - level - search.slop; clear > 0) {
       const double wait = search.wanted_by - time;

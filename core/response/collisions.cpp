@@ -15,16 +15,18 @@ constexpr double kHopHeight = 1e-8;
 const double kPileHopHeight = std::getenv("H") ? std::atof(std::getenv("H")) : 1e-4;
 
 /// A contact is a hop, not a collision, if it comes in at less than this many least speeds.
-constexpr double kHopRange = 2;
+constexpr double kHopRange = 4;
+
+/// A body is jammed if it is hit this many times in the time of one free hop.
+constexpr double kJammedHits = 1000;
 
 /// A body counts as part of a pile for this many hops' time after its last.
 constexpr double kLoadedHops = 8;
 
 /// The change of relative velocity for a given change of its normal part, with Coulomb's friction.
-Vec2 relative_change(const Touch& touch, Vec2 relative, double normal_change) {
-  const Vec2 normal = touch.separation.normal;
+Vec2 relative_change(Vec2 normal, double friction, Vec2 relative, double normal_change) {
   const double slip = cross(normal, relative);
-  const double grip = touch.friction * normal_change;
+  const double grip = friction * normal_change;
   return normal * normal_change - perpendicular(normal) * std::clamp(slip, -grip, grip);
 }
 
@@ -40,6 +42,19 @@ double Rules::load_on(BodyId body, double offset) const {
   if (stage_->is_plain() || is_fixed(body)) return 0;
   const Memory& memory = memories_[body];
   return stage_->frame.start.high + offset < memory.loaded_until ? memory.load : 0;
+}
+
+/// 0 for a body that is not in a pile.
+double Rules::pile_hop_speed(BodyId body, double offset) const {
+  const double load = load_on(body, offset);
+  return load > 0 ? std::sqrt(2 * load * hop_height(body, true, 0)) : 0;
+}
+
+/// The time between a body's hits, over that at which it counts as jammed.
+double Rules::leeway(BodyId body, double offset) const {
+  const double load = load_on(body, offset);
+  if (load == 0) return kInfinity;
+  return memories_[body].hit_interval * kJammedHits * load / (2 * pile_hop_speed(body, offset));
 }
 
 // A box that lands just where two others join meets the top of one and the corner of the next at
@@ -89,32 +104,49 @@ Rules::Rebound Rules::rebound(BodyId body, const Touch& touch, double offset,
   double height = hop_height(body, in_pile, touch.slop);
   if (!is_fixed(touch.other))
     height = std::min(height, hop_height(touch.other, in_pile, touch.slop));
-  const double least = std::sqrt(2 * load * height);
+  double least = std::sqrt(2 * load * height);
+  const bool gentle = approach < kHopRange * std::max(least, pile_hop_speed(body, offset));
 
-  if (on_support && lawful < least &&
-      will_settle(body, touch, offset,
-                  velocity + relative_change(touch, relative, approach + lawful))) {
-    return {.speed = lawful, .hop = approach < kHopRange * least};
+  // Hops need room. Where friction has locked bodies so tightly that there is none, they slip until
+  // there is; where no slipping makes room, the hops shrink to fit.
+  const double room = std::min(leeway(body, offset), leeway(touch.other, offset));
+  const bool slips = gentle && room < 1;
+  if (in_pile) least *= std::min(1.0, 4 * room);
+
+  if (on_support && lawful < least) {
+    const Vec2 change =
+        relative_change(normal, slips ? 0 : touch.friction, relative, approach + lawful);
+    if (will_settle(body, touch, offset, velocity + change)) {
+      return {.speed = lawful, .hop = gentle, .slips = slips};
+    }
   }
+  // Against something fixed, collapse can only go on without end as the whole speed dwindles.
   const double speeds =
       std::max({stage_->frame.typical_speed, max_norm(velocity), max_norm(touch.other_velocity)});
-  const double floor = elastic ? 0 : elastic_share_ * speeds;
-  const double free = approach < floor ? approach : lawful;
-  if (approach < kHopRange * least) return {std::max(free, least), true, least, load};
-  return {.speed = free, .hop = approach == 0 || approach < floor};
+  const bool collapsing =
+      !elastic && (is_fixed(touch.other) ? length(velocity) : approach) < elastic_share_ * speeds;
+  const double speed = collapsing ? approach : lawful;
+  if (gentle && (!collapsing || speed <= least)) {
+    return {std::max(speed, least), true, least, load, in_pile, slips};
+  }
+  return {.speed = speed, .hop = approach == 0 || collapsing, .slips = collapsing};
 }
 
 void Rules::remember(BodyId body, const Touch& touch, const Rebound& rebound, double offset) {
   const auto note = [&](BodyId member, double push_x) {
     wake(member);
     Memory& memory = memories_[member];
-    if (rebound.least > 0 && !(supports_ && is_fixed(touch.other))) {
+    const double now = stage_->frame.start.high + offset;
+    memory.hit_interval += (std::max(0.0, now - memory.last_hit) - memory.hit_interval) / 16;
+    memory.last_hit = now;
+    if (rebound.least > 0 && rebound.in_pile) {
       memory.load = rebound.load;
       memory.loaded_until =
-          stage_->frame.start.high + offset + kLoadedHops * 2 * rebound.least / rebound.load;
+          now + kLoadedHops * std::sqrt(8 * hop_height(member, true, touch.slop) / rebound.load);
     }
     // A runner that pushed on at once would hit the same body again, without end.
-    if (push_x * memory.run < 0 && !is_fixed(touch.other) && memory.drive_from <= offset) {
+    const bool runs_up = is_fixed(touch.other) && touch.separation.normal.y >= kGroundNormal;
+    if (push_x * memory.run < 0 && !runs_up && memory.drive_from <= offset) {
       memory.drive_from = stage_->frame.grid.round(offset + drive_pause());
     }
   };
@@ -145,7 +177,8 @@ void Rules::collide(BodyId body, BodyId other, double offset) {
     event.change.x = -2 * dot(touch.point, relative) / length_squared(touch.point);
   } else {
     event.kind = result.hop ? EventKind::hop : EventKind::impact;
-    event.change = relative_change(touch, relative, std::max(0.0, result.speed - rate));
+    event.change = relative_change(touch.separation.normal, result.slips ? 0 : touch.friction,
+                                   relative, std::max(0.0, result.speed - rate));
     if (!is_fixed(touch.other)) {
       const double inertia = arcs.inertia(touch.other);
       event.change = event.change * (inertia / (inertia + arcs.inertia(body)));

@@ -105,9 +105,9 @@ double Rules::drive_pause() const {
 double Rules::drive(BodyId body, double offset, Situation& situation) {
   const double target = run_target(body);
   if (target == 0) return kInfinity;
-  if (offset < memories_[body].drive_from) return memories_[body].drive_from - offset;
   bool blocked = false;
   const Vec2 velocity = running_velocity(situation, target, blocked);
+  if (!blocked && offset < memories_[body].drive_from) return memories_[body].drive_from - offset;
   situation.forces.driven = !blocked;
   if (max_norm(velocity - situation.velocity) > speed_noise(max_norm(velocity), 0)) {
     stage_->arcs.advance(body, offset);
@@ -222,6 +222,8 @@ void Rules::transfer(Carry& carry) {
     carry.transfer(stage_->footings[body].motion, Motion::flying, Motion::asleep);
     carry.transfer(memory.load);
     carry.transfer(memory.loaded_until);
+    carry.transfer(memory.last_hit);
+    carry.transfer(memory.hit_interval);
     const int most_run = stage_->scene().player ? 1 : 0;
     carry.transfer(memory.run, -most_run, most_run);
     running_count_ += memory.run != 0 ? 1 : 0;

@@ -43,6 +43,8 @@ class Rules {
   struct Memory {
     double load = 0;          ///< The acceleration that presses its pile together.
     double loaded_until = 0;  ///< The time after which it no longer counts as part of a pile.
+    double last_hit = 0;
+    double hit_interval = 0;  ///< A running mean.
     int run = 0;
     double drive_from = 0;  ///< The offset before which it does not push on, after a hit.
   };
@@ -53,6 +55,8 @@ class Rules {
     bool hop = false;
     double least = 0;  ///< The least speed that was imposed, if any.
     double load = 0;
+    bool in_pile = false;
+    bool slips = false;  ///< Friction is left out.
   };
 
   [[nodiscard]] Touch contact_to_resolve(BodyId body, BodyId other, double offset) const;
@@ -62,6 +66,8 @@ class Rules {
                                  Vec2 velocity) const;
   [[nodiscard]] double hop_height(BodyId body, bool in_pile, double slop) const;
   [[nodiscard]] double load_on(BodyId body, double offset) const;
+  [[nodiscard]] double pile_hop_speed(BodyId body, double offset) const;
+  [[nodiscard]] double leeway(BodyId body, double offset) const;
   void remember(BodyId body, const Touch& touch, const Rebound& rebound, double offset);
 
   [[nodiscard]] bool is_fixed(BodyId other) const {

@@ -40,8 +40,8 @@ std::vector<Surface> surfaces_ahead(std::span<const Touch> touches, Vec2 directi
 
 class Chooser {
  public:
-  explicit Chooser(const Situation& situation)
-      : situation_(situation), velocity_(situation.velocity), pull_(situation.forces.pull) {}
+  Chooser(const Situation& situation, Vec2 velocity)
+      : situation_(situation), velocity_(velocity), pull_(situation.forces.pull) {}
 
   [[nodiscard]] Course choose() {
     std::vector<Vec2> directions;
@@ -52,7 +52,10 @@ class Chooser {
       const Vec2 along = perpendicular(surface.separation.normal);
       const double speed = dot(velocity_, along);
       const bool stopped = std::abs(speed) <= stopped_speed(surface);
-      if (stopped && holds(surface, std::abs(dot(pull_, along)))) return rest();
+      if (stopped && holds(surface, std::abs(dot(pull_, along)))) {
+        gripped_ = surface.touch->friction > 0;
+        return rest();
+      }
       directions.push_back((stopped ? dot(pull_, along) : speed) > 0 ? along : -along);
     }
     for (const Vec2 direction : directions) {
@@ -66,6 +69,9 @@ class Chooser {
     if (wedged_) return rest();
     return hindered_ ? *hindered_ : flight(velocity_, situation_.forces);
   }
+
+  /// Whether `choose` found the body held in place, and not just idle on a level.
+  [[nodiscard]] bool is_held() const { return wedged_ || gripped_; }
 
  private:
   [[nodiscard]] static Course rest() { return {.footing = {.motion = Motion::resting}}; }
@@ -164,6 +170,7 @@ class Chooser {
   Vec2 velocity_;
   Vec2 pull_;
   bool wedged_ = false;
+  bool gripped_ = false;
   std::optional<Course> hindered_;  ///< A slide that will soon meet another surface.
 };
 
@@ -173,7 +180,14 @@ Course choose_course(const Situation& situation) {
   if (situation.touches.empty() || situation.forces.pull == Vec2{}) {
     return flight(situation.velocity, situation.forces);
   }
-  return Chooser(situation).choose();
+  // In a corner that would hold it, a body as slow as a hop has arrived. It would otherwise rattle
+  // from one side to the other for ever.
+  if (situation.touches.size() > 1 && length(situation.velocity) <= situation.landing_speed) {
+    Chooser stopped(situation, {});
+    if (const Course course = stopped.choose(); course.footing.is_still() && stopped.is_held())
+      return course;
+  }
+  return Chooser(situation, situation.velocity).choose();
 }
 
 Vec2 running_velocity(const Situation& situation, double target, bool& blocked) {

@@ -81,8 +81,8 @@ inline bool Neighbours::overlap(const Home& a, const Home& b) const {
 
 void Neighbours::list_everyone(std::span<const Occupant> occupants) {
   for (BodyId body = 0; body < occupants.size(); ++body) {
-    homes_[body] = {occupants[body].position, kInfinity, kInfinity};
     if (occupants[body].fixed || occupants[body].radius == 0) continue;
+    homes_[body] = {occupants[body].position, kInfinity, kInfinity};
     for (BodyId other = 0; other < occupants.size(); ++other) {
       if (other != body && occupants[other].radius > 0) lists_[body].push_back(other);
     }

@@ -21,7 +21,7 @@ struct Occupant {
 struct Home {
   Vec2 centre{};
   double reach = 0;  ///< The body stays within this circle, with a margin, while it is in its skin.
-  double skin = 0;   ///< How far it may stray from `centre`.
+  double skin = 0;   ///< How far it may stray from `centre`; 0 if it is fixed or not solid.
 };
 
 /// For each moving body, all that it can touch until one of the two leaves its skin. The lists are

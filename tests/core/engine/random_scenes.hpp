@@ -1,0 +1,105 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "core/numbers/random.hpp"
+#include "core/scene/overlaps.hpp"
+#include "tests/core/engine/runs.hpp"
+
+namespace carom::test {
+
+/// Adds `body` unless it would overlap another or, if it can move, a wall.
+inline bool place(Scene& scene, const Body& body) {
+  const Vec2 half = half_extent(body);
+  const Vec2 far = scene.world.size - body.position;
+  if (!body.fixed &&
+      (std::min(body.position.x, far.x) < half.x || std::min(body.position.y, far.y) < half.y)) {
+    return false;
+  }
+  scene.bodies.push_back(body);
+  if (find_overlaps(scene.world, scene.bodies).empty()) return true;
+  scene.bodies.pop_back();
+  return false;
+}
+
+/// Elastic discs whose radii differ up to twenty times, at speeds near 1 in a square of side 20.
+inline Scene random_gas(std::uint64_t seed, std::size_t count, double gravity_constant = 0) {
+  Random random(seed);
+  Scene scene{.world = {.size = {20, 20}, .gravity_constant = gravity_constant}};
+  const double least_radius = random.uniform(0.5, 1.5) / std::sqrt(static_cast<double>(count));
+  while (scene.bodies.size() < count) {
+    const Vec2 position{random.uniform(0, 20), random.uniform(0, 20)};
+    const Vec2 velocity = random.normal_pair();
+    const double radius = least_radius * random.log_uniform(20);
+    place(scene, disc(position, velocity, radius, random.log_uniform(10)));
+  }
+  return scene;
+}
+
+/// Every shape and option at once. Half of the scenes have whole numbers for their places and
+/// sizes, which makes the exact ties that people's scenes have.
+inline Scene random_game(std::uint64_t seed) {
+  Random random(seed);
+  const auto chance = [&](double probability) { return random.uniform() < probability; };
+  const bool whole = chance(0.5);
+  const auto number = [&](double low, double high) {
+    const double value = random.uniform(low, high);
+    return whole ? std::ceil(value) : value;
+  };
+  const auto pair = [&](double low, double high) {
+    return Vec2{number(low, high), number(low, high)};
+  };
+  const auto restitution = [&] { return chance(0.3) ? 0 : chance(0.3) ? 1 : random.uniform(); };
+
+  Scene scene;
+  World& world = scene.world;
+  world.size = pair(20, 40);
+  world.boundary = chance(0.7) ? Boundary::walls : chance(0.5) ? Boundary::wrap : Boundary::open;
+  if (chance(0.8)) world.gravity = {chance(0.2) ? number(-3, 3) : 0, -10};
+  if (chance(0.1) && world.boundary != Boundary::wrap) {
+    world.gravity_constant = 0.5;
+    world.softening = 0.25;
+  }
+  if (chance(0.2)) world.drag = random.uniform(0, 1);
+  if (chance(0.2)) world.soft_speed = random.uniform(0, 5);
+  world.restitution = restitution();
+  if (chance(0.6)) world.friction = random.uniform(0, 0.8);
+
+  const auto attempts =
+      static_cast<int>(chance(0.3) ? random.uniform(40, 60) : random.uniform(2, 16));
+  for (int k = 0; k < attempts || scene.bodies.empty(); ++k) {
+    const Vec2 position{number(0, world.size.x - 1), number(0, world.size.y - 1)};
+    const bool moves = scene.bodies.empty() || chance(0.5);
+    Body body = disc(position, {}, number(0.5, 3) / 2);
+    if (chance(0.4)) body = box(position, pair(0.5, moves ? 3 : 8));
+    if (!moves && chance(0.5)) {
+      const Vec2 half = pair(-5, 5);
+      if (half != Vec2{}) body = segment(position - half, position + half);
+    }
+    body.fixed = !moves;
+    if (moves && chance(0.7)) body.velocity = pair(-6, 6);
+    body.mass = body.fixed ? 0 : number(0.5, 4);
+    body.falls = chance(0.95);
+    body.collides = chance(0.97);
+    body.restitution = chance(0.7) ? world.restitution : restitution();
+    body.friction = chance(0.8) ? world.friction : random.uniform(0, 1);
+    place(scene, body);
+  }
+
+  if (chance(0.4)) {
+    scene.player = Player{.run_speed = 5, .jump_speed = 10};
+    for (double time = number(0, 2); time < 6; time += number(0, 1.5)) {
+      Input input{.time = time, .kind = InputKind::jump};
+      if (chance(0.5))
+        input = {
+            .time = time, .kind = InputKind::run, .run = static_cast<int>(random.bits() % 3) - 1};
+      if (chance(0.2)) input = {.time = time, .kick = pair(-8, 8)};
+      scene.inputs.push_back(input);
+    }
+  }
+  return scene;
+}
+
+}  // namespace carom::test
