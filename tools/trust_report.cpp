@@ -43,7 +43,8 @@ std::string dump(const Json& json) {
 std::string remark_on(const TrustedAnswer& ours, const Grade& grade) {
   if (!ours.exists) return "the query has no answer";
   if (grade.verdict == Verdict::ungradable) {
-    return ours.digits == 0 ? "no digit survives" : fmt::format("{} digits survive", ours.digits);
+    if (ours.digits > 1) return fmt::format("{} digits survive", ours.digits);
+    return ours.digits == 1 ? "1 digit survives" : "no digit survives";
   }
   return std::isnan(grade.error) ? "not a number" : "";
 }

@@ -147,6 +147,11 @@ Scene generate_gas(const GasOptions& options) {
   return scene;
 }
 
+std::optional<double> point_mass_tolerance(std::size_t count) {
+  if (count <= 128) return {};
+  return count <= 5000 ? 1e-5 : 1e-3;
+}
+
 Scene generate_galaxy(const GalaxyOptions& options) {
   constexpr double kCoreMass = 1000;
   constexpr double kStarsMass = 400;
@@ -171,7 +176,7 @@ Scene generate_galaxy(const GalaxyOptions& options) {
                         .gravity_constant = 1,
                         .softening = kSoftening},
               .bodies = {{.position = middle, .mass = kCoreMass, .color = {255, 235, 180}}}};
-  if (options.count > 128) scene.world.tolerance = 1e-3;
+  scene.world.tolerance = point_mass_tolerance(options.count);
   double enclosed = kCoreMass;
   for (const double distance : distances) {
     const double softened = length({distance, kSoftening});

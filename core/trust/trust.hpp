@@ -23,7 +23,7 @@ struct TrustedAnswer {
   bool exists = false;  ///< False for a query of no body, or of a time below 0.
   /// Not known where chaos had already taken every answer still to come; `error` is then infinite.
   std::optional<BodyState> state{};
-  Deviation error{kInfinity, kInfinity};  ///< An estimate: the farthest that any rerun is off.
+  Deviation error{kInfinity, kInfinity};  ///< An estimate, not a bound.
   double typical_speed = 0;               ///< The largest root-mean-square speed up to its time.
   /// The significant digits of position and velocity that survive, from 0 to 15. They are those of
   /// the larger component, taken as no less than a typical radius or a tenth of the typical speed.

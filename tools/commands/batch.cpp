@@ -35,7 +35,9 @@ int run(const Arguments& arguments) {
   tell(fmt::format("{}{} recorded, {} already done, {} failed; see {}",
                    count > 1 ? fmt::format("shard {}/{}: ", index, count) : "", outcome.recorded,
                    outcome.skipped, outcome.failed, (options.output / "summary.csv").string()));
-  return outcome.status;
+  // A launcher ends every rank as soon as one fails, and the others have scenes to finish.
+  const bool launched = !shard && count > 1;
+  return launched ? kExitDone : outcome.status;
 }
 
 }  // namespace
@@ -51,7 +53,8 @@ Command batch_command() {
           .summary = "Record and answer every scene of a folder",
           .details =
               "It goes on past a bad scene, and when run again skips those that are finished and "
-              "unchanged. The exit status is the worst of any scene.",
+              "unchanged. The exit status is the worst of any scene, but 0 under mpirun or srun, "
+              "which would otherwise end the other ranks.",
           .options = own + simulation_options(),
           .examples = {{"carom batch scenes -o results", "On all cores of this machine"},
                        {"mpirun -n 64 carom batch scenes -o results", "On a cluster"}},

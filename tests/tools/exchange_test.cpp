@@ -1,0 +1,185 @@
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "core/errors.hpp"
+#include "tests/tools/program.hpp"
+#include "tools/batch/shard.hpp"
+
+namespace carom {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr const char* kSample = "terminal\n100\n1\n3 5 1 0 1 100 150 150 150\n3\n4 0\n5 0\n6 0\n";
+constexpr const char* kSampleAnswers = "7 5 1 0\n8 5 1 0\n9 5 1 0\n";
+
+using GenerateCommand = ProgramTest;
+using StateCommand = ProgramTest;
+using TrustCommand = ProgramTest;
+using GradeCommand = ProgramTest;
+
+TEST_F(GenerateCommand, EachKindRunsAsItIs) {
+  for (const char* kind : {"gas", "galaxy", "billiards"}) {
+    const Finished made = carom({"generate", kind, "--count", "20", "--until", "0.5"});
+    const Finished run = carom({"run", "--strict"}, made.out);
+    EXPECT_EQ(run.status, 0) << kind << ": " << run.err;
+    EXPECT_EQ(std::ranges::count(run.out, ' '), 3);
+  }
+  EXPECT_EQ(carom({"generate", "fog"}).status, 2);
+  EXPECT_THAT(carom({"generate", "galaxy", "--giant", "3"}).err, HasSubstr("only with gas"));
+}
+
+TEST_F(StateCommand, PrintsFramesAsCsvAndExtendedXyz) {
+  ASSERT_EQ(carom({"record", "-", "-o", "t", "--until", "0.3"}, kSample).status, 0);
+  EXPECT_EQ(carom({"state", "t", "--every", "0.1"}).out,
+            "time,body,x,y,vx,vy,radius,mass\n0,0,3,5,1,0,1,100\n0.1,0,3.1,5,1,0,1,100\n"
+            "0.2,0,3.2,5,1,0,1,100\n0.3,0,3.3,5,1,0,1,100\n");
+  EXPECT_EQ(carom({"state", "t", "--at", "0.25", "--format", "xyz"}).out,
+            "1\nLattice=\"100 0 0 0 100 0 0 0 1\" "
+            "Properties=species:S:1:pos:R:3:velo:R:3:momenta:R:3:masses:R:1:radius:R:1 "
+            "Time=0.25 pbc=\"F F F\"\nX 3.25 5 0 1 0 0 100 0 0 100 1\n");
+  for (const char* words : {"", "--at 1", "--at 0 --every 1", "--every 0", "--every 1e-300"}) {
+    const Finished refused = shell(std::string("carom state t ") + words);
+    EXPECT_EQ(refused.status, 2) << words;
+    EXPECT_EQ(refused.out, "");
+  }
+}
+
+TEST_F(TrustCommand, TellsEarlyAnswersFromLateOnes) {
+  const std::string gas = CAROM_SOURCE_DIR "/examples/gas.txt";
+  EXPECT_THAT(carom({"trust", gas}).out,
+              testing::ContainsRegex(" 1 +27 +1[1-5] .* 60 +27 +0 .*No digits survive after"));
+  EXPECT_THAT(carom({"trust", "-", "--json"}, kSample).out, HasSubstr("\"horizon\": null"));
+}
+
+TEST_F(GradeCommand, MarksEachLine) {
+  write("s.txt", kSample);
+  const auto grade = [](const std::string& answers) {
+    return carom({"grade", "s.txt", "-"}, answers);
+  };
+  const Finished untidy = grade("My answers:\r\n7,0 5,0 1,0 -0,0\r\n8E0 5 1 0\r\n\r\n9 5 1 0");
+  EXPECT_EQ(untidy.status, 0);
+  EXPECT_THAT(untidy.out, HasSubstr("3 right, 0 wrong, 0 ungradable, 0 missing"));
+  for (const auto& [answers, counts] : std::map<std::string, const char*>{
+           {"7 5 1 0\n8.01 5 1 0\n", "1 right, 1 wrong, 0 ungradable, 1 missing"},
+           {"error\n8 5 1 0\nnan nan nan nan\n", "1 right, 2 wrong"},
+           {std::string(kSampleAnswers) + "9 5 1 0\n", "3 right, 1 wrong"},
+           {"", "3 missing"}}) {
+    const Finished graded = grade(answers);
+    EXPECT_EQ(graded.status, 1);
+    EXPECT_THAT(graded.out, HasSubstr(counts));
+  }
+  const Finished kind =
+      carom({"grade", "s.txt", "-", "--within", "1e-3", "--json"}, "7 5 1 0\n8.01 5 1 0\n9 5 1 0");
+  EXPECT_EQ(kind.status, 0);
+  EXPECT_THAT(kind.out, HasSubstr("\"passed\": true"));
+}
+
+TEST_F(GradeCommand, NeitherFailsNorPraisesWhatChaosHides) {
+  const Finished graded = shell(
+      "carom generate gas --count 50 --until 200 >g.txt && "
+      "echo 1 2 3 4 | carom grade g.txt - && carom g.txt | carom grade g.txt -");
+  EXPECT_EQ(graded.status, 0);
+  EXPECT_THAT(graded.out, testing::ContainsRegex("1 ungradable.*1 ungradable"));
+}
+
+class BatchCommand : public ProgramTest {
+ protected:
+  void SetUp() override {
+    ProgramTest::SetUp();
+    fs::create_directory("in");
+    write("in/=a,\"b\".txt", kSample);
+    write("in/bad.txt", "terminal\n100\n1\n3 5 one 0 1 100\n");
+    write("in/gas.txt", carom({"generate", "gas", "--count", "30"}).out);
+    write("in/gas.toml", carom({"generate", "billiards"}).out);
+    write("in/notes.md", "Not a scene.");
+    write("in/sample.TXT", kSample);
+  }
+
+  static std::map<std::string, std::string> files_of(const fs::path& folder) {
+    std::map<std::string, std::string> files;
+    for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+      if (entry.is_regular_file()) files[fs::relative(entry, folder)] = read(entry);
+    }
+    return files;
+  }
+};
+
+TEST_F(BatchCommand, GoesOnPastABadSceneAndAnswersAsRunDoes) {
+  const Finished batch = carom({"batch", "in", "-o", "out"});
+  EXPECT_EQ(batch.status, 2);
+  EXPECT_THAT(batch.err, HasSubstr("4 recorded, 0 already done, 1 failed"));
+  EXPECT_EQ(read("out/sample.answers"), kSampleAnswers);
+  EXPECT_EQ(read("out/gas.txt.answers"), carom({"in/gas.txt"}).out);
+  EXPECT_EQ(read("out/gas.toml.answers"), carom({"in/gas.toml"}).out);
+  const std::string summary = read("out/summary.csv");
+  EXPECT_THAT(summary, StartsWith("scene,status,bodies,queries,until,events,bytes,message\n"
+                                  "\"'=a,\"\"b\"\".txt\",done,1,3,6,0,"));
+  EXPECT_THAT(summary, HasSubstr("\nbad.txt,failed,,,,,,\"bad.txt:4: found `one` for vx"));
+}
+
+TEST_F(BatchCommand, DoesAgainOnlyWhatHasChanged) {
+  const auto again = [] { return carom({"batch", "in", "-o", "out"}); };
+  again();
+  EXPECT_THAT(again().err, HasSubstr("0 recorded, 4 already done, 1 failed"));
+  write("in/bad.txt", kSample);
+  write("in/gas.txt", kSample);
+  fs::resize_file("out/sample.carom", 100);
+  const Finished mended = again();
+  EXPECT_EQ(mended.status, 0);
+  EXPECT_THAT(mended.err, HasSubstr("3 recorded, 2 already done, 0 failed"));
+  EXPECT_EQ(read("out/gas.txt.answers"), kSampleAnswers);
+  EXPECT_THAT(carom({"batch", "in", "-o", "out", "--until", "11"}).err, HasSubstr("5 recorded"));
+}
+
+TEST_F(BatchCommand, RefusesFoldersThatCannotServe) {
+  fs::create_directory("empty");
+  EXPECT_THAT(carom({"batch", "empty", "-o", "out"}).err, HasSubstr("found no scene"));
+  EXPECT_EQ(carom({"batch", "in", "-o", "in/."}).status, 2);
+  EXPECT_EQ(carom({"batch", "in", "-o", "in/notes.md"}).status, 3);
+  EXPECT_EQ(read("in/notes.md"), "Not a scene.");
+}
+
+TEST_F(BatchCommand, ShardsTogetherLeaveTheFilesOfOneProcess) {
+  carom({"batch", "in", "-o", "one"});
+  carom({"batch", "in", "-o", "two", "--shard", "1/2"});
+  EXPECT_THAT(read("two/summary.csv"), HasSubstr("sample.TXT,pending"));
+  carom({"batch", "in", "-o", "two", "--shard", "0/2"});
+  EXPECT_TRUE(files_of("one") == files_of("two"));
+}
+
+TEST_F(BatchCommand, UnderMpirunLeavesTheFilesOfOneProcess) {
+  if (shell("mpirun --version | grep -q 'Open MPI'").status != 0) GTEST_SKIP() << "no Open MPI";
+  carom({"batch", "in", "-o", "one"});
+  const Finished launched = shell(
+      "mpirun --allow-run-as-root --oversubscribe --mca plm_rsh_agent false -n 2 "
+      "carom batch in -o two");
+  EXPECT_EQ(launched.status, 0) << launched.err;
+  EXPECT_THAT(launched.err, HasSubstr("shard 0/2: 3 recorded"));
+  EXPECT_THAT(launched.err, HasSubstr("shard 1/2: 1 recorded, 0 already done, 1 failed"));
+  EXPECT_TRUE(files_of("one") == files_of("two"));
+}
+
+Shard shard_in(const std::map<std::string, const char*>& variables) {
+  return launcher_shard(
+      [&](const char* name) { return variables.contains(name) ? variables.at(name) : nullptr; });
+}
+
+TEST(Shard, ComesFromTheInnermostLauncher) {
+  std::map<std::string, const char*> variables{
+      {"SLURM_JOB_ID", "7"}, {"SLURM_PROCID", "0"}, {"SLURM_NTASKS", "8"}};
+  EXPECT_EQ(shard_in(variables), (Shard{0, 1})) << "a job's script runs alone";
+  variables.insert({{"SLURM_STEP_ID", "0"}, {"SLURM_STEP_NUM_TASKS", "4"}});
+  EXPECT_EQ(shard_in(variables), (Shard{0, 4}));
+  variables.insert({{"PMI_RANK", "2"}, {"PMI_SIZE", "3"}});
+  EXPECT_EQ(shard_in(variables), (Shard{2, 3}));
+  for (const char* text : {"2/2", "0/0", "-1/2", "1", "1/2/3", ""}) {
+    EXPECT_THROW((void)parse_shard(text, "--shard"), InputError) << text;
+  }
+}
+
+}  // namespace
+}  // namespace carom
