@@ -27,3 +27,7 @@ target_compile_definitions(carom-bench PRIVATE
   CAROM_YARDSTICK="$<TARGET_FILE:yardstick>")
 target_link_libraries(carom-bench PRIVATE carom_workloads fmt::fmt)
 add_dependencies(carom-bench carom yardstick)
+
+if(CAROM_VIEWER)
+  add_subdirectory(viewer)
+endif()

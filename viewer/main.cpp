@@ -1,0 +1,199 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
+#include "core/parallel.hpp"
+#include "format/trace/trace_reader.hpp"
+#include "viewer/movie/render.hpp"
+#include "viewer/options.hpp"
+#include "viewer/window/display.hpp"
+#include "viewer/window/window.hpp"
+
+namespace carom {
+namespace {
+
+constexpr int kExitBadInput = 2;
+constexpr int kExitFailure = 3;
+
+volatile std::sig_atomic_t interrupted = 0;
+
+void tell(const std::string& message) { std::fputs(("carom: " + message + '\n').c_str(), stderr); }
+
+/// The first of these signals closes the window as the user would; a second ends the program.
+void catch_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { interrupted = 1; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
+}
+
+/// A file that has been read and checked: a trace, or else a scene that has not begun to run.
+struct Source {
+  std::string name;
+  std::unique_ptr<Feed> trace{};
+  std::shared_ptr<const Scene> scene{};
+};
+
+Source read_source(const std::string& path, const ViewerOptions& options) {
+  if (path != "-" && is_trace_file(path)) {
+    if (options.command == ViewerCommand::play) {
+      throw InputError(path + ": found a trace, expected a scene; `carom view` shows a trace");
+    }
+    Source source{.name = path, .trace = open_trace(path)};
+    const FeedStatus status = source.trace->status();
+    if (status.troubled) tell("warning: " + status.note);
+    if (status.growing) {
+      tell("note: " + path + " is cut or still being written; so far it reaches t = " +
+           number_text(std::max(source.trace->end_time(), 0.0)));
+    }
+    return source;
+  }
+  LoadedScene loaded = load_scene(path, options.scene);
+  if (!options.gui_file) {
+    for (const std::string& note : loaded.notes) tell("note: " + note);
+    for (const std::string& warning : loaded.warnings) tell("warning: " + warning);
+  }
+  return {.name = options.gui_file.value_or(path == "-" ? "standard input" : path),
+          .scene = std::make_shared<const Scene>(std::move(loaded.scene))};
+}
+
+std::optional<double> end_of(const Scene& scene, const ViewerOptions& options) {
+  return options.limits.until ? options.limits.until : scene.until;
+}
+
+/// How far `render` must simulate a scene.
+double render_end(const Source& source, const ViewerOptions& options) {
+  if (picture_format(options.output) == PictureFormat::png) return options.at.value_or(0);
+  std::optional<double> end = options.to ? options.to : source.scene->until;
+  if (!end) throw InputError(source.name + " has no end; say with --to where the movie ends");
+  return *end;
+}
+
+std::unique_ptr<Track> start_track(Source source, const ViewerOptions& options) {
+  if (source.trace) return std::make_unique<Track>(source.name, std::move(source.trace));
+  SimulationLimits limits = options.limits;
+  limits.until = options.command == ViewerCommand::render ? render_end(source, options)
+                                                          : end_of(*source.scene, options);
+  return std::make_unique<Track>(source.name, simulate(source.scene, limits));
+}
+
+std::unique_ptr<Session> start_session(std::vector<Source> sources, const ViewerOptions& options) {
+  std::unique_ptr<Session> session;
+  if (options.command == ViewerCommand::play) {
+    const Source& source = sources.front();
+    auto game =
+        std::make_unique<Game>(source.scene, options.output, end_of(*source.scene, options));
+    auto track = std::make_unique<Track>(source.name, game->feed());
+    session = std::make_unique<Session>(std::move(track), nullptr, std::move(game));
+  } else {
+    auto main = start_track(std::move(sources.front()), options);
+    auto other = sources.size() > 1 ? start_track(std::move(sources.back()), options) : nullptr;
+    session = std::make_unique<Session>(std::move(main), std::move(other));
+  }
+  session->look() = options.look;
+  if (options.speed) session->playback().set_speed(*options.speed);
+  if (options.follow) {
+    session->select(options.follow);
+    session->follow(true);
+  }
+  return session;
+}
+
+void check_request(const Source& source, const ViewerOptions& options) {
+  const Scene& scene = source.trace ? source.trace->scene() : *source.scene;
+  if (options.follow && *options.follow >= scene.bodies.size()) {
+    throw InputError(fmt::format("--follow: found body {}, but {} has {} bodies, numbered from 0",
+                                 *options.follow, source.name, scene.bodies.size()));
+  }
+  if (options.command == ViewerCommand::play && !scene.player) {
+    throw InputError(source.name +
+                     " has no [player] table, so there is nothing to play; "
+                     "`carom view` shows it");
+  }
+}
+
+void require_display(const ViewerOptions& options) {
+  const std::optional<std::string> problem = display_problem();
+  if (!problem) return;
+  if (options.gui_file) {
+    throw IoError(*options.gui_file + " asks for the viewer, but " + *problem +
+                  "; with --no-gui, carom only prints the answers");
+  }
+  throw IoError(*problem + "; `carom render` draws pictures and movies without one");
+}
+
+void render_file(Session& session, const ViewerOptions& options) {
+  const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  int shown = 0;
+  const auto keep_going = [&](double fraction) {
+    const auto percent = static_cast<int>(100 * fraction);
+    if (on_terminal && std::exchange(shown, percent) != percent) {
+      std::fprintf(stderr, percent < 100 ? "\rrendering: %d%%" : "\r\033[K", percent);
+    }
+    return interrupted == 0;
+  };
+  render(session, {.path = options.output,
+                   .from = options.at.value_or(options.from.value_or(0)),
+                   .to = options.to,
+                   .speed = options.speed,
+                   .frame_rate = options.frame_rate,
+                   .size = options.size,
+                   .keep_going = keep_going});
+}
+
+[[noreturn]] void show_window(Session& session, const ViewerOptions& options) {
+  Playback& playback = session.playback();
+  if (options.at) playback.seek(*options.at);
+  if (options.at && playback.wanted_time() != *options.at) {
+    const std::string message = "the run ends at t = " + number_text(playback.span().end);
+    tell("warning: --at: " + message);
+    session.tell("At the end: " + message);
+  }
+  if (!options.paused && !options.at) playback.play();
+  Window window(session,
+                {.size = options.size, .save_path = options.output, .report_path = options.report});
+  window.run([] { return interrupted == 0; });
+  session.finish();
+  // All that matters is on disk. A sum over a large crowd may be under way, and is not waited for.
+  std::_Exit(0);
+}
+
+int run(std::vector<std::string> words) {
+  const std::optional<ViewerOptions> options = read_viewer_options(std::move(words));
+  if (!options) return 0;
+  if (options->command == ViewerCommand::probe) return display_problem() ? kExitFailure : 0;
+  limit_threads(options->threads);
+
+  std::vector<Source> sources;
+  for (const std::string& path : options->files) sources.push_back(read_source(path, *options));
+  check_request(sources.front(), *options);
+  const bool renders = options->command == ViewerCommand::render;
+  if (!renders) require_display(*options);
+
+  catch_interrupts();
+  const std::unique_ptr<Session> session = start_session(std::move(sources), *options);
+  if (!renders) show_window(*session, *options);
+  render_file(*session, *options);
+  return 0;
+}
+
+}  // namespace
+}  // namespace carom
+
+int main(int argc, char** argv) {
+  try {
+    return carom::run({argv + 1, argv + argc});
+  } catch (const carom::InputError& error) {
+    carom::tell(error.what());
+    return carom::kExitBadInput;
+  } catch (const std::exception& error) {
+    carom::tell(error.what());
+    return carom::kExitFailure;
+  }
+}

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "format/scene/scene_file.hpp"
+#include "viewer/source/simulation.hpp"
+#include "viewer/state/session.hpp"
+
+namespace carom {
+
+enum class ViewerCommand : std::uint8_t { view, render, play, probe };
+
+/// The command line of carom-view. docs/viewer.md says what each means.
+struct ViewerOptions {
+  ViewerCommand command = ViewerCommand::view;
+  std::vector<std::string> files;
+  std::string output;
+  std::string report;
+  std::optional<std::string> gui_file;  ///< The name of a `gui` scene that carom has handed over.
+  std::optional<double> at;
+  std::optional<double> from;
+  std::optional<double> to;
+  std::optional<double> speed;
+  std::optional<double> frame_rate;
+  std::optional<Vec2> size;
+  std::optional<BodyId> follow;
+  bool paused = false;
+  Look look;
+  SimulationLimits limits;
+  SceneOptions scene;
+  std::size_t threads = 0;
+};
+
+/// Reads the program's arguments. Returns nothing if they asked for the help or the version, which
+/// it has printed. Throws InputError.
+[[nodiscard]] std::optional<ViewerOptions> read_viewer_options(std::vector<std::string> words);
+
+}  // namespace carom

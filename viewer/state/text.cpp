@@ -1,0 +1,33 @@
+#include "viewer/state/text.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+namespace carom {
+
+std::optional<double> typed_number(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc{} || stop != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::string count_text(std::uint64_t count) {
+  std::string text = std::to_string(count);
+  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+std::string duration_text(double seconds) {
+  return seconds >= 1e4 && seconds < 1e7
+             ? count_text(static_cast<std::uint64_t>(std::round(seconds))) + " s"
+             : fmt::format("{:.4g} s", seconds);
+}
+
+}  // namespace carom

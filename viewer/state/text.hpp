@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace carom {
+
+/// The double nearest to what a user has typed, if that is one finite number.
+[[nodiscard]] std::optional<double> typed_number(std::string_view text);
+
+/// "3,301,542".
+[[nodiscard]] std::string count_text(std::uint64_t count);
+
+/// Seconds to four digits: "92.5 s".
+[[nodiscard]] std::string duration_text(double seconds);
+
+}  // namespace carom

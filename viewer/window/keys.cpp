@@ -1,0 +1,203 @@
+#include "viewer/window/keys.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "viewer/paint/palette.hpp"
+
+namespace carom {
+namespace {
+
+using Key = sf::Keyboard;
+
+constexpr double kZoomStep = 1.5;
+
+/// Letters and signs are taken as they are typed, so they work on every layout of keyboard.
+struct Trigger {
+  std::string_view characters{};
+  Key::Key key = Key::Unknown;
+};
+
+/// One line of the help. Where it names two keys, the first has a `direction` of -1.
+struct Binding {
+  const char* keys;
+  const char* meaning;
+  Trigger first{};
+  Trigger second{};
+  void (*act)(Session& session, Ui& ui, int direction) = nullptr;
+  const char* keys_in_game = nullptr;  ///< Where the game takes some of them.
+};
+
+void toggle_playback(Playback& playback, bool reverse) {
+  if (playback.playing() && (!reverse || playback.reverse())) {
+    playback.pause();
+  } else {
+    playback.play(reverse);
+  }
+}
+
+void flip(bool& setting) { setting = !setting; }
+
+// clang-format off
+const std::array kBindings = std::to_array<Binding>({
+    {"Space", "Play or pause", {" p"}, {},
+     [](Session& session, Ui&, int) { toggle_playback(session.playback(), false); }, "P"},
+    {"R", "Play backwards", {"r"}, {},
+     [](Session& session, Ui&, int) { toggle_playback(session.playback(), true); }},
+    {"Left  Right", "Step by frame", {",", Key::Left}, {".", Key::Right},
+     [](Session& session, Ui&, int direction) { session.playback().step(direction); }, ",  ."},
+    {"[  ]", "Step by event", {"["}, {"]"},
+     [](Session& session, Ui&, int direction) { session.step_event(direction < 0); }},
+    {"B  N", "Step by event of the body", {"b"}, {"n"},
+     [](Session& session, Ui&, int direction) { session.step_event(direction < 0, true); }},
+    {"Down  Up", "Slower, faster", {"-", Key::Down}, {"+=", Key::Up},
+     [](Session& session, Ui&, int direction) { session.playback().shift_speed(direction); },
+     "-  +"},
+    {"Home  End", "Go to the start, the end", {"", Key::Home}, {"", Key::End},
+     [](Session& session, Ui&, int direction) {
+       session.playback().seek(direction < 0 ? 0 : session.playback().span().end);
+     }},
+    {"T", "Type a time", {"t"}, {},
+     [](Session&, Ui& ui, int) { ui.focus_time = true; }},
+    {"L", "Loop", {"l"}, {},
+     [](Session& session, Ui&, int) { session.playback().set_loop(!session.playback().loop()); }},
+    {"D", "Go to where two traces part", {"d"}, {},
+     [](Session& session, Ui&, int) { session.go_to_parting(); }},
+    {"S", "Save the simulated run", {"s"}, {},
+     [](Session& session, Ui& ui, int) { save_run(session, ui); }},
+    {"Click", "Select a body"},
+    {"Drag", "Pan"},
+    {"Wheel  X  Z", "Zoom out, in", {"x", Key::PageDown}, {"z", Key::PageUp},
+     [](Session& session, Ui&, int direction) {
+       Camera& camera = session.camera();
+       camera.zoom(direction < 0 ? 1 / kZoomStep : kZoomStep, camera.viewport() / 2);
+     }},
+    {"F", "Fit all", {"f"}, {},
+     [](Session& session, Ui&, int) { session.fit_all(); }},
+    {"G", "Follow the body", {"g"}, {},
+     [](Session& session, Ui&, int) {
+       if (!session.selected()) session.tell("Click a body first");
+       session.follow(!session.following());
+     }},
+    {"W", "Trails", {"w"}, {},
+     [](Session& session, Ui&, int) { flip(session.look().trails); }},
+    {"V", "Velocity arrows", {"v"}, {},
+     [](Session& session, Ui&, int) { flip(session.look().arrows); }},
+    {"C", "Colour by speed", {"c"}, {},
+     [](Session& session, Ui&, int) { flip(session.look().color_by_speed); }},
+    {"I", "The side panel", {"i"}, {},
+     [](Session&, Ui& ui, int) { ui.panel_wanted = !ui.panel_shown; }},
+    {"?  Esc", "This list; close, deselect", {"", Key::Escape}, {"?", Key::F1},
+     [](Session& session, Ui& ui, int direction) {
+       if (direction < 0 && !ui.help_shown) session.select(std::nullopt);
+       ui.help_shown = direction > 0 && !ui.help_shown;
+     }},
+    {"Q", "Quit", {"q"}, {},
+     [](Session&, Ui& ui, int) { ui.quit = true; }},
+});
+// clang-format on
+
+bool matches(const Trigger& trigger, const sf::Event& event) {
+  if (event.type == sf::Event::KeyPressed) {
+    return trigger.key != Key::Unknown && trigger.key == event.key.code;
+  }
+  if (event.type != sf::Event::TextEntered || event.text.unicode > '~') return false;
+  auto typed = static_cast<char>(event.text.unicode);
+  if (typed >= 'A' && typed <= 'Z') typed += 'a' - 'A';
+  return trigger.characters.find(typed) != std::string_view::npos;
+}
+
+using HelpLine = std::pair<const char*, const char*>;
+
+std::vector<HelpLine> help_lines(const Game* game) {
+  std::vector<HelpLine> lines;
+  const bool kicks = game != nullptr && game->player().kick != Vec2{};
+  if (kicks) lines.emplace_back("Click", "Kick");
+  if (game != nullptr && game->player().run_speed != 0) lines.emplace_back("Left  Right", "Run");
+  if (game != nullptr && game->player().jump_speed != 0) lines.emplace_back("Space  Up", "Jump");
+  for (const Binding& binding : kBindings) {
+    const char* keys =
+        game != nullptr && binding.keys_in_game != nullptr ? binding.keys_in_game : binding.keys;
+    lines.emplace_back(kicks && keys == std::string_view("Click") ? "Right click" : keys,
+                       binding.meaning);
+  }
+  return lines;
+}
+
+}  // namespace
+
+void Keys::handle(const sf::Event& event, Session& session, Ui& ui) {
+  if (session.game() != nullptr && handle_in_game(event, session)) return;
+  if (ImGui::GetIO().WantTextInput) return;
+  for (const Binding& binding : kBindings) {
+    if (matches(binding.first, event)) binding.act(session, ui, -1);
+    if (matches(binding.second, event)) binding.act(session, ui, 1);
+  }
+}
+
+bool Keys::handle_in_game(const sf::Event& event, Session& session) {
+  if (event.type == sf::Event::LostFocus) left_held_ = right_held_ = jump_held_ = false;
+  if (event.type == sf::Event::TextEntered) return event.text.unicode == ' ';
+  if (event.type != sf::Event::KeyPressed && event.type != sf::Event::KeyReleased) return false;
+  const bool down = event.type == sf::Event::KeyPressed && !ImGui::GetIO().WantTextInput;
+  switch (event.key.code) {
+    case Key::Left:
+      left_held_ = down;
+      return true;
+    case Key::Right:
+      right_held_ = down;
+      return true;
+    case Key::Space:
+    case Key::Up:
+      if (Game* game = session.live_game(); game != nullptr && down && !jump_held_) game->jump();
+      jump_held_ = down;
+      return true;
+    default:
+      return event.key.code == Key::Down;
+  }
+}
+
+void Keys::steer(Session& session) const {
+  if (Game* game = session.live_game()) game->run(int{right_held_} - int{left_held_});
+}
+
+void draw_help(const Session& session, Ui& ui, const Area& area) {
+  const float em = ImGui::GetFontSize();
+  const std::vector<HelpLine> lines = help_lines(session.game());
+  const int halves = area.size.x > 46 * em ? 2 : 1;
+  const std::size_t rows = (lines.size() + halves - 1) / halves;
+
+  ImGui::SetNextWindowPos({area.corner.x + area.size.x / 2, area.corner.y + area.size.y / 2},
+                          ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSizeConstraints({0, 0}, {area.size.x - em, area.size.y - em});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em / 2);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {1.2F * em, em});
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {0.6F * em, 0.25F * em});
+  ImGui::Begin("help", nullptr,
+               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav);
+  ImGui::PushFont(ui.fonts.title);
+  label("Keys", palette::kText);
+  ImGui::PopFont();
+  if (ImGui::BeginTable("keys", 2 * halves, ImGuiTableFlags_SizingFixedFit)) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      ImGui::TableNextRow();
+      for (std::size_t line = row; line < lines.size(); line += rows) {
+        ImGui::TableNextColumn();
+        label(lines[line].first, palette::kAccent);
+        ImGui::TableNextColumn();
+        label(lines[line].second, palette::kText);
+      }
+    }
+    ImGui::EndTable();
+  }
+  ImGui::End();
+  ImGui::PopStyleVar(4);
+  ui.record("help", "shown");
+}
+
+}  // namespace carom

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <SFML/Window/Event.hpp>
+
+#include "viewer/window/ui.hpp"
+
+namespace carom {
+
+/// What the keyboard does while no field has it.
+class Keys {
+ public:
+  void handle(const sf::Event& event, Session& session, Ui& ui);
+
+  /// Tells a game which way its player is running.
+  void steer(Session& session) const;
+
+ private:
+  /// Returns whether the event was one for the game.
+  bool handle_in_game(const sf::Event& event, Session& session);
+
+  bool left_held_ = false;
+  bool right_held_ = false;
+  bool jump_held_ = false;
+};
+
+/// The list of keys, in the middle of `area`.
+void draw_help(const Session& session, Ui& ui, const Area& area);
+
+}  // namespace carom

@@ -1,0 +1,291 @@
+#include "viewer/window/side_panel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "core/audit/contact.hpp"
+#include "core/audit/wording.hpp"
+#include "core/numbers/number_text.hpp"
+#include "viewer/paint/painter.hpp"
+#include "viewer/paint/palette.hpp"
+#include "viewer/state/statistics.hpp"
+#include "viewer/state/text.hpp"
+
+namespace carom {
+namespace {
+
+// In heights of the font.
+constexpr float kPanelWidth = 21;
+constexpr float kValueColumn = 6;
+constexpr float kPlotHeight = 3.2F;
+
+constexpr std::size_t kSpeedBins = 32;
+constexpr int kPlotPoints = 128;
+
+/// Opens a part of the panel. Returns whether it is unfolded.
+bool section(const char* title) {
+  ImGui::Dummy({0, 1});
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {6, 3});
+  const bool open = ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
+  ImGui::PopStyleVar();
+  return open;
+}
+
+void remark(std::string_view text, Color color = palette::kFaint) {
+  ImGui::PushTextWrapPos();
+  label(text, color);
+  ImGui::PopTextWrapPos();
+}
+
+/// A name and a value, which a click copies.
+void row(Ui& ui, const char* key, const char* name, const std::string& value) {
+  const float em = ImGui::GetFontSize();
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em / 8)});
+  label(name, palette::kFaint);
+  ImGui::SameLine(std::round(kValueColumn * em) + ImGui::GetStyle().WindowPadding.x);
+  ImGui::PushFont(ui.fonts.numbers);
+  label(value, palette::kText);
+  ImGui::PopFont();
+  ImGui::PopStyleVar();
+  if (ImGui::IsItemClicked()) ImGui::SetClipboardText(value.c_str());
+  hint("Click to copy");
+  ui.record(key, value);
+}
+
+std::string file_name(const Track& track) {
+  return std::filesystem::path(track.name()).filename().string();
+}
+
+void heading(Session& session, Ui& ui) {
+  const Track& track = session.main();
+  ImGui::PushFont(ui.fonts.title);
+  remark(file_name(track), palette::kText);
+  ImGui::PopFont();
+  if (const Track* other = session.other())
+    remark("Outlines: " + file_name(*other), palette::kOther);
+
+  const std::size_t bodies = track.scene().bodies.size();
+  std::string facts = count_text(bodies) + (bodies == 1 ? " body" : " bodies");
+  if (ui.frame_rate > 0) facts += fmt::format("  ·  {:.0f} frames/s", ui.frame_rate);
+  remark(facts);
+  if (const FeedStatus status = track.feed().status(); !status.troubled && !status.note.empty()) {
+    remark(status.note);
+    ui.record("note", status.note);
+  }
+  if (session.other() != nullptr && toggle_button("Where they part", false, "Go there  D")) {
+    session.go_to_parting();
+  }
+  if (!track.feed().temporary()) return;
+  if (session.other() != nullptr) ImGui::SameLine();
+  if (toggle_button("Save the run", false, "Keep it as a trace  S")) save_run(session, ui);
+}
+
+void body_chooser(Session& session) {
+  int index = session.selected() ? static_cast<int>(*session.selected()) : -1;
+  ImGui::SetNextItemWidth(4.6F * ImGui::GetFontSize());
+  if (ImGui::InputScalar(
+          "##body", ImGuiDataType_S32, &index, nullptr, nullptr, index < 0 ? "" : "%d",
+          ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
+    if (index >= 0 && static_cast<std::size_t>(index) < session.main().scene().bodies.size()) {
+      session.select(index);
+    } else {
+      session.tell(fmt::format("There is no body {}", index));
+    }
+  }
+  hint("The body's index. Type one and press Enter");
+  ImGui::SameLine();
+  if (!session.selected()) return label("Click one, or type its index", palette::kFaint);
+  if (toggle_button("Previous", false, "Its previous collision  B")) session.step_event(true, true);
+  ImGui::SameLine();
+  if (toggle_button("Next", false, "Its next collision  N")) session.step_event(false, true);
+  ImGui::SameLine();
+  if (toggle_button("Follow", session.following(), "Keep it in the middle  G")) {
+    session.follow(!session.following());
+  }
+}
+
+void body(Session& session, Ui& ui) {
+  body_chooser(session);
+  const Track& track = session.main();
+  if (!session.selected() || track.states().empty()) return;
+  const BodyId id = *session.selected();
+  const BodyState& state = track.states()[id];
+  ui.record("body", std::to_string(id));
+  if (const auto name = track.scene().names.find(id); name != track.scene().names.end()) {
+    row(ui, "name", "name", name->second);
+  }
+  row(ui, "x", "x", number_text(state.position.x));
+  row(ui, "y", "y", number_text(state.position.y));
+  row(ui, "vx", "vx", number_text(state.velocity.x));
+  row(ui, "vy", "vy", number_text(state.velocity.y));
+  const Body& chosen = track.scene().bodies[id];
+  row(ui, "mass", "mass", chosen.fixed ? "fixed" : number_text(chosen.mass));
+  if (const Track* other = session.other(); other != nullptr && id < other->states().size()) {
+    const Vec2 apart =
+        nearest_image(track.scene().world, other->states()[id].position - state.position);
+    row(ui, "apart", "apart by", number_text(std::hypot(apart.x, apart.y)));
+  }
+}
+
+void event(const Session& session, Ui& ui) {
+  const Track& track = session.main();
+  if (track.replay() == nullptr) return;
+  const std::optional<ReplayedEvent>& current = session.event();
+  const std::uint64_t number = current ? current->number : track.replay()->listed();
+  row(ui, "event", "number",
+      count_text(number) + " of " + count_text(track.feed().chunks().back().progress.listed));
+  if (!current) return remark(number == 0 ? "None yet" : "Pause to see the last one");
+  const EventContact contact = contact_of(track.scene(), *current);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 2});
+  remark(event_text(current->event), palette::kEvent);
+  ImGui::PopStyleVar();
+  row(ui, "event_time", "time", number_text(current->time));
+  row(ui, "contact_x", "contact x", number_text(contact.point.x));
+  row(ui, "contact_y", "contact y", number_text(contact.point.y));
+  row(ui, "impulse_x", "impulse x", number_text(contact.impulse.x));
+  row(ui, "impulse_y", "impulse y", number_text(contact.impulse.y));
+}
+
+ImVec2 plot_size() {
+  return {ImGui::GetContentRegionAvail().x, std::round(kPlotHeight * ImGui::GetFontSize())};
+}
+
+/// A caption with one text at each end of a line.
+void caption(const std::string& left, const std::string& right) {
+  label(left, palette::kFaint);
+  ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - ImGui::CalcTextSize(right.c_str()).x);
+  label(right, palette::kFaint);
+}
+
+/// `history` starts at time 0.
+void energy_plot(const Session& session, const std::vector<EnergySample>& history, Ui& ui) {
+  // One scale serves the whole plot: that of the sample with the most energy in it.
+  double scale = 0;
+  for (const EnergySample& sample : history) {
+    scale = std::max({scale, std::abs(sample.totals.energy), sample.totals.kinetic});
+  }
+  const double end = history.back().time;
+  std::vector<float> changes;
+  auto later = history.begin();
+  for (int point = 0; point <= kPlotPoints; ++point) {
+    const double time = end * point / kPlotPoints;
+    while (later->time < time && later + 1 != history.end()) ++later;
+    const EnergySample& earlier = later == history.begin() ? *later : *(later - 1);
+    const double share =
+        later->time > earlier.time ? (time - earlier.time) / (later->time - earlier.time) : 0;
+    const double start = history.front().totals.energy;
+    const double change =
+        std::lerp(earlier.totals.energy - start, later->totals.energy - start, share);
+    changes.push_back(scale > 0 ? static_cast<float>(change / scale) : 0);
+  }
+  const auto [low, high] = std::ranges::minmax(changes);
+  const float margin = high > low ? (high - low) / 10 : 1;
+  ImGui::Spacing();
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 3});
+  ImGui::PlotLines("##energy", changes.data(), static_cast<int>(changes.size()), 0, nullptr,
+                   low - margin, high + margin, plot_size());
+  ImGui::PopStyleVar();
+  if (const Area plot = last_item_area(); end > 0) {
+    const float inset = ImGui::GetStyle().FramePadding.x;
+    const auto fraction = static_cast<float>(std::min(session.time() / end, 1.0));
+    const float x = std::round(plot.corner.x + inset + (plot.size.x - 2 * inset) * fraction);
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {x, plot.corner.y}, {x + 1, plot.corner.y + plot.size.y}, ink(palette::kFaint));
+  }
+  caption("over the run", fmt::format("{:.2g} to {:.2g}", low, high));
+  ui.record("energy_samples", std::to_string(history.size()));
+}
+
+void speeds(const Session& session) {
+  const Track& track = session.main();
+  const double top = kTopSpeedFactor * session.scales().speed;
+  const std::vector<float> counts = speed_histogram(track.scene(), track.states(), top, kSpeedBins);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 3});
+  ImGui::PlotHistogram("##speeds", counts.data(), static_cast<int>(counts.size()), 0, nullptr, 0,
+                       std::max(std::ranges::max(counts), 1.0F), plot_size());
+  ImGui::PopStyleVar();
+  if (session.look().color_by_speed) {  // The axis doubles as the key to the colours.
+    const Area plot = last_item_area();
+    const ImVec2 inset = ImGui::GetStyle().FramePadding;
+    const float step = (plot.size.x - 2 * inset.x) / kSpeedBins;
+    const float bottom = plot.corner.y + plot.size.y;
+    for (std::size_t bin = 0; bin < kSpeedBins; ++bin) {
+      const float left = plot.corner.x + inset.x + static_cast<float>(bin) * step;
+      ImGui::GetWindowDrawList()->AddRectFilled(
+          {left, bottom - inset.y + 1}, {left + step, bottom},
+          ink(speed_color((static_cast<double>(bin) + 0.5) / kSpeedBins)));
+    }
+  }
+  caption("0", fmt::format("{:.3g} m/s and above", top));
+}
+
+void look_settings(Session& session) {
+  Look& look = session.look();
+  const float second_column = 8 * ImGui::GetFontSize();
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {4, 2});
+  ImGui::Checkbox("Trails", &look.trails);
+  ImGui::SameLine(second_column);
+  ImGui::SetNextItemWidth(-1);
+  ImGui::BeginDisabled(!look.trails);
+  const std::string length = duration_text(session.scales().trail * look.trail_length);
+  ImGui::SliderFloat(
+      "##length", &look.trail_length, 0.1F, 10, length.c_str(),
+      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::EndDisabled();
+  ImGui::Checkbox("Arrows", &look.arrows);
+  ImGui::SameLine(second_column);
+  ImGui::Checkbox("Colour by speed", &look.color_by_speed);
+  ImGui::Checkbox("Events", &look.events);
+  if (!session.main().scene().names.empty()) {
+    ImGui::SameLine(second_column);
+    ImGui::Checkbox("Names", &look.names);
+  }
+  ImGui::PopStyleVar();
+}
+
+}  // namespace
+
+float SidePanel::width() { return std::round(kPanelWidth * ImGui::GetFontSize()); }
+
+void SidePanel::draw(Session& session, Ui& ui, const Area& area) {
+  begin_area("side panel", area);
+  heading(session, ui);
+  if (section("Body")) body(session, ui);
+  if (section("Event")) event(session, ui);
+  if (section("Energy and momentum")) totals(session, ui);
+  if (section("Speeds")) speeds(session);
+  if (section("Show")) look_settings(session);
+  ImGui::End();
+}
+
+void SidePanel::totals(Session& session, Ui& ui) {
+  const Track& track = session.main();
+  if (!energy_ && energy_problem_.empty()) {
+    try {
+      energy_.emplace(track.feed().duplicate());
+    } catch (const std::runtime_error& error) {
+      energy_problem_ = error.what();
+    }
+  }
+  if (!energy_) return remark(energy_problem_, palette::kOther);
+  const std::optional<EnergySample> now = energy_->now(track, session.time());
+  const std::vector<EnergySample> history = energy_->history();
+  if (!now || history.empty()) return remark(track.replay() != nullptr ? "Summing..." : "");
+
+  // Sums that are still those of an earlier frame are marked as approximate.
+  const char* mark = now->time == session.time() ? "" : "~";
+  const Totals& sums = now->totals;
+  row(ui, "energy", "energy", mark + number_text(sums.energy));
+  row(ui, "momentum", "momentum",
+      fmt::format("{}{:.4g}, {:.4g}", mark, sums.momentum.x, sums.momentum.y));
+  const bool conserves =
+      !is_dissipative(track.scene()) && !track.scene().player && track.scene().inputs.empty();
+  row(ui, "drift", conserves ? "drift" : "change",
+      fmt::format("{}{:.3g}", mark, energy_change(history.front().totals, sums)));
+  energy_plot(session, history, ui);
+}
+
+}  // namespace carom

@@ -1,0 +1,285 @@
+#include "viewer/window/transport_bar.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/numbers/number_text.hpp"
+#include "viewer/paint/palette.hpp"
+#include "viewer/state/statistics.hpp"
+#include "viewer/state/text.hpp"
+
+namespace carom {
+namespace {
+
+// In heights of the font.
+constexpr float kTimelineHeight = 2.4F;
+constexpr float kButtonWidth = 2.1F;
+constexpr float kTimeWidth = 13.5F;
+constexpr float kSpeedWidth = 4.8F;
+constexpr float kOneRowWidth = 52;
+
+// In pixels.
+constexpr float kBarWidth = 3;
+constexpr float kGrabWidth = 3;
+constexpr float kSliderInset = 2 + kGrabWidth / 2;  // ImGui keeps a grab 2 pixels from the edge.
+
+constexpr ImGuiInputTextFlags kFieldFlags =
+    ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;
+
+enum class Icon : std::uint8_t { play, pause, frame, event };
+
+bool fits_one_row(float width) { return width >= kOneRowWidth * ImGui::GetFontSize(); }
+
+/// An ImGui button with a sign in place of a label, since fonts may lack these signs.
+/// `direction` is 1 or -1.
+bool icon_button(const char* tooltip, Icon icon, float direction, bool lit = false) {
+  const float em = ImGui::GetFontSize();
+  ImGui::PushID(tooltip);
+  ImGui::PushStyleColor(ImGuiCol_Button,
+                        tint(mix(palette::kButton, palette::kAccent, lit ? 0.4F : 0)));
+  const bool pressed = ImGui::Button("", {std::round(kButtonWidth * em), 0});
+  ImGui::PopStyleColor();
+  ImGui::PopID();
+  hint(tooltip);
+
+  const Area area = last_item_area();
+  const auto at = [&](float x, float y) {
+    return ImVec2{std::round(area.corner.x + area.size.x / 2 + x * direction * em),
+                  std::round(area.corner.y + area.size.y / 2 + y * em)};
+  };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const ImU32 color = ink(palette::kText);
+  // Antialiasing wants the corners clockwise.
+  const auto triangle = [&](float left, float right, float half) {
+    list.AddTriangleFilled(at(left, -half * direction), at(right, 0), at(left, half * direction),
+                           color);
+  };
+  if (icon == Icon::play) {
+    triangle(-0.28F, 0.42F, 0.4F);
+  } else if (icon == Icon::pause) {
+    list.AddRectFilled(at(-0.3F, -0.36F), at(-0.08F, 0.36F), color);
+    list.AddRectFilled(at(0.08F, -0.36F), at(0.3F, 0.36F), color);
+  } else if (icon == Icon::frame) {
+    list.AddRectFilled(at(-0.36F, -0.3F), at(-0.22F, 0.3F), color);
+    triangle(-0.08F, 0.42F, 0.3F);
+  } else {
+    triangle(-0.5F, 0, 0.3F);
+    list.AddCircleFilled(at(0.28F, 0), 0.2F * em, ink(palette::kEvent));
+  }
+  ImGui::SameLine(0, em / 4);
+  return pressed;
+}
+
+void play_button(Playback& playback, bool reverse, const char* tooltip) {
+  const bool on = playback.playing() && playback.reverse() == reverse;
+  if (!icon_button(tooltip, on ? Icon::pause : Icon::play, reverse ? -1 : 1, on)) return;
+  if (on) {
+    playback.pause();
+  } else {
+    playback.play(reverse);
+  }
+}
+
+void buttons(Session& session) {
+  Playback& playback = session.playback();
+  if (icon_button("Previous event  [", Icon::event, -1)) session.step_event(true);
+  if (icon_button("One frame back  ,", Icon::frame, -1)) playback.step(-1);
+  play_button(playback, true, "Play backwards  R");
+  play_button(playback, false, "Play or pause  P");
+  if (icon_button("One frame on  .", Icon::frame, 1)) playback.step(1);
+  if (icon_button("Next event  ]", Icon::event, 1)) session.step_event(false);
+  if (toggle_button("Loop", playback.loop(), "Start over at the end  L")) {
+    playback.set_loop(!playback.loop());
+  }
+}
+
+/// These stand at the right end of their row.
+void view_buttons(Session& session, Ui& ui) {
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const float width =
+      ImGui::CalcTextSize("FitInfo?").x + 6 * style.FramePadding.x + 2 * style.ItemSpacing.x;
+  ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - width);
+  if (toggle_button("Fit", false, "Show all  F")) session.fit_all();
+  ImGui::SameLine();
+  if (toggle_button("Info", ui.panel_shown, "The side panel  I")) ui.panel_wanted = !ui.panel_shown;
+  ImGui::SameLine();
+  if (toggle_button("?", ui.help_shown, "The keys  ?")) ui.help_shown = !ui.help_shown;
+}
+
+/// A field that shows `value` until the user types into it. Returns what was typed, on Enter.
+template <std::size_t kSize>
+std::optional<std::string> field(const char* id, std::array<char, kSize>& text,
+                                 const std::string& value, float width, ImFont* font) {
+  // While the field is active, ImGui edits a copy of its own.
+  text[value.copy(text.data(), kSize - 1)] = '\0';
+  ImGui::PushFont(font);
+  ImGui::SetNextItemWidth(width);
+  const bool entered = ImGui::InputText(id, text.data(), kSize, kFieldFlags);
+  ImGui::PopFont();
+  return entered ? std::optional<std::string>(text.data()) : std::nullopt;
+}
+
+}  // namespace
+
+float TransportBar::height(float width) {
+  const float rows = fits_one_row(width) ? 1 : 2;
+  return std::round(kTimelineHeight * ImGui::GetFontSize()) +
+         2 * ImGui::GetStyle().WindowPadding.y + rows * ImGui::GetFrameHeightWithSpacing();
+}
+
+void TransportBar::draw(Session& session, Ui& ui, const Area& area) {
+  const float em = ImGui::GetFontSize();
+  begin_area("transport", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  timeline(session, ui);
+  buttons(session);
+  if (fits_one_row(area.size.x)) {
+    ImGui::SameLine(0, em);
+    time_field(session, ui, kTimeWidth * em);
+    speed_field(session, ui);
+    view_buttons(session, ui);
+  } else {
+    view_buttons(session, ui);
+    time_field(session, ui, ImGui::GetContentRegionAvail().x - (kSpeedWidth + 10) * em);
+    speed_field(session, ui);
+  }
+  ImGui::End();
+}
+
+void TransportBar::timeline(Session& session, Ui& ui) {
+  const float em = ImGui::GetFontSize();
+  const float height = std::round(kTimelineHeight * em);
+  const Area frame{ImGui::GetCursorScreenPos(), {ImGui::GetContentRegionAvail().x, height}};
+  const Area track{{frame.corner.x + kSliderInset, frame.corner.y},
+                   {frame.size.x - 2 * kSliderInset, height}};
+  const double end = session.timeline_end();
+  const auto x_of = [&](double time) {
+    return track.corner.x + (end > 0 ? static_cast<float>(time / end) * track.size.x : 0);
+  };
+  const float top = frame.corner.y;
+  const float right = frame.corner.x + frame.size.x;
+
+  // What has not been simulated yet has only an outline.
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRect(frame.corner, {right, top + height}, ink(palette::kButton), 4);
+  list.AddRectFilled({frame.corner.x + 1, top + 1},
+                     {x_of(session.playback().span().end) + kSliderInset - 1, top + height - 1},
+                     ink(palette::kWell), 3);
+  draw_density(session, track);
+  for (const PartingPoint& point : session.parting_points()) {
+    const float x = std::round(x_of(point.time));
+    list.AddRectFilled({x - 1, top}, {x + 1, top + height}, ink(palette::kOther));
+  }
+  const std::string end_text = duration_text(end);
+  list.AddText({right - ImGui::CalcTextSize(end_text.c_str()).x - em / 2, top + 2},
+               ink(palette::kFaint), end_text.c_str());
+
+  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) {
+    ImGui::PushStyleColor(part, 0U);
+  }
+  ImGui::PushStyleColor(ImGuiCol_SliderGrab, tint(palette::kText));
+  ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, tint(palette::kText));
+  ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, kGrabWidth);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, (height - em) / 2});
+  ImGui::SetNextItemWidth(frame.size.x);
+  auto fraction = static_cast<float>(end > 0 ? session.time() / end : 0);
+  ImGui::SliderFloat("##timeline", &fraction, 0, 1, "",
+                     ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::PopStyleVar(2);
+  ImGui::PopStyleColor(5);
+
+  const double pointed =
+      std::clamp((ImGui::GetIO().MousePos.x - track.corner.x) / track.size.x, 0.0F, 1.0F) * end;
+  session.hold_timeline(ImGui::IsItemActive());
+  if (ImGui::IsItemActive())
+    session.playback().seek(std::min(pointed, session.playback().span().end));
+  hint(duration_text(pointed).c_str());
+  ui.record("timeline", track);
+  ui.record("end", number_text(end));
+}
+
+void TransportBar::draw_density(const Session& session, const Area& area) {
+  const Feed& feed = session.main().feed();
+  const auto bins = static_cast<std::size_t>(std::max(area.size.x / kBarWidth, 1.0F));
+  const std::uint64_t events = feed.chunks().empty() ? 0 : feed.chunks().back().progress.listed;
+  const double end = session.timeline_end();
+  if (density_.size() != bins || density_events_ != events || density_end_ != end) {
+    density_ = event_density(feed, end, bins);
+    density_events_ = events;
+    density_end_ = end;
+  }
+
+  // Heights go by the square root, so that one event shows beside a burst of hundreds.
+  const float most = std::ranges::max(density_);
+  const float bottom = area.corner.y + area.size.y - 2;
+  const float tallest = area.size.y - ImGui::GetFontSize() - 4;
+  const auto edge = [&](std::size_t bin) {
+    return std::round(area.corner.x +
+                      area.size.x * static_cast<float>(bin) / static_cast<float>(bins));
+  };
+  for (std::size_t bin = 0; bin < bins; ++bin) {
+    if (!(density_[bin] > 0)) continue;
+    const bool past = static_cast<double>(bin) * end <= session.time() * static_cast<double>(bins);
+    const float height = std::max(std::round(tallest * std::sqrt(density_[bin] / most)), 2.0F);
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {edge(bin), bottom - height}, {edge(bin + 1), bottom},
+        ink(mix(palette::kWell, palette::kAccent, past ? 0.75F : 0.33F)));
+  }
+}
+
+void TransportBar::time_field(Session& session, Ui& ui, float width) {
+  ImGui::AlignTextToFramePadding();
+  label("t", palette::kFaint);
+  ImGui::SameLine();
+  if (std::exchange(ui.focus_time, false)) ImGui::SetKeyboardFocusHere();
+  // A running clock shows only the digits that can be read.
+  const Playback& playback = session.playback();
+  const int decimals =
+      std::clamp(2 - static_cast<int>(std::floor(std::log10(playback.speed()))), 0, 9);
+  const std::string shown = playback.playing() && session.time() < 1e15
+                                ? fmt::format("{:.{}f}", session.time(), decimals)
+                                : number_text(session.time());
+  const std::optional<std::string> typed =
+      field("##time", time_text_, shown, width, ui.fonts.numbers);
+  if (ImGui::IsItemActivated()) session.playback().pause();
+  hint("The time in seconds. Type one and press Enter  T");
+  ui.record("time", shown);
+  ui.record("time_field", last_item_area());
+  if (!typed) return;
+
+  const std::optional<double> time = typed_number(*typed);
+  if (!time || *time < 0)
+    return session.tell("Found \"" + *typed + "\", expected a time of 0 or more");
+  session.playback().seek(*time);
+  if (session.playback().wanted_time() != *time) {
+    session.tell("The run ends at t = " + number_text(playback.span().end));
+  }
+}
+
+void TransportBar::speed_field(Session& session, Ui& ui) {
+  const float em = ImGui::GetFontSize();
+  Playback& playback = session.playback();
+  ImGui::SameLine(0, em);
+  label("Speed", palette::kFaint);
+  ImGui::SameLine();
+  if (toggle_button("-", false, "Slower  -")) playback.shift_speed(-1);
+  ImGui::SameLine(0, em / 8);
+  const std::string shown = fmt::format("{:.4g}", playback.speed());
+  const auto typed = field("##speed", speed_text_, shown, kSpeedWidth * em, ui.fonts.numbers);
+  hint("Simulated seconds a second, from 1e-6 to 1e9");
+  ui.record("speed", shown);
+  ImGui::SameLine(0, em / 8);
+  if (toggle_button("+", false, "Faster  +")) playback.shift_speed(1);
+  if (!typed) return;
+
+  const std::optional<double> speed = typed_number(*typed);
+  if (speed && *speed >= Playback::kSlowest && *speed <= Playback::kFastest) {
+    playback.set_speed(*speed);
+  } else {
+    session.tell("Found \"" + *typed + "\", expected a speed from 1e-6 to 1e9");
+  }
+}
+
+}  // namespace carom

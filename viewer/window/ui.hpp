@@ -1,0 +1,55 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "viewer/state/session.hpp"
+#include "viewer/window/theme.hpp"
+
+namespace carom {
+
+/// A part of the window, in pixels.
+struct Area {
+  ImVec2 corner;
+  ImVec2 size;
+};
+
+/// What the parts of the window share.
+struct Ui {
+  Fonts fonts{};
+  std::string save_path{};             ///< Empty: a new name in the working folder.
+  std::optional<bool> panel_wanted{};  ///< Unset, the side panel shows where there is room.
+  bool panel_shown = false;
+  bool help_shown = false;
+  bool focus_time = false;  ///< The time field is to take the keyboard.
+  bool quit = false;
+  double frame_rate = 0;
+
+  /// What this frame shows, as lines of a key and a value. See `--report` in docs/viewer.md.
+  std::string report{};
+
+  void record(std::string_view key, std::string_view value);
+  void record(std::string_view key, const Area& area);
+};
+
+/// Opens a bare ImGui window that fills `area`. Close it with `ImGui::End`.
+void begin_area(const char* name, const Area& area, ImGuiWindowFlags flags = 0);
+
+[[nodiscard]] Area last_item_area();
+
+/// Gives the last item a tooltip.
+void hint(const char* text);
+
+/// A button that is lit while `on`. Returns whether it was pressed.
+bool toggle_button(const char* label, bool on, const char* tooltip);
+
+/// A line of text that is taken as it is, never as a format.
+void label(std::string_view text, Color color);
+
+/// Starts to save the session's run where the user asked, or under a new name.
+void save_run(Session& session, const Ui& ui);
+
+}  // namespace carom

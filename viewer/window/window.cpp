@@ -1,0 +1,215 @@
+#include "viewer/window/window.hpp"
+
+#include <SFML/Graphics/Sprite.hpp>
+#include <SFML/System/Err.hpp>
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <thread>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "viewer/paint/painter.hpp"
+#include "viewer/paint/palette.hpp"
+#include "viewer/window/imgui_backend.hpp"
+#include "viewer/window/keys.hpp"
+#include "viewer/window/side_panel.hpp"
+#include "viewer/window/stage.hpp"
+#include "viewer/window/transport_bar.hpp"
+
+namespace carom {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+/// Where the display does not pace frames, this does. It is a little under a sixtieth of a second,
+/// so that it never makes a frame miss a display that does.
+constexpr auto kShortestFrame = 14ms;
+constexpr auto kIdleFrame = 250ms;
+constexpr auto kIdlePoll = 5ms;
+
+/// ImGui needs this many frames to settle after an input.
+constexpr int kSettlingFrames = 3;
+
+/// In heights of the font: the side panel shows by itself where it leaves the scene this much.
+constexpr float kLeastStageWidth = 28;
+
+/// 1 on an ordinary screen, and more on a dense one.
+float interface_scale() {
+  const auto height = static_cast<float>(sf::VideoMode::getDesktopMode().height);
+  return std::clamp(std::floor(height / 1080 * 4) / 4, 1.0F, 3.0F);
+}
+
+sf::VideoMode first_mode(const WindowOptions& options) {
+  // SFML remarks there on such things as a display without vertical sync.
+  sf::err().rdbuf(nullptr);
+  const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
+  const Vec2 usual = Vec2{1280, 800} * interface_scale();
+  const Vec2 size = options.size.value_or(
+      Vec2{std::min(usual.x, desktop.width * 0.95), std::min(usual.y, desktop.height * 0.9)});
+  return {static_cast<unsigned>(size.x), static_cast<unsigned>(size.y)};
+}
+
+sf::String title_of(const Session& session) {
+  const std::string title = session.main().name() + " - carom";
+  return sf::String::fromUtf8(title.begin(), title.end());
+}
+
+double seconds_between(Clock::time_point from, Clock::time_point to) {
+  return std::chrono::duration<double>(to - from).count();
+}
+
+/// Frames a second, over spells long enough for the number to be read.
+class FrameRate {
+ public:
+  /// Takes a frame's length, and returns the rate of the last whole spell, or 0 before the first.
+  double count(double seconds) {
+    ++frames_;
+    seconds_ += seconds;
+    if (seconds_ > 0.5 && frames_ >= 10)
+      rate_ = std::exchange(frames_, 0) / std::exchange(seconds_, 0);
+    return rate_;
+  }
+
+ private:
+  int frames_ = 0;
+  double seconds_ = 0;
+  double rate_ = 0;
+};
+
+}  // namespace
+
+class Window::Parts {
+ public:
+  Parts(Session& session, const WindowOptions& options)
+      : session_(session),
+        window_(first_mode(options), title_of(session)),
+        imgui_(window_),
+        ui_{.fonts = apply_theme(interface_scale()), .save_path = options.save_path},
+        report_path_(options.report_path) {
+    if (!window_.isOpen() || !window_.setActive()) throw IoError("the display refuses a window");
+    window_.setVerticalSyncEnabled(true);
+    // SFML 2.5 centres a window vertically by the screen's width, which can push it off the screen.
+    const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
+    const sf::Vector2i room =
+        sf::Vector2i(sf::Vector2u(desktop.width, desktop.height)) - sf::Vector2i(window_.getSize());
+    window_.setPosition({std::max(room.x / 2, 0), std::max(room.y / 2, 0)});
+  }
+
+  void run(const std::function<bool()>& keep_going) {
+    Clock::time_point last = Clock::now();
+    FrameRate rate;
+    bool rested = true;
+    for (int frames_due = kSettlingFrames; !ui_.quit && keep_going();) {
+      if (imgui_.poll() || is_changing()) frames_due = kSettlingFrames;
+      const Clock::time_point now = Clock::now();
+      if (frames_due == 0 && now - last < kIdleFrame) {
+        rested = true;
+        std::this_thread::sleep_for(kIdlePoll);
+        continue;
+      }
+      const double seconds = seconds_between(std::exchange(last, now), now);
+      if (!std::exchange(rested, false)) ui_.frame_rate = rate.count(seconds);
+      frame(seconds);
+      frames_due = std::max(frames_due - 1, 0);
+      std::this_thread::sleep_until(now + kShortestFrame);
+    }
+  }
+
+  void frame(double seconds) {
+    imgui_.poll();
+    for (const sf::Event& event : imgui_.begin_frame(seconds)) {
+      if (event.type == sf::Event::Closed) ui_.quit = true;
+      keys_.handle(event, session_, ui_);
+    }
+    if (ui_.focus_time) imgui_.hold_events(kSettlingFrames);
+    keys_.steer(session_);
+    session_.update(seconds);
+
+    const bool was_typing = ImGui::GetIO().WantTextInput;
+    lay_out();
+    // ImGui says whether a field has the keyboard up to two frames late.
+    if (was_typing ? !ImGui::IsAnyItemActive() : ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+      imgui_.hold_events(1);
+    }
+    paint(session_, canvas_);
+    present();
+    if (!report_path_.empty()) write_report();
+  }
+
+ private:
+  [[nodiscard]] bool is_changing() const {
+    const Playback& playback = session_.playback();
+    return playback.playing() || playback.wanted_time() != session_.time() || session_.busy() ||
+           ImGui::IsAnyMouseDown();
+  }
+
+  void lay_out() {
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    const float panel_width = std::min(SidePanel::width(), size.x - 1);
+    ui_.panel_shown =
+        ui_.panel_wanted.value_or(session_.game() == nullptr &&
+                                  size.x - panel_width >= kLeastStageWidth * ImGui::GetFontSize());
+    const float bar_height = TransportBar::height(size.x);
+    const ImVec2 stage{std::max(size.x - (ui_.panel_shown ? panel_width : 0), 1.0F),
+                       std::max(size.y - bar_height, 1.0F)};
+    session_.camera().resize({stage.x, stage.y});
+
+    ui_.report.clear();
+    ui_.record("playing", !session_.playback().playing()  ? "no"
+                          : session_.playback().reverse() ? "backwards"
+                                                          : "forwards");
+    draw_stage(session_, ui_, {{0, 0}, stage});
+    if (ui_.panel_shown) side_panel_.draw(session_, ui_, {{stage.x, 0}, {panel_width, stage.y}});
+    transport_bar_.draw(session_, ui_, {{0, stage.y}, {size.x, bar_height}});
+    if (ui_.help_shown) draw_help(session_, ui_, {{0, 0}, {size.x, stage.y}});
+  }
+
+  void present() {
+    const sf::Vector2u size(canvas_.width(), canvas_.height());
+    if (picture_.getSize() != size) picture_.create(size.x, size.y);
+    picture_.update(canvas_.bytes());
+    window_.setView(sf::View(sf::FloatRect({0, 0}, sf::Vector2f(window_.getSize()))));
+    window_.clear({palette::kPanel.red, palette::kPanel.green, palette::kPanel.blue});
+    window_.draw(sf::Sprite(picture_), sf::BlendNone);
+    imgui_.end_frame();
+    window_.display();
+  }
+
+  /// A reader sees the old report or the new one, never a part.
+  void write_report() {
+    if (ui_.report == written_report_) return;
+    const std::string draft = report_path_ + ".new";
+    const bool written = static_cast<bool>(std::ofstream(draft) << ui_.report << std::flush);
+    if (!written || std::rename(draft.c_str(), report_path_.c_str()) != 0) {
+      throw IoError(report_path_ + ": cannot be written: " + std::strerror(errno));
+    }
+    written_report_ = ui_.report;
+  }
+
+  Session& session_;
+  sf::RenderWindow window_;
+  ImguiBackend imgui_;
+  Ui ui_;
+  Keys keys_;
+  SidePanel side_panel_;
+  TransportBar transport_bar_;
+  Canvas canvas_;
+  sf::Texture picture_;
+  std::string report_path_;
+  std::string written_report_;
+};
+
+Window::Window(Session& session, const WindowOptions& options)
+    : parts_(std::make_unique<Parts>(session, options)) {}
+
+Window::~Window() = default;
+
+void Window::run(const std::function<bool()>& keep_going) { parts_->run(keep_going); }
+
+void Window::frame(double seconds) { parts_->frame(seconds); }
+
+}  // namespace carom
