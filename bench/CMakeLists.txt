@@ -23,6 +23,7 @@ target_compile_options(carom-bench PRIVATE -O1)
 target_compile_definitions(carom-bench PRIVATE
   CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CAROM_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  CAROM_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
   CAROM_PROGRAM="$<TARGET_FILE:carom>"
   CAROM_YARDSTICK="$<TARGET_FILE:yardstick>")
 target_link_libraries(carom-bench PRIVATE carom_workloads fmt::fmt)

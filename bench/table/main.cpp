@@ -112,8 +112,8 @@ std::string hardware() {
     if (line.find(" avx2") != std::string::npos) vectors = ", AVX2";
     if (line.find(" avx512f") != std::string::npos) vectors = ", AVX-512";
   }
-  return fmt::format("{}, {} cores{}, compiler version {}", model,
-                     std::thread::hardware_concurrency(), vectors, __VERSION__);
+  return fmt::format("{}, {} cores{}, built by {}", model, std::thread::hardware_concurrency(),
+                     vectors, CAROM_COMPILER);
 }
 
 std::string table_of(const Session& session) {
@@ -156,14 +156,14 @@ int run(const Request& request) {
   }
   const std::string table = table_of(session);
   fmt::print("{}", table);
+  if (request.update_docs) put_into_page(CAROM_SOURCE_DIR "/docs/performance.md", table);
   if (!session.curves.empty()) {
-    const std::string path = request.update_docs ? CAROM_SOURCE_DIR "/docs/images/cost.svg"
-                                                 : CAROM_BINARY_DIR "/cost.svg";
+    const std::string path = request.update_docs ? CAROM_SOURCE_DIR "/docs/performance/cost.png"
+                                                 : CAROM_BINARY_DIR "/cost.png";
     std::filesystem::create_directories(std::filesystem::path(path).parent_path());
-    write_text_file(path, plot_costs(session.curves));
+    plot_costs(session.folder, session.curves, path);
     fmt::print(stderr, "cost against size: {}\n", path);
   }
-  if (request.update_docs) put_into_page(CAROM_SOURCE_DIR "/docs/performance.md", table);
   return failed ? 1 : 0;
 }
 

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "bench/scratch_folder.hpp"
+
 namespace carom::bench {
 
 inline constexpr std::array kPlotSizes{1e3, 1e4, 1e5, 1e6};
@@ -21,7 +23,8 @@ struct Curve {
   return {curve.seconds.at(kPlotSizes.size() - 2), curve.seconds.at(kPlotSizes.size() - 1)};
 }
 
-/// Cost against size, as SVG.
-[[nodiscard]] std::string plot_costs(std::span<const Curve> curves);
+/// Draws cost against size into a PNG file, with gnuplot. Throws IoError.
+void plot_costs(const ScratchFolder& folder, std::span<const Curve> curves,
+                const std::string& path);
 
 }  // namespace carom::bench
