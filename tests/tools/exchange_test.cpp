@@ -80,7 +80,7 @@ TEST_F(GradeCommand, MarksEachLine) {
 
 TEST_F(GradeCommand, NeitherFailsNorPraisesWhatChaosHides) {
   const Finished graded = shell(
-      "carom generate gas --count 50 --until 200 >g.txt && "
+      "carom generate gas --count 99 --until 60 --format toml >g.txt && "
       "echo 1 2 3 4 | carom grade g.txt - && carom g.txt | carom grade g.txt -");
   EXPECT_EQ(graded.status, 0);
   EXPECT_THAT(graded.out, testing::ContainsRegex("1 ungradable.*1 ungradable"));
