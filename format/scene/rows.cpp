@@ -49,7 +49,7 @@ std::string tidy(std::string_view line) {
   }
   const std::size_t first = text.find_first_not_of(" ,;\"");
   if (first == kNone) return {};
-  // Quotes around the outer fields stay, and so does the comma of `,5` before a blank.
+  // An opening quote stays, and so does the comma of `,5` before a blank.
   std::size_t start = first;
   const std::size_t after = text.find_first_of(" ,;", first);
   const bool bare_decimal = is_digit(text[first]) && after != kNone && text[after] != ',';
@@ -59,22 +59,25 @@ std::string tidy(std::string_view line) {
 
 /// Whether each comma of a tidy line parts two fields. Otherwise only those beside a blank do.
 bool commas_separate(std::string_view text, bool lone_comma_separates) {
-  if (text.find(';') != kNone) return false;
+  if (text.find(';') != kNone || text.starts_with(',')) return false;
   int words = 0;
   bool crowded = false;  // Some word has too many marks for one number.
+  bool padded = false;
   bool comma_before = true;
   while (!text.empty()) {
     std::string_view word = text.substr(0, text.find(' '));
     text.remove_prefix(std::min(text.size(), word.size() + 1));
     if (word.empty()) continue;
-    if (!comma_before && word != ",") return false;
+    if (!comma_before && !word.starts_with(',')) return false;
+    // With a comma in every gap, `3 ,5 ,1` is a padded list and not 3, 0.5 and 0.1.
+    padded |= !comma_before && word != ",";
     comma_before = word.ends_with(',');
     if (comma_before) word.remove_suffix(1);
     const auto commas = std::ranges::count(word, ',');
     crowded |= commas > 1 || (commas == 1 && word.find_first_of(".\"") != kNone);
     ++words;
   }
-  return crowded || (words == 1 && lone_comma_separates);
+  return crowded || padded || (words == 1 && lone_comma_separates);
 }
 
 /// Whether `mark` could be grouping thousands, as in `1,250`.

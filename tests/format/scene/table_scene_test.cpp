@@ -78,6 +78,9 @@ TEST(CourseFile, ReadsTheSameHoweverItWasSaved) {
            replaced(clean, " ", "\xA0"),
            commas,
            replaced(clean, " ", ", "),
+           replaced(clean, " ", " ,"),
+           replaced(clean, " ", " , "),
+           "," + replaced(commas, "\n", "\n,"),
            replaced(commas, "\n", ",,,\n"),
            replaced(commas, "\n", "\n,,,\n"),
            "\"" + replaced(replaced(clean, " ", "\",\""), "\n", "\"\n\""),
@@ -205,6 +208,7 @@ TEST(Algs4File, IsTheUnitSquareWithoutGravity) {
   EXPECT_TRUE(loaded.scene.world == (World{.size = {1, 1}}));
   EXPECT_EQ(loaded.scene.bodies.at(1).mass, 2);
   EXPECT_THAT(loaded.notes, ElementsAre(HasSubstr("algs4")));
+  EXPECT_TRUE(read("1\n,1 ,3 ,01 ,2 ,05 ,5\n").scene == read("1\n.1 .3 .01 .2 .05 .5\n").scene);
   EXPECT_THAT(loaded.warnings, IsEmpty());
   EXPECT_THAT(read("1\n.1 .3 0 0 .05 1\n.5 .3 0 0 .05 1\n").warnings,
               ElementsAre(HasSubstr("line 1 announces 1")));
