@@ -19,6 +19,11 @@ constexpr double kPatience = 2e6;
 constexpr double kDissipativePatience = 1e7;
 constexpr double kPatiencePerBody = 8;
 
+/// A run that loses energy, and is over the limit by no more than `kNearMiss` times, may well be a
+/// large pile with a late end. It gets longer still to settle.
+constexpr double kNearMiss = 1000;
+constexpr double kNearMissPatience = 1e8;
+
 /// An estimate this many times below the limit is trusted at once.
 constexpr double kSafeMargin = 100;
 
@@ -34,7 +39,8 @@ std::string two_digits(double number) {
 WorkLimit::WorkLimit(const Scene& scene, const Goal& end, double max_work)
     : end_(end),
       max_work_(max_work),
-      patience_((is_dissipative(scene) ? kDissipativePatience : kPatience) +
+      may_settle_(is_dissipative(scene)),
+      patience_((may_settle_ ? kDissipativePatience : kPatience) +
                 kPatiencePerBody * static_cast<double>(scene.bodies.size())),
       slice_end_(max_work < kSlice ? static_cast<std::uint64_t>(std::max(max_work, 0.0)) + 1
                                    : kSlice) {}
@@ -65,9 +71,13 @@ void WorkLimit::judge(const Mark& now) {
   fraction_done_ = now.work / at_recent_rate;
   // The kinder of two rates, so that neither a slow start nor a passing burst refuses a run.
   const double work = std::min(at_recent_rate, estimate(*first_, now));
-  const bool is_sound = now.work >= patience_;
-  if (work > max_work_ && (is_sound || now.work > max_work_)) refuse(now, work);
-  accepted_ = accepted_ || is_sound || work * kSafeMargin <= max_work_;
+  if (work <= max_work_) {
+    accepted_ = accepted_ || now.work >= patience_ || work * kSafeMargin <= max_work_;
+    return;
+  }
+  const bool is_near_miss = may_settle_ && work <= kNearMiss * max_work_;
+  const double patience = std::max(patience_, is_near_miss ? kNearMissPatience : 0);
+  if (now.work >= patience || now.work > max_work_) refuse(now, work);
 }
 
 /// The work of the whole run, if it goes on as it has since `from`.

@@ -50,6 +50,7 @@ class WorkLimit {
 
   Goal end_;
   double max_work_;
+  bool may_settle_;
   double patience_;  ///< No estimate refuses a run before it has done this much.
   std::uint64_t slice_end_;
   std::optional<Mark> first_;  ///< After the first slice, which pays for setting up.
