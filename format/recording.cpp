@@ -130,8 +130,9 @@ RecordStatus resume(const std::string& path, const RecordOptions& options) {
                                   : Simulator(scene, *trace.keyframe(kept - 1), &writer, alike);
   Recording recording(simulator, writer, least);
   const RecordStatus status = recording.run(*scene, options);
-  if (!recording.is_closed() && !status.interrupted) refuse_to_shorten(trace);
-  return status;
+  if (recording.is_closed()) return status;
+  if (!status.interrupted) refuse_to_shorten(trace);
+  return {least, status.fraction_done, trace.file_size(), /*interrupted=*/true};
 }
 
 }  // namespace carom

@@ -4,6 +4,7 @@
 #define ZSTD_STATIC_LINKING_ONLY  // For the name of one parameter; no unstable function is used.
 #include <zstd.h>
 
+#include <algorithm>
 #include <new>
 
 #include "core/errors.hpp"
@@ -11,8 +12,10 @@
 namespace carom {
 namespace {
 
-/// No zstd frame expands further: a block of 128 KiB takes at least four bytes.
-constexpr std::uint64_t kMaxRatio = 1U << 15;
+/// zstd can expand 32,768 times, so without this a small file could claim gigabytes.
+std::uint64_t max_message_size(std::uint64_t stored_size) {
+  return std::min(kMaxMessageSize, (std::uint64_t{1} << 28) + 256 * stored_size);
+}
 
 /// In a large message, a match is sought only at steps of this many bytes: enough to find runs.
 constexpr int kMatchStep = 256;
@@ -61,6 +64,9 @@ Payload Packer::pack(ByteView message, std::span<const std::size_t> cuts) {
   for (const std::size_t cut : cuts) compress_up_to(cut, ZSTD_e_flush);
   compress_up_to(message.size(), ZSTD_e_end);
   payload.bytes.resize(written);
+  if (written > kMaxMessageSize || message.size() > max_message_size(written)) {
+    throw IoError("found more data than one frame of a trace can hold");
+  }
   return payload;
 }
 
@@ -74,12 +80,12 @@ Words Unpacker::unpack(const FrameHead& head, ByteView payload) {
         fmt::format("found checksum {:016x}, expected {:016x}", found, head.checksum));
   }
   const std::uint64_t size = head.message_size;
-  if (size > kMaxMessageSize || size > payload.size() * kMaxRatio ||
-      size % sizeof(std::uint64_t) != 0 ||
+  const std::uint64_t limit = max_message_size(payload.size());
+  if (size > limit || size % sizeof(std::uint64_t) != 0 ||
       size != ZSTD_getFrameContentSize(payload.data(), payload.size())) {
     throw DamageError(fmt::format(
         "found a claim of {} bytes, expected the size of the compressed message, at most {}", size,
-        kMaxMessageSize));
+        limit));
   }
   const std::size_t count = size / sizeof(std::uint64_t);
   if (words_.size() < count) words_ = std::vector<std::uint64_t>(count);
