@@ -22,9 +22,17 @@ Approach approach_at(const Curve& path, const Obstacle& obstacle, double time) {
 
 /// Whether a corner curves away before the path can get more than a few slops deeper. A disc thus
 /// passes a gap of exactly its width, where it would otherwise be pinched by roundings.
-bool skims(const Approach& now, const Obstacle& obstacle, double braking, double slop) {
-  return now.separation.round &&
-         now.rate * now.rate < 8 * slop * (now.slip * now.slip / obstacle.radius() - braking);
+bool skims(const Approach& now, const Curve& path, const Obstacle& obstacle,
+           const ContactSearch& search) {
+  if (!now.separation.round) return false;
+  const double lift = now.slip * now.slip / obstacle.radius() -
+                      path.braking_bound(now.separation.normal, search.horizon);
+  return now.rate * now.rate < 8 * search.slop * lift;
+}
+
+bool strikes(const Approach& now, const Curve& path, const Obstacle& obstacle,
+             const ContactSearch& search) {
+  return now.rate < -search.noise && !skims(now, path, obstacle, search);
 }
 
 /// A safe step for a path that curls around a disc, where the bound along one direction allows
@@ -56,7 +64,7 @@ double crossing_time(const Curve& path, const Obstacle& obstacle, const ContactS
   const double crossing = std::max(0.0, time - (deep.separation.gap - level) / deep.rate);
   const Approach there = approach_at(path, obstacle, crossing);
   const bool touches = there.separation.gap <= level + search.slop;
-  return touches && there.rate < -search.noise ? crossing : time;
+  return touches && strikes(there, path, obstacle, search) ? crossing : time;
 }
 
 }  // namespace
@@ -70,9 +78,8 @@ double curve_contact(const Curve& path, const Obstacle& obstacle, const ContactS
     const Approach now = approach_at(path, obstacle, time);
     const double gap = now.separation.gap;
     level = std::min(0.0, std::max(level, gap));
-    const double braking = path.braking_bound(now.separation.normal, search.horizon);
     if (gap <= level - search.slop / 2) {
-      if (now.rate < -search.noise && !skims(now, obstacle, braking, search.slop)) {
+      if (strikes(now, path, obstacle, search)) {
         return crossing_time(path, obstacle, search, time, now, level);
       }
       level = gap;
@@ -80,6 +87,7 @@ double curve_contact(const Curve& path, const Obstacle& obstacle, const ContactS
     if (time >= search.horizon) return kInfinity;
 
     const double height = gap - level + search.slop;
+    const double braking = path.braking_bound(now.separation.normal, search.horizon);
     // No contact is dated before the gap comes within the slop of the level.
     if (const double clear = gap - level - search.slop; clear > 0) {
       const double wait = search.wanted_by - time;

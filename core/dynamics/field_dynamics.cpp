@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/dynamics/dynamics.hpp"
 #include "core/dynamics/singularity.hpp"
@@ -16,7 +15,7 @@ constexpr double kOutlierFactor = 1000;
 constexpr double kOrbitShare = 0.25;
 
 /// Lines cost far less than parabolas, so they are taken even for epochs this much shorter.
-constexpr double kLineDiscount = 0.5;
+constexpr double kLineDiscount = 0.75;
 
 constexpr double kCoarsestField = 1e-2;
 constexpr double kFinestField = 1e-13;
@@ -137,7 +136,9 @@ class FieldDynamics final : public Dynamics {
     const World& world = stage.world();
     longest = std::min({longest, kOrbitShare / std::sqrt(gradient), kDragSpan / world.drag,
                         std::sqrt(2 * stage.typical_coordinate() / acceleration.largest())});
-    const double on_lines = std::min(longest, std::sqrt(2 * error / acceleration.governing()));
+    // A line is a chord of the true path, and strays from it by acceleration * length^2 / 8. The
+    // rest of the tolerance is for the rounding of the kicks and the error of the field.
+    const double on_lines = std::min(longest, std::sqrt(6 * error / acceleration.governing()));
     const double on_parabolas = std::min({longest, rough_root(6 * error / jerk.governing(), 3),
                                           rough_root(24 * error / snap.governing(), 4)});
     const bool straight =
@@ -146,7 +147,7 @@ class FieldDynamics final : public Dynamics {
     // The field need be no better than the stepping, whose relative error is the share by which
     // the forces change in an epoch, or for parabolas its square.
     const double change = (jerk.rms() + snap.rms() * length) * length / acceleration.rms();
-    const double field_error = straight ? change / 32 : change * change / 256;
+    const double field_error = straight ? change / 16 : change * change / 256;
     return {
         length, straight,
         field_error > 0 ? std::clamp(field_error, kFinestField, kCoarsestField) : kCoarsestField};

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <string>
 
 #include "core/dynamics/dynamics.hpp"
 #include "core/dynamics/singularity.hpp"
@@ -10,14 +9,22 @@
 namespace carom {
 namespace {
 
-/// Sizes in this file are compared as base-2 logarithms, where a root is a division.
-constexpr double kLog2Epsilon = -52;
+// Sizes in this file are compared as base-2 logarithms, where a root is a division.
+
+/// Truncation errs the same way at every step, so it is kept well below one rounding.
+constexpr double kLog2Negligible = -55;
+
+constexpr auto kReciprocals = [] {
+  std::array<double, kMaxTerms + 2> table{};
+  for (std::size_t n = 1; n < table.size(); ++n) table[n] = 1.0 / static_cast<double>(n);
+  return table;
+}();
 
 /// A step takes at most this share of the series' radius of convergence.
 constexpr double kLog2ConvergenceShare = -1;
 
 /// Each term is rounded to this share of the error that it may add.
-constexpr double kRoundingShare = 0.125;
+constexpr double kRoundingShare = 1.0 / 64;
 
 class SeriesDynamics final : public Dynamics {
  public:
@@ -25,7 +32,7 @@ class SeriesDynamics final : public Dynamics {
       : tolerance_(std::max(tolerance, kEpsilon)),
         // The order that costs least for a given length of time grows with the digits wanted.
         most_terms_(
-            static_cast<std::size_t>(std::clamp(2 - 0.35 * rough_log2(tolerance_), 4.0, 20.0))) {}
+            static_cast<std::size_t>(std::clamp(2 - 0.385 * rough_log2(tolerance_), 4.0, 22.0))) {}
 
   EpochPlan plan(const Stage& stage, double longest, double elapsed) override {
     expect_like(elapsed);
@@ -53,11 +60,13 @@ class SeriesDynamics final : public Dynamics {
   void transfer(Carry& carry) override {
     carry.transfer(expected_);
     carry.transfer(horizon_);
+    carry.transfer(needs_all_, false, true);
   }
 
  private:
   /// Collisions cut most epochs of a gas short, and a short epoch needs few terms.
   void expect_like(double elapsed) {
+    needs_all_ &= elapsed >= horizon_;
     expected_ =
         elapsed >= horizon_
             ? 2 * std::max(elapsed, std::min(expected_, 4 * elapsed))
@@ -68,6 +77,7 @@ class SeriesDynamics final : public Dynamics {
   void begin_series(const Stage& stage, double longest) {
     const World& world = stage.world();
     bodies_.resize(stage.size());
+    scaled_.resize(stage.size() * most_terms_);
     for (BodyId id = 0; id < stage.size(); ++id) {
       const BodyId slot = stage.slot_of(id);
       const Line& line = stage.arcs.line(slot);
@@ -81,8 +91,7 @@ class SeriesDynamics final : public Dynamics {
     const auto start = [&](double time_unit) {
       unit_ = power_of_two_below(std::clamp(time_unit, 0x1p-200, 0x1p200));
       series_.start(bodies_, world.softening, world.drag, unit_);
-      const std::span<const Vec2> first = series_.next_terms();
-      scaled_.assign(first.begin(), first.end());
+      std::ranges::copy(series_.next_terms(), scaled_.begin());
       largest_gradient_ = std::ranges::max(series_.gradients());
     };
     start(horizon_ > 0 ? horizon_ : longest);
@@ -105,10 +114,10 @@ class SeriesDynamics final : public Dynamics {
   /// of its largest size, absolute and relative to its body's speed.
   [[nodiscard]] double log_step_for(int order, double size, double relative, double length) const {
     const double velocity = relative + rough_log2(order);
-    const double to_rounding = (kLog2Epsilon - velocity) / (order - 1);
-    const double tolerance = rough_log2(tolerance_);
-    const double to_tolerance =
-        std::min((tolerance - velocity) / (order - 1), (tolerance + length - size) / order);
+    const double to_rounding = (kLog2Negligible - velocity) * kReciprocals[order - 1];
+    const double tolerance = rough_log2(tolerance_ / 8);
+    const double to_tolerance = std::min((tolerance - velocity) * kReciprocals[order - 1],
+                                         (tolerance + length - size) * kReciprocals[order]);
     return std::max(to_rounding, to_tolerance);
   }
 
@@ -124,6 +133,9 @@ class SeriesDynamics final : public Dynamics {
     double log_step = -kInfinity;
     double previous = -kInfinity;
     for (term_count_ = 1;; ++term_count_) {
+      if (term_count_ > 1)
+        std::ranges::copy(series_.next_terms(), &scaled_[(term_count_ - 1) * count]);
+      if (needs_all_ && term_count_ > 2 && term_count_ + 1 < most) continue;
       const int order = static_cast<int>(term_count_) + 1;
       double size = 0;
       double relative = 0;
@@ -141,16 +153,17 @@ class SeriesDynamics final : public Dynamics {
       sizes[order] = rough_log2(size);
       double allowed = log_step_for(order, sizes[order], rough_log2(relative), log_length);
       if (order >= 4 && size > 0) {  // Weak gravity has tiny terms even where they do not converge.
-        const double radius = std::max((sizes[2] - sizes[order]) / (order - 2),
-                                       (sizes[3] - sizes[order]) / (order - 3));
+        const double radius = std::max((sizes[2] - sizes[order]) * kReciprocals[order - 2],
+                                       (sizes[3] - sizes[order]) * kReciprocals[order - 3]);
         allowed = std::min(allowed, radius + kLog2ConvergenceShare);
       }
       // Symmetry can make every other term vanish, so the last two both count.
       if (order >= 4) log_step = std::min(allowed, previous);
       previous = allowed;
-      if (log_step >= log_wanted || term_count_ == most) return rough_exp2(log_step - 0.1);
-      const std::span<const Vec2> next = series_.next_terms();
-      scaled_.insert(scaled_.end(), next.begin(), next.end());
+      if (log_step >= log_wanted || term_count_ == most) {
+        needs_all_ = log_step < log_wanted;
+        return rough_exp2(log_step - 0.1);
+      }
     }
   }
 
@@ -160,11 +173,14 @@ class SeriesDynamics final : public Dynamics {
     const std::size_t count = bodies_.size();
     std::vector<Vec2> terms(count * term_count_);
     const double share = kRoundingShare * std::max(kEpsilon, tolerance_ / 1024) * unit_;
-    double step_power = step;
-    double to_seconds = 1 / unit_;
-    for (std::size_t k = 0; k < term_count_; ++k, step_power *= step) {
-      to_seconds /= unit_;
-      const double quantum = share / (static_cast<double>(k + 2) * step_power);
+    const double per_step = 1 / step;
+    const double per_unit = 1 / unit_;
+    double scale = share;
+    double to_seconds = per_unit;
+    for (std::size_t k = 0; k < term_count_; ++k) {
+      scale *= per_step;
+      to_seconds *= per_unit;
+      const double quantum = scale * kReciprocals[k + 2];
       for (std::size_t id = 0; id < count; ++id) {
         const double multiple = power_of_two_below(std::min(quantum * speeds_[id], 0x1p900));
         const Vec2 term = scaled_[k * count + id];
@@ -178,8 +194,9 @@ class SeriesDynamics final : public Dynamics {
 
   double tolerance_;
   std::size_t most_terms_;
-  double expected_ = 0;  ///< The length of a recent epoch; 0 before the first.
-  double horizon_ = 0;   ///< Of the last plan.
+  double expected_ = 0;     ///< The length of a recent epoch; 0 before the first.
+  double horizon_ = 0;      ///< Of the last plan.
+  bool needs_all_ = false;  ///< The last plan took every order, so the lower ones need no test.
 
   GravitySeries series_;
   std::vector<SeriesBody> bodies_;

@@ -95,14 +95,16 @@ Detector::Sweep Detector::sweep_of(BodyId body) const {
   const Line& line = stage_->arcs.line(body);
   const std::span<const Vec2> terms = stage_->arcs.terms(body);
   const double duration = arc_end(body) - line.since;
-  Vec2 back{};
-  Vec2 forth{};
+  Vec2 net{};
+  Vec2 gross{};
   const auto add = [&](Vec2 term) {
-    back = (back + Vec2{std::min(term.x, 0.0), std::min(term.y, 0.0)}) * duration;
-    forth = (forth + Vec2{std::max(term.x, 0.0), std::max(term.y, 0.0)}) * duration;
+    net = (net + term) * duration;
+    gross = (gross + Vec2{std::abs(term.x), std::abs(term.y)}) * duration;
   };
   for (std::size_t k = terms.size(); k-- > 0;) add(terms[k]);
   add(line.velocity);
+  const Vec2 back = (net - gross) / 2;
+  const Vec2 forth = (net + gross) / 2;
   const double margin = 64 * stage_->slop(body, line.position);
   const Vec2 half =
       (line.radius > 0 ? Vec2{line.radius, line.radius} : half_extent(stage_->body(body))) +

@@ -92,7 +92,8 @@ Rules::Rebound Rules::rebound(BodyId body, const Touch& touch, double offset,
   const double lawful =
       touch.restitution * approach * (approach < soft_speed ? approach / soft_speed : 1);
 
-  Vec2 acceleration = acceleration_at(arcs, body, offset);
+  // Drag slows a pair down, but presses nothing together.
+  Vec2 acceleration = acceleration_at(arcs, body, offset) + relative * stage_->world().drag;
   if (!is_wall(touch.other)) acceleration -= acceleration_at(arcs, touch.other, offset);
   const double slip = cross(normal, relative);
   const double swing = touch.separation.round ? slip * slip / touch.obstacle.radius() : 0;
@@ -110,7 +111,7 @@ Rules::Rebound Rules::rebound(BodyId body, const Touch& touch, double offset,
   // Hops need room. Where friction has locked bodies so tightly that there is none, they slip until
   // there is; where no slipping makes room, the hops shrink to fit.
   const double room = std::min(leeway(body, offset), leeway(touch.other, offset));
-  const bool slips = gentle && room < 1;
+  bool slips = gentle && room < 1;
   if (in_pile) least *= std::min(1.0, 4 * room);
 
   if (on_support && lawful < least) {
@@ -119,12 +120,17 @@ Rules::Rebound Rules::rebound(BodyId body, const Touch& touch, double offset,
     if (will_settle(body, touch, offset, velocity + change)) {
       return {.speed = lawful, .hop = gentle, .slips = slips};
     }
+    slips = true;
   }
-  // Against something fixed, collapse can only go on without end as the whole speed dwindles.
+  // Inelastic collapse ends below a floor on the speed: two moving bodies then collide elastically,
+  // and a body that has run into a corner stops.
   const double speeds =
       std::max({stage_->frame.typical_speed, max_norm(velocity), max_norm(touch.other_velocity)});
-  const bool collapsing =
-      !elastic && (is_fixed(touch.other) ? length(velocity) : approach) < elastic_share_ * speeds;
+  const bool collapsing = !elastic && !is_fixed(touch.other) && approach < elastic_share_ * speeds;
+  if (!elastic && is_fixed(touch.other) && least == 0 &&
+      length(velocity) < kLeastElasticShare * speeds) {
+    return {.hop = true, .stops = true};
+  }
   const double speed = collapsing ? approach : lawful;
   if (gentle && (!collapsing || speed <= least)) {
     return {std::max(speed, least), true, least, load, in_pile, slips};
@@ -179,6 +185,7 @@ void Rules::collide(BodyId body, BodyId other, double offset) {
     event.kind = result.hop ? EventKind::hop : EventKind::impact;
     event.change = relative_change(touch.separation.normal, result.slips ? 0 : touch.friction,
                                    relative, std::max(0.0, result.speed - rate));
+    if (result.stops) event.change = -velocity;
     if (!is_fixed(touch.other)) {
       const double inertia = arcs.inertia(touch.other);
       event.change = event.change * (inertia / (inertia + arcs.inertia(body)));

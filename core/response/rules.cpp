@@ -7,9 +7,6 @@
 namespace carom {
 namespace {
 
-constexpr double kLeastElasticShare = 1e-8;
-constexpr double kMostElasticShare = 1e-2;
-
 /// Events come too fast if a batch of them moves a typical body less than this share of its radius.
 constexpr double kCollapsedTravel = 1e-2;
 
@@ -36,7 +33,7 @@ Rules::Rules(Stage& stage, const Neighbours& neighbours)
       neighbours_(&neighbours),
       supports_(stage.world().gravity != Vec2{} && !stage.has_mutual_gravity()),
       steers_(supports_ || (stage.world().drag > 0 && !stage.has_mutual_gravity())),
-      elastic_share_(kLeastElasticShare),
+
       memories_(stage.footings.size()),
       sleep_(stage) {}
 
@@ -105,8 +102,11 @@ double Rules::drive_pause() const {
 double Rules::drive(BodyId body, double offset, Situation& situation) {
   const double target = run_target(body);
   if (target == 0) return kInfinity;
+  // Under mutual gravity a body is held up by hops, which running must not flatten.
+  if (stage_->has_mutual_gravity()) situation.landing_speed = -1;
   bool blocked = false;
   const Vec2 velocity = running_velocity(situation, target, blocked);
+  if (blocked && stage_->has_mutual_gravity()) return drive_pause();
   if (!blocked && offset < memories_[body].drive_from) return memories_[body].drive_from - offset;
   situation.forces.driven = !blocked;
   if (max_norm(velocity - situation.velocity) > speed_noise(max_norm(velocity), 0)) {

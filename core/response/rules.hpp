@@ -39,6 +39,9 @@ class Rules {
   void transfer(Carry& carry);
 
  private:
+  static constexpr double kLeastElasticShare = 1e-8;
+  static constexpr double kMostElasticShare = 1e-2;
+
   /// What is remembered of a body from one event to the next.
   struct Memory {
     double load = 0;          ///< The acceleration that presses its pile together.
@@ -57,6 +60,7 @@ class Rules {
     double load = 0;
     bool in_pile = false;
     bool slips = false;  ///< Friction is left out.
+    bool stops = false;  ///< The body loses all its speed.
   };
 
   [[nodiscard]] Touch contact_to_resolve(BodyId body, BodyId other, double offset) const;
@@ -88,7 +92,8 @@ class Rules {
   bool supports_;  ///< Bodies slide and rest on fixed things, instead of hopping on them.
   bool steers_;
   std::uint32_t running_count_ = 0;
-  double elastic_share_;  ///< Of the typical speed: a slower collision is elastic.
+  double elastic_share_ =
+      kLeastElasticShare;  ///< Of the typical speed: a slower collision is elastic.
   std::vector<Memory> memories_;
   Sleep sleep_;
   std::vector<BodyId> unsettled_;  ///< Bodies whose arcs are to be chosen anew.

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "core/scene/overlaps.hpp"
+#include "tests/core/engine/runs.hpp"
+
+namespace carom::test {
+
+inline testing::AssertionResult near(Vec2 found, Vec2 wanted, double tolerance) {
+  if (max_norm(found - wanted) <= tolerance) return testing::AssertionSuccess();
+  return testing::AssertionFailure()
+         << "found (" << found.x << ", " << found.y << "), off by " << max_norm(found - wanted);
+}
+
+inline testing::AssertionResult near(BodyState found, BodyState wanted, double tolerance) {
+  testing::AssertionResult result = near(found.position, wanted.position, tolerance);
+  if (!result) return result << " in position";
+  return near(found.velocity, wanted.velocity, tolerance) << " in velocity";
+}
+
+/// Whether no two bodies overlap and none is outside the world, at any of `samples` times.
+inline testing::AssertionResult keeps_apart_and_inside(const Run& run, int samples = 100) {
+  const Scene& scene = run.trace.scene();
+  const World& world = scene.world;
+  const double allowance = 1e-12 * max_norm(world.size);
+  Replay replay(run.trace);
+  std::vector<Vec2> centres(scene.bodies.size());
+  for (int sample = 1; sample <= samples; ++sample) {
+    replay.seek(run.progress.covers * (static_cast<double>(sample) / samples));
+    for (BodyId id = 0; id < centres.size(); ++id) {
+      const Body& body = scene.bodies[id];
+      centres[id] = replay.state(id).position;
+      const bool walled = world.boundary == Boundary::walls && is_solid(body);
+      if (body.fixed || !(walled || world.boundary == Boundary::wrap)) continue;
+      const Vec2 half = walled ? half_extent(body) : Vec2{};
+      const Vec2 low = centres[id] - half;
+      const Vec2 high = world.size - centres[id] - half;
+      if (!(std::min({low.x, low.y, high.x, high.y}) >= -allowance)) {
+        return testing::AssertionFailure() << "body " << id << " is outside at t=" << replay.time();
+      }
+    }
+    for (const Overlap& overlap : find_overlaps(world, scene.bodies, centres, {allowance})) {
+      return testing::AssertionFailure()
+             << "bodies " << overlap.first << " and " << overlap.second << " overlap by "
+             << overlap.depth << " at t=" << replay.time();
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+}  // namespace carom::test
