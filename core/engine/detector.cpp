@@ -127,19 +127,46 @@ double Detector::skin_exit_on_curve(BodyId body, double now) const {
   return now + safe_time(room, -length(state.velocity), acceleration);
 }
 
+/// The one higher term of a disc on a parabola, or zero for one on a line.
+inline std::optional<Vec2> Detector::fall_of(BodyId body) const {
+  const std::span<const Vec2> terms = stage_->arcs.terms(body);
+  if (terms.size() > 1 || stage_->arcs.line(body).radius == 0) return std::nullopt;
+  return terms.empty() ? Vec2{} : terms.front();
+}
+
 Appointment Detector::next_on_curve(BodyId body, double now) {
   const Footing* const footing = stage_->is_plain() ? nullptr : &stage_->footings[body];
   const bool solid = neighbours_->home(body).skin > 0;
   Appointment best{.offset = solid ? skin_exit_on_curve(body, now) : kInfinity, .body = body};
   if (footing != nullptr) consider(best, footing->arc_end, kArcEnds);
-  if (boundary_ == Boundary::wrap || (boundary_ == Boundary::walls && solid)) {
+
+  // Discs that fall alike have a closed form. They go first, since an early contact with one of
+  // them cuts the searches along curves short.
+  const Arcs& arcs = stage_->arcs;
+  const std::optional<Vec2> fall = fall_of(body);
+  const std::span<const Vec2> images =
+      std::span(images_).first(neighbours_->near_side(body) ? images_.size() : 1);
+  curved_partners_.clear();
+  for (const BodyId other : neighbours_->of(body).ids()) {
+    if (!fall || fall != fall_of(other)) {
+      if (footing == nullptr || !footing->is_supported_by(other)) curved_partners_.push_back(other);
+      continue;
+    }
+    for (const Vec2 image : images) {
+      consider(best,
+               falling_contact(arcs.line(body), arcs.line(other), *fall, stage_->frame.grid, image),
+               other);
+    }
+  }
+
+  if (boundary_ == Boundary::wrap ||
+      (boundary_ == Boundary::walls && solid && neighbours_->near_side(body))) {
     consider_sides_on_curve(best);
   }
   const Sweep own = sweeps_[body];
-  for (const BodyId other : neighbours_->of(body).ids()) {
-    if (footing != nullptr && footing->is_supported_by(other)) continue;
+  for (const BodyId other : curved_partners_) {
     const Sweep& theirs = sweeps_[other];
-    for (const Vec2 image : images_) {
+    for (const Vec2 image : images) {
       const Vec2 low = own.low + image;
       const Vec2 high = own.high + image;
       const bool meet = low.x <= theirs.high.x && theirs.low.x <= high.x &&

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/contact/curve.hpp"
@@ -51,6 +52,7 @@ class Detector {
   void consider_each_line(Appointment& best, bool across_seams) const;
 
   [[nodiscard]] Appointment next_on_curve(BodyId body, double now);
+  [[nodiscard]] std::optional<Vec2> fall_of(BodyId body) const;
   [[nodiscard]] double arc_end(BodyId body) const;
   [[nodiscard]] Sweep sweep_of(BodyId body) const;
   [[nodiscard]] double skin_exit_on_curve(BodyId body, double now) const;
@@ -69,6 +71,7 @@ class Detector {
   EarliestLineSearch earliest_line_ = earliest_line_search();
   bool straight_ = false;
   std::vector<Sweep> sweeps_;
+  std::vector<BodyId> curved_partners_;
   Curve path_;
   Curve other_path_;
 };

@@ -1,7 +1,6 @@
 // The part of `Rules` that resolves contacts.
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/contact/curve.hpp"
 #include "core/response/rules.hpp"
@@ -12,13 +11,20 @@ namespace {
 /// The height of the hops that stand for lasting contact, over a radius. An inelastic pile needs
 /// larger ones, because the rate of events falls only as their square root.
 constexpr double kHopHeight = 1e-8;
-const double kPileHopHeight = std::getenv("H") ? std::atof(std::getenv("H")) : 1e-4;
+constexpr double kPileHopHeight = 1e-4;
 
 /// A contact is a hop, not a collision, if it comes in at less than this many least speeds.
 constexpr double kHopRange = 4;
 
 /// A body is jammed if it is hit this many times in the time of one free hop.
 constexpr double kJammedHits = 1000;
+
+constexpr double kUnburdenedHits = 2;
+constexpr double kMostBurden = 8;
+
+/// The angles of a narrow V, and of one so narrow that it is a slot with rounding errors.
+constexpr double kNarrowV = 0.02;
+constexpr double kLeastV = 1e-5;
 
 /// A body counts as part of a pile for this many hops' time after its last.
 constexpr double kLoadedHops = 8;
@@ -44,17 +50,23 @@ double Rules::load_on(BodyId body, double offset) const {
   return stage_->frame.start.high + offset < memory.loaded_until ? memory.load : 0;
 }
 
+/// How often a body is hit in the time of one free hop; 0 if it is not in a pile.
+double Rules::hits_per_hop(BodyId body, double offset) const {
+  const double load = load_on(body, offset);
+  if (load == 0) return 0;
+  return std::sqrt(8 * hop_height(body, true, 0) / load) / memories_[body].hit_interval;
+}
+
+/// Deep in a pile a hop is cut short by the weight above. It starts this many times faster, which
+/// gives it its full height again and makes it as many times rarer.
+double Rules::burden(BodyId body, double offset) const {
+  return std::clamp(hits_per_hop(body, offset) / kUnburdenedHits, 1.0, kMostBurden);
+}
+
 /// 0 for a body that is not in a pile.
 double Rules::pile_hop_speed(BodyId body, double offset) const {
   const double load = load_on(body, offset);
-  return load > 0 ? std::sqrt(2 * load * hop_height(body, true, 0)) : 0;
-}
-
-/// The time between a body's hits, over that at which it counts as jammed.
-double Rules::leeway(BodyId body, double offset) const {
-  const double load = load_on(body, offset);
-  if (load == 0) return kInfinity;
-  return memories_[body].hit_interval * kJammedHits * load / (2 * pile_hop_speed(body, offset));
+  return load > 0 ? std::sqrt(2 * load * hop_height(body, true, 0)) * burden(body, offset) : 0;
 }
 
 // A box that lands just where two others join meets the top of one and the corner of the next at
@@ -79,6 +91,26 @@ bool Rules::will_settle(BodyId body, const Touch& touch, double offset, Vec2 vel
   situation.velocity = velocity;
   const Footing footing = choose_course(situation).footing;
   return footing.is_still() || footing.is_supported_by(touch.other);
+}
+
+// At the bottom of a V, an inelastic body hits each side in turn without end, and the sum of those
+// impacts stops it. They die away only by the square of the V's angle each, so where it is narrow,
+// or they are small already, the sum is taken at once.
+bool Rules::jams(BodyId body, const Touch& touch, double offset, double approach,
+                 bool gentle) const {
+  if (touch.restitution == 1) return false;
+  const double since_last_hit = stage_->frame.start.high + offset - memories_[body].last_hit;
+  if (approach * since_last_hit > 64 * touch.slop) return false;
+  const Vec2 normal = touch.separation.normal;
+  const double slip = cross(normal, stage_->arcs.line(body).velocity);
+  const auto closes_on = [&](const Touch& other) {
+    const double sine = cross(normal, other.separation.normal) * (slip > 0 ? -1 : 1);
+    const bool narrow =
+        sine < kNarrowV && 4 * sine < 1 - std::max(touch.restitution, other.restitution);
+    return dot(normal, other.separation.normal) < -0.9 && sine > kLeastV && (gentle || narrow);
+  };
+  return std::ranges::any_of(touches_of(*stage_, *neighbours_, body, offset, Among::fixed),
+                             closes_on);
 }
 
 Rules::Rebound Rules::rebound(BodyId body, const Touch& touch, double offset,
@@ -106,14 +138,18 @@ Rules::Rebound Rules::rebound(BodyId body, const Touch& touch, double offset,
   if (!is_fixed(touch.other))
     height = std::min(height, hop_height(touch.other, in_pile, touch.slop));
   double least = std::sqrt(2 * load * height);
+  if (in_pile && load > 0) least *= std::max(burden(body, offset), burden(touch.other, offset));
   const bool gentle = approach < kHopRange * std::max(least, pile_hop_speed(body, offset));
 
   // Hops need room. Where friction has locked bodies so tightly that there is none, they slip until
   // there is; where no slipping makes room, the hops shrink to fit.
-  const double room = std::min(leeway(body, offset), leeway(touch.other, offset));
+  const double room =
+      kJammedHits / std::max(hits_per_hop(body, offset), hits_per_hop(touch.other, offset));
   bool slips = gentle && room < 1;
   if (in_pile) least *= std::min(1.0, 4 * room);
 
+  if (is_fixed(touch.other) && jams(body, touch, offset, approach, gentle))
+    return {.hop = true, .stops = true};
   if (on_support && lawful < least) {
     const Vec2 change =
         relative_change(normal, slips ? 0 : touch.friction, relative, approach + lawful);

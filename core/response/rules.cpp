@@ -78,14 +78,14 @@ void Rules::choose_arcs(double offset) {
 Situation Rules::situation_of(BodyId body, double offset, std::span<const Touch> touches) const {
   const BodyState state = stage_->arcs.state_at(body, offset);
   const Vec2 pull = stage_->pull(body);
-  const double height =
-      hop_height(body, load_on(body, offset) > 0, stage_->slop(body, state.position));
-  return {.velocity = state.velocity,
-          .forces = {.pull = pull, .drag = stage_->world().drag},
-          .touches = touches,
-          .landing_speed = std::sqrt(2 * length(pull) * height),
-          .horizon = stage_->frame.horizon - offset,
-          .tick = stage_->frame.grid.tick()};
+  const double height = hop_height(body, false, stage_->slop(body, state.position));
+  return {
+      .velocity = state.velocity,
+      .forces = {.pull = pull, .drag = stage_->world().drag},
+      .touches = touches,
+      .landing_speed = std::max(std::sqrt(2 * length(pull) * height), pile_hop_speed(body, offset)),
+      .horizon = stage_->frame.horizon - offset,
+      .tick = stage_->frame.grid.tick()};
 }
 
 double Rules::run_target(BodyId body) const {
@@ -128,6 +128,11 @@ void Rules::choose_arc(BodyId body, double offset, bool always) {
   const std::vector<Touch> touches =
       supports_ || runs ? touches_of(*stage_, *neighbours_, body, offset, Among::fixed)
                         : std::vector<Touch>{};
+  const bool only_falls = touches.empty() && !runs && stage_->world().drag == 0;
+  if (only_falls && !always && footing.motion == Motion::flying && footing.arc_end == kInfinity &&
+      same_terms(std::array{stage_->pull(body) / 2}, stage_->arcs.terms(body))) {
+    return;
+  }
   Situation situation = situation_of(body, offset, touches);
   const double retry = drive(body, offset, situation);
 

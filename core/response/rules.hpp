@@ -68,10 +68,13 @@ class Rules {
                                 double approach) const;
   [[nodiscard]] bool will_settle(BodyId body, const Touch& touch, double offset,
                                  Vec2 velocity) const;
+  [[nodiscard]] bool jams(BodyId body, const Touch& touch, double offset, double approach,
+                          bool gentle) const;
   [[nodiscard]] double hop_height(BodyId body, bool in_pile, double slop) const;
   [[nodiscard]] double load_on(BodyId body, double offset) const;
   [[nodiscard]] double pile_hop_speed(BodyId body, double offset) const;
-  [[nodiscard]] double leeway(BodyId body, double offset) const;
+  [[nodiscard]] double hits_per_hop(BodyId body, double offset) const;
+  [[nodiscard]] double burden(BodyId body, double offset) const;
   void remember(BodyId body, const Touch& touch, const Rebound& rebound, double offset);
 
   [[nodiscard]] bool is_fixed(BodyId other) const {

@@ -20,7 +20,7 @@ inline testing::AssertionResult near(BodyState found, BodyState wanted, double t
 }
 
 /// Whether no two bodies overlap and none is outside the world, at any of `samples` times.
-inline testing::AssertionResult keeps_apart_and_inside(const Run& run, int samples = 100) {
+inline testing::AssertionResult keeps_apart_and_inside(const Outcome& run, int samples = 100) {
   const Scene& scene = run.trace.scene();
   const World& world = scene.world;
   const double allowance = 1e-12 * max_norm(world.size);

@@ -25,8 +25,8 @@ void for_seeds(int count, Property property) {
 }
 
 void assert_all_pairs_agree(const Scene& scene, const Goal& goal) {
-  const Run fast(scene, goal);
-  const Run plain(scene, fast.progress.covers, {.all_pairs = true});
+  const Outcome fast(scene, goal);
+  const Outcome plain(scene, fast.progress.covers, {.all_pairs = true});
   RC_ASSERT(history_of(fast.trace) == history_of(plain.trace));
 }
 
@@ -81,9 +81,9 @@ TEST(AllPairs, AgreesWhereManyEventsShareAnInstant) {
                                   {column % 2 == 0 ? 1.0 : -1.0, row % 2 == 0 ? 1.0 : -1.0}));
     }
   }
-  const Run fast(scene, 20);
+  const Outcome fast(scene, 20);
   EXPECT_GT(fast.progress.listed, 1000U);
-  EXPECT_TRUE(history_of(fast.trace) == history_of(Run(scene, 20, {.all_pairs = true}).trace));
+  EXPECT_TRUE(history_of(fast.trace) == history_of(Outcome(scene, 20, {.all_pairs = true}).trace));
 }
 
 /// A scene of each way to move, and a goal that is soon met.
@@ -103,7 +103,7 @@ std::pair<Scene, Goal> any_scene(std::uint32_t seed) {
 TEST(Looking, ReplayEqualsTheSimulatorWhereverItStops) {
   for_seeds(20, [](std::uint32_t seed) {
     const auto [scene, goal] = any_scene(seed);
-    const Run run(scene, goal, {.stretch_size = 100});
+    const Outcome run(scene, goal, {.stretch_size = 100});
     Simulator simulator(std::make_shared<Scene>(scene), nullptr);
     Replay replay(run.trace);
     for (int step = 0; step <= 16; ++step) {
@@ -121,10 +121,10 @@ TEST(Looking, ReplayEqualsTheSimulatorWhereverItStops) {
 TEST(Looking, AShorterRunIsAPrefixWhateverTheChunkSize) {
   for_seeds(20, [](std::uint32_t seed) {
     const auto [scene, goal] = any_scene(seed);
-    const Run longer(scene, goal);
+    const Outcome longer(scene, goal);
     const History whole = history_of(longer.trace);
     const History part =
-        history_of(Run(scene, 0.6 * longer.progress.covers, {.stretch_size = 7}).trace);
+        history_of(Outcome(scene, 0.6 * longer.progress.covers, {.stretch_size = 7}).trace);
     RC_ASSERT(part.events.size() <= whole.events.size() &&
               part.epochs.size() <= whole.epochs.size());
     RC_ASSERT(std::equal(part.events.begin(), part.events.end(), whole.events.begin()));
@@ -148,7 +148,7 @@ TEST(Looking, AResumedRunWritesTheChunksOfAnUnbrokenOne) {
   for_seeds(20, [](std::uint32_t seed) {
     const auto [scene, goal] = any_scene(seed);
     const SimulatorOptions options{.stretch_size = 20};
-    const Run run(scene, goal, options);
+    const Outcome run(scene, goal, options);
     std::vector<std::size_t> keyframes;
     ChunkInfo before = kBeforeRun;
     for (std::size_t index = 0; index < run.trace.chunks().size(); ++index) {
@@ -177,7 +177,7 @@ TEST(Looking, LiveInputsGiveTheRunOfScriptedOnes) {
   for (std::uint32_t seed = 0; seed < 30; ++seed) {
     const Scene scripted = random_game(seed);
     if (scripted.inputs.empty()) continue;
-    const Run run(scripted, {.until = 8, .work = 50'000});
+    const Outcome run(scripted, {.until = 8, .work = 50'000});
     auto bare = std::make_shared<Scene>(scripted);
     bare->inputs.clear();
     MemoryTrace played(bare);
@@ -199,7 +199,7 @@ TEST(Threads, OneAndTwoGiveTheSameRun) {
   const Scene scene = random_gas(1, 1500, 1e-10);
   const auto run_on = [&](std::size_t threads) {
     limit_threads(threads);
-    return history_of(Run(scene, 0.2).trace);
+    return history_of(Outcome(scene, 0.2).trace);
   };
   const History alone = run_on(1);
   EXPECT_GT(alone.epochs.size(), 2U);

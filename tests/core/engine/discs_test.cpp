@@ -27,9 +27,9 @@ TEST(Discs, CollideAlikeAtEveryScale) {
     for (const double second : {1e-12, 1.0, 1e15}) {
       // They meet at t=8.4 along (0.8, 0.6), where equal masses swap that part of the velocity.
       const double speed = metre / second;
-      const Run run(table(100 * metre, {disc(Vec2{10, 50} * metre, {speed, 0}, metre),
-                                        disc(Vec2{20, 51.2} * metre, {}, metre)}),
-                    10 * second);
+      const Outcome run(table(100 * metre, {disc(Vec2{10, 50} * metre, {speed, 0}, metre),
+                                            disc(Vec2{20, 51.2} * metre, {}, metre)}),
+                        10 * second);
       const BodyState struck = run.state(1, 10 * second);
       EXPECT_TRUE(near(struck.velocity / speed, {0.64, 0.48}, 1e-13));
       EXPECT_TRUE(near(struck.position / metre, Vec2{20, 51.2} + Vec2{0.64, 0.48} * 1.6, 1e-12));
@@ -38,7 +38,7 @@ TEST(Discs, CollideAlikeAtEveryScale) {
 }
 
 TEST(Discs, AQueryAtAnEventsTimeSeesEveryEventOfThatInstant) {
-  const Run run(table(100, {disc({10.1, 50}, {0.3, 0}), disc({20, 50}), disc({22, 50})}), 30);
+  const Outcome run(table(100, {disc({10.1, 50}, {0.3, 0}), disc({20, 50}), disc({22, 50})}), 30);
   const std::vector<ReplayedEvent> events = run.events();
   ASSERT_EQ(events.size(), 2U);
   EXPECT_EQ(run.state(2, events[0].time).velocity, (Vec2{0.3, 0}));
@@ -48,7 +48,7 @@ TEST(Discs, AQueryAtAnEventsTimeSeesEveryEventOfThatInstant) {
 TEST(Discs, RoundingDoesNotPileUpOverManyBounces) {
   // Unfolded, the path is a line, which long double follows to 1e-14 or better.
   const double until = 50'000;
-  const Run run(table(1, {disc({0.3, 0.5}, {0.7, 0}, 0.1)}), until);
+  const Outcome run(table(1, {disc({0.3, 0.5}, {0.7, 0}, 0.1)}), until);
   const long double width = 1 - 2.0L * 0.1;
   const long double phase = std::fmod(static_cast<long double>(0.7) * until + 0.3 - 0.1, 2 * width);
   const auto wanted = static_cast<double>(0.1 + (phase < width ? phase : 2 * width - phase));
@@ -57,7 +57,7 @@ TEST(Discs, RoundingDoesNotPileUpOverManyBounces) {
 }
 
 TEST(Discs, AMassRatioCountsTheDigitsOfPi) {
-  const Run run(table(1000, {disc({10, 50}), disc({20, 50}, {-1, 0}, 1, 1e8)}), 100);
+  const Outcome run(table(1000, {disc({10, 50}), disc({20, 50}, {-1, 0}, 1, 1e8)}), 100);
   EXPECT_EQ(run.progress.listed, 31'415U);
 }
 
@@ -69,7 +69,7 @@ TEST(Discs, ABreakOfTouchingDiscsLeavesNoOverlapAtAnyAngle) {
       for (int k = 0; k <= row; ++k)
         scene.bodies.push_back(disc({35 + row * std::sqrt(3.0), 30.0 - row + 2 * k}));
     }
-    const Run run(scene, 40);
+    const Outcome run(scene, 40);
     EXPECT_GT(run.progress.listed, 15U);
     EXPECT_TRUE(keeps_apart_and_inside(run)) << "shot " << shot;
     EXPECT_LT(std::abs(energy_balance(run.trace).relative_drift()), 1e-14);
@@ -82,7 +82,7 @@ TEST(Discs, TwentyFourHitOneAtTheSameInstant) {
     const Vec2 outward = heading(k * pi / 12);
     scene.bodies.push_back(disc(Vec2{50, 50} + outward * 21, -outward));
   }
-  const Run run(scene, 20);
+  const Outcome run(scene, 20);
   EXPECT_TRUE(keeps_apart_and_inside(run, 400));
   const EnergyBalance balance = energy_balance(run.trace);
   EXPECT_LT(std::abs(balance.relative_drift()), 1e-14);
@@ -90,7 +90,7 @@ TEST(Discs, TwentyFourHitOneAtTheSameInstant) {
 }
 
 TEST(Discs, ThatStartOverlappedCollideAtOnceIfTheyApproach) {
-  const Run run(table(100, {disc({50, 50}, {1, 0}), disc({51, 50})}), 1);
+  const Outcome run(table(100, {disc({50, 50}, {1, 0}), disc({51, 50})}), 1);
   EXPECT_TRUE(near(run.state(1, 1), {{52, 50}, {1, 0}}, 0));
 }
 
@@ -105,23 +105,23 @@ TEST(Discs, OneWedgedBetweenWallsStopsTheRunWithItsName) {
 }
 
 TEST(Discs, APointMassPassesThroughDiscsAndWalls) {
-  const Run run(table(10, {disc({1, 5}, {1, 0}, 0), disc({5, 5})}), 20);
+  const Outcome run(table(10, {disc({1, 5}, {1, 0}, 0), disc({5, 5})}), 20);
   EXPECT_TRUE(near(run.state(0, 20), {{21, 5}, {1, 0}}, 0));
 }
 
 TEST(Goal, ACountOfEventsEndsWithTheInstant) {
-  const Run run(table(10, {disc({5, 5}, {1, 1})}), {.listed = 3});
+  const Outcome run(table(10, {disc({5, 5}, {1, 1})}), {.listed = 3});
   EXPECT_EQ(run.stop, Stop::listed);
   EXPECT_EQ(run.progress.listed, 4U);  // Each corner is two.
   EXPECT_EQ(run.progress.covers, 12);
 }
 
 TEST(Goal, ASceneAtRestIsIdle) {
-  EXPECT_EQ(Run(table(10, {disc({5, 5})}), Goal{}).stop, Stop::idle);
+  EXPECT_EQ(Outcome(table(10, {disc({5, 5})}), Goal{}).stop, Stop::idle);
 }
 
 TEST(Gravity, TwoDiscsFallTogetherInKeplersTime) {
-  const Run run(table(100, {disc({45, 50}, {}, 0.5, 1), disc({55, 50}, {}, 1, 3)}, 1), 20);
+  const Outcome run(table(100, {disc({45, 50}, {}, 0.5, 1), disc({55, 50}, {}, 1, 3)}, 1), 20);
   const double share = 1.5 / 10;
   const double time =
       std::sqrt(1000.0 / (2 * 4)) * (std::sqrt(share * (1 - share)) + std::acos(std::sqrt(share)));
@@ -137,22 +137,22 @@ TEST(Gravity, AnEccentricBinaryReturnsAfterEachPeriodAtEveryScale) {
       const Body left = disc(Vec2{4.05, 5} * metre, {0, -speed}, 1e-3 * metre, 0.5);
       const Body right = disc(Vec2{5.95, 5} * metre, {0, speed}, 1e-3 * metre, 0.5);
       const double until = 10 * 2 * pi * second;
-      const Run run(table(10 * metre, {left, right}, metre * metre * metre / (second * second)),
-                    until);
+      const Outcome run(table(10 * metre, {left, right}, metre * metre * metre / (second * second)),
+                        until);
       EXPECT_TRUE(near(run.state(0, until).position / metre, left.position / metre, 1e-12));
     }
   }
 }
 
 TEST(Gravity, TouchingDiscsNeitherSinkNorPart) {
-  const Run run(table(10, {disc({4, 5}), disc({6, 5})}, 1e-3), 10);
+  const Outcome run(table(10, {disc({4, 5}), disc({6, 5})}, 1e-3), 10);
   EXPECT_EQ(run.progress.listed, 0U);
   EXPECT_TRUE(keeps_apart_and_inside(run));
   EXPECT_TRUE(near(run.state(0, 10).position, {4, 5}, 1e-7));
 }
 
 TEST(Gravity, TouchingDiscsOrbitEachOther) {
-  const Run run(table(10, {disc({4, 5}, {0, -0.5}), disc({6, 5}, {0, 0.5})}, 1), 40 * pi);
+  const Outcome run(table(10, {disc({4, 5}, {0, -0.5}), disc({6, 5}, {0, 0.5})}, 1), 40 * pi);
   EXPECT_TRUE(near(run.state(0, 40 * pi).position, {4, 5}, 1e-5));
 }
 
@@ -171,8 +171,8 @@ double error_of_crowd(double gravity_constant, double tolerance) {
   crowd.world.tolerance = tolerance;
   crowd.bodies.push_back(disc({1, 1}, {}, 0, 1e-30));
   const double until = 0.25;
-  const Run exact(few, until);
-  const Run rough(crowd, until);
+  const Outcome exact(few, until);
+  const Outcome rough(crowd, until);
   EXPECT_EQ(rough.state(7, 0), (BodyState{few.bodies[7].position, few.bodies[7].velocity}));
   std::vector<double> errors;
   for (BodyId body = 0; body < 128; body += 4) {

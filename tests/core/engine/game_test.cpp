@@ -13,7 +13,7 @@ namespace {
 
 /// Whether the run has come to rest for good by `time`.
 testing::AssertionResult rests_from(const Scene& scene, double time) {
-  const Run run(scene, {.until = 1e9, .work = 50'000'000});
+  const Outcome run(scene, {.until = 1e9, .work = 50'000'000});
   const std::vector<ReplayedEvent> events = run.events();
   if (run.stop != Stop::until || events.back().time > time) {
     return testing::AssertionFailure() << "an event at t=" << events.back().time;
@@ -22,30 +22,30 @@ testing::AssertionResult rests_from(const Scene& scene, double time) {
     if (run.state(body, time).velocity != Vec2{})
       return testing::AssertionFailure() << "body " << body << " moves";
   }
-  return keeps_apart_and_inside(Run(scene, time));
+  return keeps_apart_and_inside(Outcome(scene, time));
 }
 
 TEST(Bouncing, ABallStopsWhenTheSumOfItsBouncesIsOver) {
   const Scene scene = falling_scene({disc({50, 6})}, 0.5, 0);
-  EXPECT_TRUE(near(Run(scene, 2).state(0, 1.5), {{50, 2.25}, {}}, 1e-13));
+  EXPECT_TRUE(near(Outcome(scene, 2).state(0, 1.5), {{50, 2.25}, {}}, 1e-13));
   EXPECT_TRUE(rests_from(scene, 3));
 }
 
 TEST(Bouncing, FrictionTakesItsShareOfTheNormalImpulse) {
-  const Run run(falling_scene({disc({9, 6}, {10, 0})}, 0.5, 0.2), 1.5);
+  const Outcome run(falling_scene({disc({9, 6}, {10, 0})}, 0.5, 0.2), 1.5);
   EXPECT_TRUE(near(run.state(0, 1.5).velocity, {10 - 0.2 * 15, 0}, 1e-13));
 }
 
 TEST(Bouncing, RestitutionFallsBelowTheSoftSpeed) {
   Scene scene = falling_scene({disc({50, 6})}, 0.8, 0);
   scene.world.soft_speed = 40;
-  EXPECT_NEAR(Run(scene, 1.1).state(0, 1.1).velocity.y, 10 * 0.8 / 4 - 1, 1e-13);
+  EXPECT_NEAR(Outcome(scene, 1.1).state(0, 1.1).velocity.y, 10 * 0.8 / 4 - 1, 1e-13);
 }
 
 TEST(Drag, StopsABodyAfterItsSpeedOverTheDrag) {
   const Scene scene{.world = {.size = {100, 100}, .drag = 0.5},
                     .bodies = {disc({90, 50}, {10, 0})}};
-  const Run run(scene, 1e12);
+  const Outcome run(scene, 1e12);
   EXPECT_NEAR(run.state(0, 4).velocity.x, -10 * std::exp(-2.0), 1e-13);
   EXPECT_TRUE(near(run.state(0, 1e12), {{99 - 11, 50}, {}}, 1e-12));
 }
@@ -72,7 +72,7 @@ TEST(Shapes, EveryPairMeetsWhereGeometrySays) {
            Case{crate, box({30, 51}, {4, 4}), 17, {0, 0}},
            Case{crate, disc({30, 50}), 18, {0, 0}},
        }) {
-    const Run run({.world = {.size = {100, 100}}, .bodies = {pair.moving, pair.obstacle}}, 25);
+    const Outcome run({.world = {.size = {100, 100}}, .bodies = {pair.moving, pair.obstacle}}, 25);
     ASSERT_EQ(run.progress.listed, 1U) << pair.time;
     EXPECT_NEAR(run.events()[0].time, pair.time, 1e-13);
     EXPECT_TRUE(near(run.state(0, 25).velocity, pair.velocity_after, 1e-13)) << pair.time;
@@ -80,7 +80,7 @@ TEST(Shapes, EveryPairMeetsWhereGeometrySays) {
 }
 
 TEST(Shapes, ADiscFallsThroughAGapOfExactlyItsWidth) {
-  const Run run(
+  const Outcome run(
       falling_scene({disc({10.5, 90}), fixed(box({7, 50}, {6, 8})), segment({12, 40}, {12, 80})}, 0,
                     0),
       20);
@@ -90,7 +90,7 @@ TEST(Shapes, ADiscFallsThroughAGapOfExactlyItsWidth) {
 TEST(Wrap, DiscsCollideAcrossTheSeam) {
   Scene scene{.world = {.size = {100, 100}, .boundary = Boundary::wrap},
               .bodies = {disc({98, 50}, {1, 0}), disc({2, 50})}};
-  const Run run(scene, 50);
+  const Outcome run(scene, 50);
   EXPECT_TRUE(near(run.state(0, 50).velocity, {}, 0));
   EXPECT_TRUE(near(run.state(1, 50), {{50, 50}, {1, 0}}, 0));
 }
@@ -98,7 +98,7 @@ TEST(Wrap, DiscsCollideAcrossTheSeam) {
 TEST(Wrap, ABoxSlidesRoundAndRoundOnAFloorAsWideAsTheWorld) {
   Scene scene = falling_scene({box({10, 3}, {2, 2}, {7, 0}), fixed(box({50, 1}, {100, 2}))}, 0, 0);
   scene.world.boundary = Boundary::wrap;
-  EXPECT_TRUE(near(Run(scene, 50).state(0, 50), {{60, 3}, {7, 0}}, 1e-11));
+  EXPECT_TRUE(near(Outcome(scene, 50).state(0, 50), {{60, 3}, {7, 0}}, 1e-11));
 }
 
 TEST(Sliding, TenSegmentsInALineAreOne) {
@@ -107,7 +107,7 @@ TEST(Sliding, TenSegmentsInALineAreOne) {
   Scene scene = falling_scene({disc(top + perpendicular(down) + down)}, 0, 0.25);
   for (int k = 0; k < 10; ++k)
     scene.bodies.push_back(segment(top + down * (7.3 * k), top + down * (7.3 * (k + 1))));
-  const Run run(scene, 5.9);
+  const Outcome run(scene, 5.9);
   const double acceleration = 10 * (0.6 - 0.25 * 0.8);
   const BodyState wanted{scene.bodies[0].position + down * (acceleration * 5.9 * 5.9 / 2),
                          down * (acceleration * 5.9)};
@@ -120,23 +120,23 @@ TEST(Sliding, TenAdjoiningBoxesAreOne) {
     Scene scene = falling_scene({slider}, 0, 0.2);
     for (int k = 0; k < 10; ++k)
       scene.bodies.push_back(fixed(box({13.3 + 6.6 * k, 20.1}, {6.6, 1.4})));
-    const Run run(scene, 10);
+    const Outcome run(scene, 10);
     EXPECT_TRUE(near(run.state(0, 10), {{11 + 15 * 15 / (2 * 0.2 * 10), 21.3}, {}}, 1e-10));
     EXPECT_EQ(run.progress.listed, 0U);
   }
 }
 
 TEST(Sliding, ABoxThatLandsExactlyAtAJointSlidesOn) {
-  const Run run(falling_scene({box({44, 27}, {2, 2}, {5, 0}), fixed(box({55, 20}, {10, 2})),
-                               fixed(box({45, 20}, {10, 2}))},
-                              0, 0),
-                2);
+  const Outcome run(falling_scene({box({44, 27}, {2, 2}, {5, 0}), fixed(box({55, 20}, {10, 2})),
+                                   fixed(box({45, 20}, {10, 2}))},
+                                  0, 0),
+                    2);
   EXPECT_TRUE(near(run.state(0, 2), {{54, 22}, {5, 0}}, 1e-10));
 }
 
 TEST(Sliding, ABallLeavesAPegWhereItsWeightNoLongerBendsItsPath) {
   // From the top at speed v, it leaves at cos(angle) = (2 + v^2 / gR) / 3.
-  const Run run(falling_scene({disc({50, 55}, {1, 0}), fixed(disc({50, 50}, {}, 4))}, 0, 0), 2);
+  const Outcome run(falling_scene({disc({50, 55}, {1, 0}), fixed(disc({50, 50}, {}, 4))}, 0, 0), 2);
   const std::vector<ReplayedEvent> events = run.events();
   ASSERT_EQ(events.back().event.kind, EventKind::fly);
   EXPECT_NEAR(events.back().first_after.position.y, 50 + 5 * (2 + 1.0 / 50) / 3, 1e-8);
@@ -144,10 +144,10 @@ TEST(Sliding, ABallLeavesAPegWhereItsWeightNoLongerBendsItsPath) {
 }
 
 TEST(Sliding, ABallGoesOverAConvexJointWithoutLosingEnergy) {
-  const Run run(falling_scene({disc({49, 51}, {0.5, 0}), segment({10, 50}, {50, 50}),
-                               segment({50, 50}, {90, 40})},
-                              0, 0),
-                5);
+  const Outcome run(falling_scene({disc({49, 51}, {0.5, 0}), segment({10, 50}, {50, 50}),
+                                   segment({50, 50}, {90, 40})},
+                                  0, 0),
+                    5);
   const BodyState end = run.state(0, 5);
   EXPECT_GT(end.position.x, 55);
   EXPECT_NEAR(length_squared(end.velocity) / 2 + 10 * end.position.y, 0.125 + 510, 1e-10);
@@ -156,7 +156,7 @@ TEST(Sliding, ABallGoesOverAConvexJointWithoutLosingEnergy) {
 
 TEST(Sliding, FrictionHoldsABallOnAGentleSlope) {
   const Scene scene = falling_scene({disc({14.6, 37.8}), segment({10, 40}, {50, 10})}, 0, 0.8);
-  EXPECT_TRUE(near(Run(scene, 100).state(0, 100), {{14.6, 37.8}, {}}, 0));
+  EXPECT_TRUE(near(Outcome(scene, 100).state(0, 100), {{14.6, 37.8}, {}}, 0));
 }
 
 TEST(Resting, ABallDrivenIntoACornerOrAVStaysThere) {
@@ -182,7 +182,7 @@ TEST(Resting, AStackOfFiveBoxesStandsUntilItsBaseIsKickedAway) {
   for (Body& body : scene.bodies) body.restitution = 0.2;
   EXPECT_TRUE(rests_from(scene, 5));
   scene.inputs = {{.time = 10, .kick = {20, 0}}};
-  const Run run(scene, 20);
+  const Outcome run(scene, 20);
   EXPECT_TRUE(near(run.state(4, 9).position, {50, 9}, 1e-3));
   EXPECT_TRUE(near(run.state(4, 20), {{50, 7}, {}}, 1e-3));
 }
@@ -215,13 +215,13 @@ TEST(Resting, TwoAttractingInelasticDiscsStopInTouch) {
   scene.world.gravity = {};
   scene.world.gravity_constant = 10;
   EXPECT_TRUE(rests_from(scene, 60));
-  EXPECT_TRUE(near(Run(scene, 60).state(0, 60).position, {49, 50}, 1e-3));
+  EXPECT_TRUE(near(Outcome(scene, 60).state(0, 60).position, {49, 50}, 1e-3));
 }
 
 TEST(Collapse, ThreeInelasticDiscsGoOnTogether) {
   Scene scene = falling_scene({disc({10, 50}, {1, 0}), disc({13, 50}), disc({17, 50})}, 0.05, 0);
   scene.world.gravity = {};
-  EXPECT_TRUE(near(Run(scene, 9).state(1, 9), {{49.0 / 3, 50}, {1.0 / 3, 0}}, 1e-6));
+  EXPECT_TRUE(near(Outcome(scene, 9).state(1, 9), {{49.0 / 3, 50}, {1.0 / 3, 0}}, 1e-6));
 }
 
 Scene platformer(std::vector<Body> level, std::vector<Input> inputs) {
@@ -238,29 +238,29 @@ Input run_at(double time, int direction) {
 Input jump_at(double time) { return {.time = time, .kind = InputKind::jump}; }
 
 TEST(Player, RunsAtItsSpeedDespiteFrictionAndJumpsOnlyFromTheGround) {
-  const Run run(platformer({}, {run_at(1, 1), jump_at(2), jump_at(2.5), run_at(6, 0)}), 10);
+  const Outcome run(platformer({}, {run_at(1, 1), jump_at(2), jump_at(2.5), run_at(6, 0)}), 10);
   EXPECT_TRUE(near(run.state(0, 3), {{18, 6}, {4, 0}}, 1e-12));
   EXPECT_TRUE(near(run.state(0, 10), {{30, 1}, {}}, 1e-11));
 }
 
 TEST(Player, StopsAtAWallAndRunsOnOnceItHasJumpedIt) {
-  const Run run(platformer({fixed(box({30, 1.5}, {20, 3}))}, {run_at(0, 1), jump_at(5)}), 8);
+  const Outcome run(platformer({fixed(box({30, 1.5}, {20, 3}))}, {run_at(0, 1), jump_at(5)}), 8);
   EXPECT_TRUE(near(run.state(0, 4), {{19, 1}, {}}, 1e-12));
   EXPECT_GT(run.state(0, 8).position.x, 29);
   EXPECT_NEAR(run.state(0, 8).position.y, 4, 1e-12);
 }
 
 TEST(Player, RunsUpARamp) {
-  const Run run(platformer({segment({15, 0}, {55, 20})}, {run_at(0, 1)}), 6);
+  const Outcome run(platformer({segment({15, 0}, {55, 20})}, {run_at(0, 1)}), 6);
   EXPECT_TRUE(near(run.state(0, 6), {{34, 11}, {4, 2}}, 1e-10));
 }
 
 TEST(Player, PushesACrateAndJumpsFromOne) {
-  const Run pushing(platformer({box({15, 1}, {2, 2})}, {run_at(0, 1)}), 5);
+  const Outcome pushing(platformer({box({15, 1}, {2, 2})}, {run_at(0, 1)}), 5);
   EXPECT_GT(pushing.state(1, 5).position.x, 25);
   Scene standing = platformer({box({10, 1}, {4, 2})}, {jump_at(0.3)});
   standing.bodies[0].position.y = 3;
-  EXPECT_NEAR(Run(standing, 1.3).state(0, 1.3).position.y, 8, 1e-3);
+  EXPECT_NEAR(Outcome(standing, 1.3).state(0, 1.3).position.y, 8, 1e-3);
 }
 
 TEST(RandomGames, KeepBodiesApartAndGainNoEnergyButByInputsAndHops) {
@@ -269,7 +269,7 @@ TEST(RandomGames, KeepBodiesApartAndGainNoEnergyButByInputsAndHops) {
     const Scene scene = random_game(seed);
     if (scene.world.gravity_constant > 0 && scene.player)
       continue;  // The ledger has no entry for that.
-    const Run run(scene, {.until = 6, .work = 500'000});
+    const Outcome run(scene, {.until = 6, .work = 500'000});
     ended += run.stop == Stop::until ? 1 : 0;
     EXPECT_TRUE(keeps_apart_and_inside(run, 40)) << "seed " << seed;
     const EnergyBalance balance = energy_balance(run.trace);

@@ -51,12 +51,12 @@ struct History {
 };
 
 /// A scene recorded in memory.
-class Run {
+class Outcome {
  public:
-  Run(Scene scene, double until, SimulatorOptions options = {})
-      : Run(std::move(scene), Goal{.until = until}, options) {}
+  Outcome(Scene scene, double until, SimulatorOptions options = {})
+      : Outcome(std::move(scene), Goal{.until = until}, options) {}
 
-  Run(Scene scene, const Goal& goal, SimulatorOptions options = {})
+  Outcome(Scene scene, const Goal& goal, SimulatorOptions options = {})
       : scene_(std::make_shared<const Scene>(std::move(scene))), trace(scene_) {
     Simulator simulator(scene_, &trace, options);
     stop = simulator.advance(goal);
