@@ -115,7 +115,8 @@ class ExcessSearch {
       };
       if (!(length(position) <= within_ * size_)) return excess(false, length(position) / size_);
       double& since = differs_since_[body];
-      since = length(velocity) <= within_ * speed_ ? kInfinity : std::min(since, time);
+      since = std::min(since, time);
+      if (length(velocity) <= within_ * speed_) since = kInfinity;
       if (time >= since + moment_) return excess(true, length(velocity) / speed_);
       look_again_ = std::min(look_again_, since + moment_);
     }

@@ -29,7 +29,7 @@ double squared_speed_integral(Vec2 velocity, std::span<const Vec2> terms, double
 bool is_in_flight(const Scene& scene, const Arcs& arcs, BodyId body) {
   constexpr double kError = 1e-12;
   const World& world = scene.world;
-  if (world.gravity_constant > 0) return true;
+  if (world.gravity_constant > 0 && scene.bodies.size() > 1) return true;
   const Vec2 weight = scene.bodies[body].falls ? world.gravity : Vec2{};
   const Vec2 drag = arcs.line(body).velocity * world.drag;
   const Vec2 found = arcs.terms(body).empty() ? Vec2{} : arcs.terms(body)[0] * 2;

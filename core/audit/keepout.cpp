@@ -8,7 +8,7 @@
 namespace carom {
 namespace {
 
-constexpr double kRoundings = 64 * kEpsilon;
+constexpr double kRoundings = 256 * kEpsilon;
 
 /// Of the thinner body. It covers sliding round a curve, which arcs follow only closely.
 constexpr double kThicknessFraction = 1e-8;

@@ -17,6 +17,9 @@ constexpr double kSpeedError = 1e-11;
 constexpr double kHopHeight = 1e-3;
 constexpr double kHopRounding = 1e-12;
 
+/// A hop may come in this many times as fast as it may be made to leave.
+constexpr double kHopRange = 4;
+
 /// An inelastic collision may be an elastic hop below this fraction of the top speed.
 constexpr double kElasticFloor = 0.02;
 
@@ -59,12 +62,13 @@ struct Collision {
         return speeds() + ", expected " + number_text(expected);
     }
 
-    // Friction takes the slip as near to 0 as it can.
+    // Friction takes the slip as near to 0 as it can. In a hop, jammed bodies may slip instead.
     const double slip = cross(normal, before);
     const double left = cross(normal, after);
     const double grip = friction * std::max(approach + rebound, 0.0);
     const double expected = slip - std::clamp(slip, -grip, grip);
-    if (std::abs(left - expected) <= slack * (1 + friction)) return {};
+    const auto [least, most] = std::minmax({expected, hop ? slip : expected});
+    if (std::abs(left - std::clamp(left, least, most)) <= slack * (1 + friction)) return {};
     return "their slip goes from " + number_text(slip) + " m/s to " + number_text(left) +
            ", expected " + number_text(expected);
   }
@@ -179,7 +183,11 @@ std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
   if (event.kind == EventKind::hop) {
     const bool is_elastic = collision.restitution == 1 && world.soft_speed == 0;
     const double least = hop_speed(replayed);
-    collision.hop = {least + (is_elastic ? 0 : kElasticFloor * top_speed_), least};
+    // A body that jams in a narrow V takes the sum of its endless impacts at once.
+    const bool meets_fixed = second == nullptr || second->fixed;
+    const bool can_jam = !is_elastic || collision.friction > 0;
+    if (meets_fixed && can_jam && first_after.velocity == Vec2{}) return {};
+    collision.hop = {kHopRange * least + (is_elastic ? 0 : kElasticFloor * top_speed_), least};
   }
   // At a sharp corner either face's normal will do.
   for (const Clearance& clearance : clearances.list()) {

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <csignal>
+#include <ctime>
 
 #include "core/errors.hpp"
 #include "core/numbers/number_text.hpp"
@@ -13,6 +14,23 @@ namespace carom {
 namespace {
 
 std::atomic<int> caught_signal = 0;
+std::atomic<std::time_t> caught_at = 0;
+
+/// Ending by the signal itself tells a shell to stop its script too.
+void end_by(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+/// One instant can hold millions of events, so a user who insists ends the program at once. Two
+/// signals in a row are not that: `timeout` sends one to the process and one to its group.
+void catch_signal(int signal) {
+  if (caught_signal.exchange(signal) == 0) {
+    caught_at = std::time(nullptr);
+  } else if (caught_at != 0 && std::time(nullptr) - caught_at >= 2) {
+    end_by(signal);
+  }
+}
 
 Goal goal_of(const Arguments& arguments, const Scene& scene) {
   const std::optional<std::uint64_t> events = arguments.count("--max-events", 1);
@@ -65,18 +83,14 @@ int run(const Arguments& arguments) {
                                 bar.show(status.fraction_done);
                                 return caught_signal == 0;
                               }};
-  for (const int signal : {SIGINT, SIGTERM}) {
-    std::signal(signal, [](int caught) { caught_signal = caught; });
-  }
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, catch_signal);
   const RecordStatus status = resuming ? resume(path, options) : record(scene, path, options);
 
   tell(path + ": " + std::to_string(status.progress.listed) + " events up to t=" +
        number_text(status.progress.covers) + ", in " + std::to_string(status.bytes) + " bytes");
   if (status.interrupted) {
     tell("interrupted; the trace is good, and `carom record --resume` carries it on");
-    // Ending by the signal tells a shell to stop its script too.
-    std::signal(caught_signal, SIG_DFL);
-    std::raise(caught_signal);
+    end_by(caught_signal);
   }
   return kExitDone;
 }
