@@ -178,7 +178,9 @@ std::string bash_completion(std::span<const Command> commands) {
   std::string first_words = "--help --version";
   for (const auto& [first, seconds] : second_words) {
     first_words += " " + first;
-    if (!seconds.empty()) cases += "    \"" + first + " \"*) words=\"" + seconds + "\" ;;\n";
+    if (seconds.empty()) continue;
+    cases += "    \"" + first + " \"*) ";
+    cases += "words=\"" + seconds + "\" ;;\n";
   }
   return "# Completion of carom for bash, made by `carom completion`.\n_carom() {\n"
          "  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words=\n"

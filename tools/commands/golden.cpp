@@ -53,32 +53,38 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
   return !way.empty() && *way.begin() != "..";
 }
 
-/// Prints the counts, writes --junit, and returns the exit status.
-int conclude(const Arguments& arguments, const std::vector<GoldenResult>& results) {
-  std::map<Outcome, int> counts;
-  int status = kExitDone;
-  for (const GoldenResult& result : results) {
-    ++counts[result.outcome];
-    status = std::max(status, result.status);
+/// Prints each result that is news, and at the end the counts.
+class Tally {
+ public:
+  void add(const std::string& verdict, const GoldenResult& result) {
+    results_.push_back(result);
+    ++counts_[{result.outcome, verdict}];
+    if (result.outcome == Outcome::same) return;
+    print(verdict + ": " + result.name + ": " + result.summary + "\n" + result.details);
+    flush_output();
   }
-  std::string line;
-  for (const auto& [outcome, count] : counts) {
-    line += (line.empty() ? "" : ", ") + std::to_string(count) + " " + outcome_name(outcome);
-  }
-  print(line + "\n");
-  if (const std::optional<std::string> path = arguments.text("--junit")) {
-    std::ofstream file(*path);
-    file << junit_report(*arguments.text("DIR"), results) << std::flush;
-    if (!file) throw IoError(*path + ": cannot write: " + std::strerror(errno));
-  }
-  return status;
-}
 
-void print_result(const std::string& verdict, const GoldenResult& result) {
-  if (result.outcome == Outcome::same) return;
-  print(verdict + ": " + result.name + ": " + result.summary + "\n" + result.details);
-  flush_output();
-}
+  [[nodiscard]] double size() const { return static_cast<double>(results_.size()); }
+
+  /// Also writes --junit. Returns the exit status.
+  [[nodiscard]] int conclude(const Arguments& arguments) const {
+    std::string line;
+    for (const auto& [kind, count] : counts_) {
+      line += (line.empty() ? "" : ", ") + std::to_string(count) + " " + kind.second;
+    }
+    print(line + "\n");
+    if (const std::optional<std::string> path = arguments.text("--junit")) {
+      std::ofstream file(*path);
+      file << junit_report(*arguments.text("DIR"), results_) << std::flush;
+      if (!file) throw IoError(*path + ": cannot write: " + std::strerror(errno));
+    }
+    return std::ranges::max_element(results_, {}, &GoldenResult::status)->status;
+  }
+
+ private:
+  std::vector<GoldenResult> results_;
+  std::map<std::pair<Outcome, std::string>, int> counts_;
+};
 
 int check(const Arguments& arguments) {
   const fs::path folder = *arguments.text("DIR");
@@ -88,7 +94,7 @@ int check(const Arguments& arguments) {
   if (!arguments.has("--keep")) scratch.emplace(fs::temp_directory_path(), "carom-golden-");
   const fs::path keep = scratch ? scratch->path() : fs::absolute(*arguments.text("--keep"));
 
-  std::vector<GoldenResult> results;
+  Tally tally;
   ProgressBar bar("checking");
   for (const GoldenCase& golden : cases) {
     const fs::path fresh = keep / (golden.name + ".carom");
@@ -96,17 +102,17 @@ int check(const Arguments& arguments) {
       throw InputError("--keep: found " + keep.string() + ", expected a folder apart from " +
                        folder.string() + ", which a check never writes into");
     }
-    GoldenResult& result = results.emplace_back(check_golden_case(golden, fresh, options));
+    GoldenResult result = check_golden_case(golden, fresh, options);
     if (result.outcome == Outcome::changed) {
       result.details += "to see both: carom view " + shell_word(fs::absolute(golden.trace)) + " " +
                         shell_word(fresh) + " --at " + number_text(result.time) + "\n";
     } else if (result.outcome != Outcome::same && is_trace_file(fresh)) {
       result.details += "to see the new run: carom view " + shell_word(fresh) + "\n";
     }
-    print_result(outcome_name(result.outcome), result);
-    bar.show(static_cast<double>(results.size()) / static_cast<double>(cases.size()));
+    tally.add(outcome_name(result.outcome), result);
+    bar.show(tally.size() / static_cast<double>(cases.size()));
   }
-  const int status = conclude(arguments, results);
+  const int status = tally.conclude(arguments);
   if (status == kExitDifferent) tell("to accept this: carom golden update " + shell_word(folder));
   return status;
 }
@@ -114,7 +120,9 @@ int check(const Arguments& arguments) {
 /// Makes the folder agree with a result. Returns what was done.
 std::string accept(const GoldenCase& golden, const fs::path& fresh, GoldenResult& result) {
   result.details.clear();
-  if (result.outcome == Outcome::same || result.outcome == Outcome::failed) return "failed";
+  if (result.outcome == Outcome::same || result.outcome == Outcome::failed) {
+    return outcome_name(result.outcome);
+  }
   if (fs::exists(golden.trace) && !is_trace_file(golden.trace)) {
     fs::remove(fresh);
     result.outcome = Outcome::failed;
@@ -129,7 +137,8 @@ std::string accept(const GoldenCase& golden, const fs::path& fresh, GoldenResult
     return "orphaned";
   }
   fs::rename(fresh, golden.trace);
-  if (result.outcome != Outcome::missing) return "updated";
+  if (result.outcome == Outcome::changed) return "updated";
+  if (result.outcome == Outcome::damaged) return "replaced";
   result.summary = golden.trace.string();
   return "added";
 }
@@ -140,15 +149,15 @@ int update(const Arguments& arguments) {
   const std::vector<GoldenCase> cases = find_golden_cases(folder);
   // On the same disk, so that each trace is replaced in one step.
   const ScratchFolder scratch(folder, ".carom-update-");
-  std::vector<GoldenResult> results;
+  Tally tally;
   ProgressBar bar("updating");
   for (const GoldenCase& golden : cases) {
     const fs::path fresh = scratch.path() / "new.carom";
-    GoldenResult& result = results.emplace_back(check_golden_case(golden, fresh, options));
-    print_result(accept(golden, fresh, result), result);
-    bar.show(static_cast<double>(results.size()) / static_cast<double>(cases.size()));
+    GoldenResult result = check_golden_case(golden, fresh, options);
+    tally.add(accept(golden, fresh, result), result);
+    bar.show(tally.size() / static_cast<double>(cases.size()));
   }
-  return conclude(arguments, results);
+  return tally.conclude(arguments);
 }
 
 std::vector<Option> common_options() {
