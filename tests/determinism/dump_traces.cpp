@@ -17,11 +17,7 @@ int main(int count, char** words) try {
     const TraceReader trace(path);
     RunHash hash;
     for (std::size_t index = 0; index < trace.chunks().size(); ++index) {
-      if (trace.chunks()[index].kind == ChunkKind::keyframe) {
-        hash.write(*trace.keyframe(index));
-      } else {
-        hash.write(*trace.stretch(index));
-      }
+      if (trace.chunks()[index].kind == ChunkKind::stretch) hash.write(*trace.stretch(index));
     }
     const std::string name = std::filesystem::path(path).stem();
     std::cout << name << ' ' << hash.value() << '\n';

@@ -88,8 +88,8 @@ int main(int count, char** words) try {
   const auto results = run_every_way(runs);
   std::cout << results.front().second;
   for (const auto& [way, hashes] : results) {
-    if (hashes != results.front().second) throw std::runtime_error(way + " differs:\n" + hashes);
     std::cerr << ' ' << way;
+    if (hashes != results.front().second) throw std::runtime_error(" differs:\n" + hashes);
   }
   std::cerr << '\n';
   return 0;

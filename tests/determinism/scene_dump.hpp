@@ -77,46 +77,37 @@ inline Scene read_scene(std::istream& in) {
   return scene;
 }
 
-/// Hashes every bit of the chunks that it is given.
+/// Hashes every bit of a run's epochs and events. Like `carom diff`, it is blind to where chunks
+/// are cut and to keyframes, which follow from the rest.
 class RunHash final : public ChunkSink {
  public:
-  void write(Keyframe keyframe) override {
-    add(keyframe.progress, keyframe.time, keyframe.positions, keyframe.residues,
-        keyframe.velocities, keyframe.carry);
-  }
+  void write(Keyframe /*keyframe*/) override {}
+
   void write(Stretch stretch) override {
-    add(stretch.progress, stretch.epoch_start, stretch.epochs, stretch.events, stretch.terms);
+    for (const Epoch& epoch : stretch.epochs) {
+      mix(epochs_, {epoch.elapsed, epoch.start.high, epoch.start.low});
+      for (const Vec2 kick : epoch.kicks) mix(epochs_, {kick.x, kick.y});
+      for (const Vec2 term : epoch.terms) mix(epochs_, {term.x, term.y});
+    }
+    for (const auto& [offset, change, first, second, kind] : stretch.events) {
+      mix(events_, {offset, change.x, change.y, static_cast<double>(first),
+                    static_cast<double>(second), static_cast<double>(static_cast<int>(kind))});
+    }
+    for (const Vec2 term : stretch.terms) mix(terms_, {term.x, term.y});
   }
 
-  [[nodiscard]] std::uint64_t value() const { return value_; }
+  [[nodiscard]] std::uint64_t value() const { return epochs_ ^ events_ ^ terms_; }
 
  private:
-  template <class... Values>
-  void add(const Values&... values) {
-    (mix(values), ...);
-  }
-  void mix(std::uint64_t bits) { value_ = std::rotl((value_ ^ bits) * 0x9E3779B97F4A7C15, 29); }
-  void mix(std::uint32_t number) { mix(std::uint64_t{number}); }
-  void mix(double number) { mix(std::bit_cast<std::uint64_t>(number)); }
-  void mix(Vec2 vector) { add(vector.x, vector.y); }
-  void mix(DoubleDouble number) { add(number.high, number.low); }
-  void mix(const Progress& progress) {
-    add(progress.covers, progress.listed, progress.events, progress.epochs);
-  }
-  void mix(const Epoch& epoch) {
-    add(epoch.position, epoch.elapsed, epoch.start, epoch.kicks, epoch.terms);
-  }
-  void mix(const Event& event) {
-    add(event.offset, event.change, event.first, event.second,
-        static_cast<std::uint32_t>(event.kind));
-  }
-  template <class Value>
-  void mix(const std::vector<Value>& values) {
-    mix(std::uint64_t{values.size()});
-    for (const Value& value : values) mix(value);
+  static void mix(std::uint64_t& hash, std::initializer_list<double> numbers) {
+    for (const double number : numbers) {
+      hash = std::rotl((hash ^ std::bit_cast<std::uint64_t>(number)) * 0x9E3779B97F4A7C15, 29);
+    }
   }
 
-  std::uint64_t value_ = 1;
+  std::uint64_t epochs_ = 1;
+  std::uint64_t events_ = 2;
+  std::uint64_t terms_ = 4;
 };
 
 }  // namespace carom
