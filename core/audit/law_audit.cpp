@@ -13,8 +13,9 @@ namespace {
 /// The error allowed in a velocity, as a fraction of the speeds that it was made from.
 constexpr double kSpeedError = 1e-11;
 
-/// A hop may be this high, as a fraction of a typical radius and of the coordinates.
-constexpr double kHopHeight = 1e-3;
+/// A hop may be this high, as a fraction of a typical radius and of the coordinates. Those at the
+/// bottom of a deep pile come near it.
+constexpr double kHopHeight = 1e-2;
 constexpr double kHopRounding = 1e-12;
 
 /// A hop may come in this many times as fast as it may be made to leave.
