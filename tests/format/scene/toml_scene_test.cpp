@@ -155,6 +155,7 @@ TEST(TomlScene, IsRecognisedWithoutItsName) {
 TEST(TomlScene, RefusesWithTheLineAndTheCause) {
   const std::string world = "[world]\nsize = [10, 10]\n";
   const std::string ball = world + "[[body]]\nposition = [5, 5]\nradius = 1\n";
+  const std::string fixed = ball + "fixed = true\n";
   const std::string input = "[[input]]\ntime = 1\nbody = 0\n";
   const std::string wrap = world + "boundary = 'wrap'\n";
   const std::string segment = world + "[[body]]\nshape = 'segment'\nfrom = [1, 1]\n";
@@ -190,7 +191,7 @@ TEST(TomlScene, RefusesWithTheLineAndTheCause) {
            {ball + input + "run = 2\n", "f.toml:9: found run = 2, expected -1, 0 or 1"},
            {ball + input + "run = 1\n", "f.toml:9: found `run` without a speed"},
            {ball + input + "jump = true\n", "f.toml:9: found `jump` without a speed"},
-           {ball + "fixed = true\n" + input + "kick = [1, 0]\n", "f.toml:9: found body = 0, which"},
+           {fixed + input + "kick = [1, 0]\n", "f.toml:9: found body = 0, which"},
            {ball + input + "kick = [1, 0]\n[[input]]\ntime = 0\nbody = 3\nkick = [1, 0]\n",
             "f.toml:12: found body = 3, expected an index from 0 to 0"},
            {ball + "[player]\nbody = 1\n", "f.toml:7: found body = 1"},
