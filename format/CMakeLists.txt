@@ -9,6 +9,8 @@ set(CAPNPC_SRC_PREFIX ${CMAKE_CURRENT_SOURCE_DIR}/trace)
 set(CAPNPC_OUTPUT_DIR ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${CAPNPC_OUTPUT_DIR})
 capnp_generate_cpp(schema_source schema_header trace/trace.capnp)
+set_source_files_properties(${schema_source} PROPERTIES
+  COMPILE_OPTIONS "-include;format/trace/capnp_shim.hpp")
 
 carom_sources(sources .)
 list(FILTER sources EXCLUDE REGEX /library/carom\\.cpp$)

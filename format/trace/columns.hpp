@@ -1,7 +1,8 @@
 #pragma once
 
+#include "format/trace/capnp_shim.hpp"
+
 #include <capnp/message.h>
-#include <capnp/serialize.h>
 
 #include <bit>
 #include <cstdint>
