@@ -43,3 +43,8 @@ if(TARGET carom-view AND TARGET carom)
   target_compile_definitions(viewer_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom>")
   add_dependencies(viewer_tests carom carom-view)
 endif()
+
+# tests/install/run builds this outside the tree. Here it is only compiled, so that it is linted too.
+add_library(install_consumer OBJECT install/consumer/main.cpp)
+carom_configure(install_consumer)
+target_link_libraries(install_consumer PRIVATE carom::carom)

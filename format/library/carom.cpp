@@ -51,7 +51,7 @@ Event to_public(const carom::Scene& scene, const ReplayedEvent& replayed) {
 
 }  // namespace
 
-struct [[gnu::visibility("hidden")]] Scene::Data : LoadedScene {};
+struct Scene::Data : LoadedScene {};
 
 Scene::Scene(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 
@@ -83,7 +83,7 @@ void Scene::record(const std::string& path, double until, std::optional<double> 
   });
 }
 
-struct [[gnu::visibility("hidden")]] Trace::Data {
+struct Trace::Data {
   explicit Data(const std::string& path) : reader(path), replay(reader) {}
 
   void check_not_cut_before(double time) const {
