@@ -76,8 +76,7 @@ HWY_INLINE Lanes contact_offsets(const Line& own, const Line* lines, const BodyI
   const Lanes reach_squared = reach * reach;
   const Lanes miss = dx * uy - dy * ux;
   const Lanes discriminant = (ux * ux + uy * uy) * reach_squared - miss * miss;
-  const Lanes wait =
-      ((dx * dx + dy * dy) - reach_squared) / (hn::Sqrt(hn::Abs(discriminant)) - closing);
+  const Lanes wait = ((dx * dx + dy * dy) - reach_squared) / (hn::Sqrt(discriminant) - closing);
   const Lanes span = hn::Set(tag, grid.span);
   const auto hits = hn::And(closing<hn::Zero(tag), discriminant> hn::Zero(tag));
   return hn::IfThenElse(hits, ((start + wait) + span) - span, hn::Set(tag, kInfinity));
@@ -99,15 +98,28 @@ EarliestLine earliest_line(const Line& own, const Line* lines, std::span<const B
     index = index + hn::Set(tag, kWidth);
   }
   const Lanes least = hn::MinOfLanes(tag, best);
-  const auto winners = best == least;
+  const auto winners = hn::And(best == least, best < hn::Set(tag, kInfinity));
   const double winner = hn::GetLane(hn::MaxOfLanes(tag, hn::IfThenElseZero(winners, best_index)));
-  return {hn::GetLane(least), static_cast<std::uint32_t>(winner),
-          hn::CountTrue(tag, winners) + hn::CountTrue(tag, runner_up == least) > 1};
+  return {
+      hn::GetLane(least), static_cast<std::uint32_t>(static_cast<int>(winner)),
+      hn::CountTrue(tag, winners) + hn::CountTrue(tag, hn::And(winners, runner_up == least)) > 1};
 }
 
 #endif
 
-EarliestLineSearch chosen_search() { return &earliest_line; }
+HWY_FLATTEN double bounce(Arcs& arcs, BodyId a, BodyId b, double offset) {
+  arcs.advance_line(a, offset);
+  arcs.advance_line(b, offset);
+  const Line& first = arcs.line(a);
+  const Line& second = arcs.line(b);
+  const Vec2 apart = second.position - first.position;
+  if (!approaching(apart, first.velocity, second.velocity)) return 0;
+  const double push = -2 * dot(apart, second.velocity - first.velocity) / length_squared(apart);
+  arcs.bounce(a, b, push);
+  return push;
+}
+
+LineKernels chosen_kernels() { return {&earliest_line, &bounce}; }
 
 }  // namespace
 }  // namespace carom::HWY_NAMESPACE
@@ -116,9 +128,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace carom {
 
-HWY_EXPORT(chosen_search);
+HWY_EXPORT(chosen_kernels);
 
-EarliestLineSearch earliest_line_search() { return HWY_DYNAMIC_DISPATCH(chosen_search)(); }
+LineKernels line_kernels() { return HWY_DYNAMIC_DISPATCH(chosen_kernels)(); }
 
 }  // namespace carom
 #endif

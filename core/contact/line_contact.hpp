@@ -73,16 +73,23 @@ struct EarliestLine {
   bool tied = false;        ///< Another may be as early.
 };
 
-/// How many discs `EarliestLineSearch` tests at a time, at most.
+/// How many discs `LineKernels::earliest` tests at a time, at most.
 inline constexpr std::uint32_t kLineBatch = 4;
 
-/// Tests the disc `own` against the `lines` named by `others`, a vector at a time. The list must be
-/// readable up to a multiple of `kLineBatch`, and padded with the index of `own`. The result
-/// equals that of `line_contact` if it is not `tied` and is later than every `since`.
-using EarliestLineSearch = EarliestLine (*)(const Line& own, const Line* lines,
-                                            std::span<const BodyId> others, TimeGrid grid);
+/// The inner loops of a gas, compiled for each instruction set. All give the same bits.
+struct LineKernels {
+  /// Tests the disc `own` against the `lines` named by `others`, a vector at a time. The list must
+  /// be readable up to a multiple of `kLineBatch`, and padded with the index of `own`. The result
+  /// equals that of `line_contact` if it is not `tied` and is later than every `since`.
+  EarliestLine (*earliest)(const Line& own, const Line* lines, std::span<const BodyId> others,
+                           TimeGrid grid);
 
-/// The search for this processor.
-[[nodiscard]] EarliestLineSearch earliest_line_search();
+  /// Advances two discs to `offset` and, if they approach, bounces them elastically. Returns the
+  /// push, or 0. It is here so that its fused multiply-adds are instructions and not calls.
+  double (*bounce)(Arcs& arcs, BodyId a, BodyId b, double offset);
+};
+
+/// The kernels for this processor.
+[[nodiscard]] LineKernels line_kernels();
 
 }  // namespace carom

@@ -17,7 +17,12 @@ constexpr double kOrbitShare = 0.25;
 /// Lines cost far less than parabolas, so they are taken even for epochs this much shorter.
 constexpr double kLineDiscount = 0.75;
 
+/// Bounds on the relative error of the field. Gravity steers the bodies if it changes their speeds
+/// by more than `kSteeringShare` in an epoch; a coarse field would then show as drift of the
+/// energy.
 constexpr double kCoarsestField = 1e-2;
+constexpr double kCoarsestSteeringField = 5e-4;
+constexpr double kSteeringShare = 1e-6;
 constexpr double kFinestField = 1e-13;
 
 /// The size of some quantity over a crowd.
@@ -56,7 +61,7 @@ Vec2 rounded(Vec2 value, double quantum) {
 /// corrects the last epoch's velocity to the mean of the accelerations at its ends.
 class FieldDynamics final : public Dynamics {
  public:
-  FieldDynamics(double tolerance, std::size_t bodies) : tolerance_(tolerance), previous_(bodies) {}
+  FieldDynamics(double tolerance, std::size_t bodies) : tolerance_(tolerance), bodies_(bodies) {}
 
   EpochPlan plan(const Stage& stage, double longest, double elapsed) override {
     const double error = tolerance_ * stage.typical_size();
@@ -93,6 +98,7 @@ class FieldDynamics final : public Dynamics {
     carry.transfer(field_error_);
     field_error_ = std::clamp(field_error_, kFinestField, kCoarsestField);
     if (last_ != Last::parabolas) return;
+    previous_.resize(bodies_);
     for (Vec2& acceleration : previous_) carry.transfer(acceleration);
   }
 
@@ -102,15 +108,16 @@ class FieldDynamics final : public Dynamics {
   Field field_of(const Stage& stage) {
     const World& world = stage.world();
     if (strengths_.empty()) {
+      strengths_.reserve(bodies_);
       for (const Body& body : stage.scene().bodies) {
         strengths_.push_back(world.gravity_constant * body.mass);
       }
     }
-    positions_.resize(stage.size());
+    std::vector<Vec2> positions(stage.size());
     for (BodyId slot = 0; slot < stage.size(); ++slot) {
-      positions_[stage.ids()[slot]] = stage.arcs.line(slot).position;
+      positions[stage.ids()[slot]] = stage.arcs.line(slot).position;
     }
-    Field field = gravity_field({positions_, strengths_, world.softening}, field_error_);
+    Field field = gravity_field({positions, strengths_, world.softening}, field_error_);
     for (BodyId id = 0; id < stage.size() && !stage.is_plain(); ++id) {
       if (stage.is_fixed(id)) field.accelerations[id] = {};
     }
@@ -148,9 +155,16 @@ class FieldDynamics final : public Dynamics {
     // the forces change in an epoch, or for parabolas its square.
     const double change = (jerk.rms() + snap.rms() * length) * length / acceleration.rms();
     const double field_error = straight ? change / 16 : change * change / 256;
-    return {
-        length, straight,
-        field_error > 0 ? std::clamp(field_error, kFinestField, kCoarsestField) : kCoarsestField};
+    const bool steers = acceleration.rms() * length > kSteeringShare * stage.frame.typical_speed;
+    const double coarsest = steers ? kCoarsestSteeringField : kCoarsestField;
+    return {length, straight,
+            field_error > 0 ? std::clamp(field_error, kFinestField, coarsest) : coarsest};
+  }
+
+  /// An epoch may be far shorter than the tolerance allows. Rounding to the tolerance alone would
+  /// then lose the whole acceleration.
+  [[nodiscard]] double precision_of(const Field& field, BodyId id) const {
+    return 4 * field_error_ * max_norm(field.accelerations[id]);
   }
 
   std::vector<Vec2> kicks(const Stage& stage, const Field& field, const Step& step, double elapsed,
@@ -164,7 +178,7 @@ class FieldDynamics final : public Dynamics {
       Vec2 kick = field.accelerations[id] * owed;
       if (last_ == Last::parabolas)
         kick += (field.accelerations[id] - previous_[id]) * (elapsed / 2);
-      result[id] = rounded(kick, quantum);
+      result[id] = rounded(kick, std::min(quantum, step.length * precision_of(field, id)));
     }
     return result;
   }
@@ -175,9 +189,10 @@ class FieldDynamics final : public Dynamics {
     const std::size_t count = drag > 0 ? kDragTerms : 1;
     const double quantum = error / (plan.horizon * plan.horizon) / 256;
     std::vector<Vec2> result(count * stage.size());
+    previous_.resize(bodies_);
     for (BodyId id = 0; id < stage.size(); ++id) {
       const BodyId slot = stage.slot_of(id);
-      previous_[id] = rounded(field.accelerations[id], quantum);
+      previous_[id] = rounded(field.accelerations[id], std::min(quantum, precision_of(field, id)));
       const Vec2 kick = plan.kicks.empty() ? Vec2{} : plan.kicks[id];
       fill_flight_terms(std::span(result).subspan(id * count, count),
                         stage.arcs.line(slot).velocity + kick, previous_[id] + stage.pull(slot),
@@ -187,12 +202,12 @@ class FieldDynamics final : public Dynamics {
   }
 
   double tolerance_;
+  std::size_t bodies_;
   Last last_ = Last::none;
   double kicked_ahead_ = 0;  ///< How far into the last epoch its kick reached.
   double field_error_ = kCoarsestField;
   std::vector<Vec2> previous_;  ///< The accelerations of the last epoch's parabolas.
   std::vector<double> strengths_;
-  std::vector<Vec2> positions_;
 };
 
 }  // namespace

@@ -30,39 +30,45 @@ void Detector::open_epoch() {
   for (BodyId body = 0; body < stage_->size(); ++body) note_change(body);
 }
 
-Appointment Detector::next_on_line(BodyId body, double now) const {
-  const std::span<const Line> lines = stage_->arcs.lines();
+Forecast Detector::next_on_line(BodyId body, double now) const {
+  const Line* const lines = stage_->arcs.lines().data();
   const Line& line = lines[body];
   const Home& home = neighbours_->home(body);
-  const std::span<const BodyId> others = neighbours_->of(body).ids();
-  Appointment best{.body = body};
-  if (home.skin == 0) {  // Not solid.
-    if (boundary_ == Boundary::wrap) consider_sides_on_line(best);
-    return best;
-  }
-  const EarliestLine pair = earliest_line_(line, lines.data(), others, stage_->frame.grid);
-
+  double skin_exit = kInfinity;
   if (const double speed_squared = length_squared(line.velocity);
-      speed_squared > 0 && home.skin < kInfinity) {
+      speed_squared > 0 && home.skin > 0 && home.skin < kInfinity) {
     const Vec2 strayed = (line.position - home.centre) + line.velocity * (now - line.since);
     const double outward = dot(strayed, line.velocity);
-    const double room = std::max(0.0, home.skin * home.skin - length_squared(strayed));
-    best.offset =
+    const double room = std::max(home.skin * home.skin - length_squared(strayed), 0.0);
+    skin_exit =
         now + (std::sqrt(outward * outward + speed_squared * room) - outward) / speed_squared;
   }
-  const bool near_side = boundary_ != Boundary::open && neighbours_->near_side(body);
-  if (near_side) consider_sides_on_line(best);
-
-  const bool across_seams = near_side && boundary_ == Boundary::wrap;
-  const bool needs_order = (pair.tied || pair.offset == best.offset) && pair.offset < kInfinity;
-  if (needs_order || pair.offset <= now || across_seams || checking_) [[unlikely]] {
-    consider_each_line(best, across_seams);
-    return best;
+  const std::span<const BodyId> others = neighbours_->of(body).ids();
+  const EarliestLine pair = kernels_.earliest(line, lines, others, stage_->frame.grid);
+  if (pair.tied || pair.offset <= now || checking_ || home.skin == 0 ||
+      neighbours_->near_side(body)) [[unlikely]] {
+    return next_on_line_with_care(body, now, skin_exit, pair);
   }
-  const BodyId partner = others.data()[pair.index];
-  best.partner = pair.offset < best.offset ? partner : best.partner;
-  best.offset = std::min(best.offset, pair.offset);
-  return best;
+  const BodyId leaves = pair.offset < skin_exit ? 0 : ~BodyId{0};  // A mask, to spare a branch.
+  return {std::min(pair.offset, skin_exit),
+          (others.data()[pair.index] & ~leaves) | (kLeavesSkin & leaves)};
+}
+
+/// Adds the sides of the world, and the order of events at one instant.
+Forecast Detector::next_on_line_with_care(BodyId body, double now, double skin_exit,
+                                          EarliestLine pair) const {
+  Appointment best(skin_exit, body, kLeavesSkin);
+  const bool solid = neighbours_->home(body).skin > 0;
+  const bool near_side = !solid || neighbours_->near_side(body);
+  const bool across_seams = near_side && boundary_ == Boundary::wrap;
+  if (across_seams || (near_side && solid && boundary_ == Boundary::walls))
+    consider_sides_on_line(best);
+  if (pair.tied || pair.offset <= now || across_seams || checking_) {
+    consider_each_line(best, across_seams);
+  } else if (pair.offset < kInfinity) {
+    consider(best, pair.offset, neighbours_->of(body).ids()[pair.index]);
+  }
+  return {best.offset, best.partner};
 }
 
 void Detector::consider_sides_on_line(Appointment& best) const {
@@ -134,10 +140,10 @@ inline std::optional<Vec2> Detector::fall_of(BodyId body) const {
   return terms.empty() ? Vec2{} : terms.front();
 }
 
-Appointment Detector::next_on_curve(BodyId body, double now) {
+Forecast Detector::next_on_curve(BodyId body, double now) {
   const Footing* const footing = stage_->is_plain() ? nullptr : &stage_->footings[body];
   const bool solid = neighbours_->home(body).skin > 0;
-  Appointment best{.offset = solid ? skin_exit_on_curve(body, now) : kInfinity, .body = body};
+  Appointment best(solid ? skin_exit_on_curve(body, now) : kInfinity, body, kLeavesSkin);
   if (footing != nullptr) consider(best, footing->arc_end, kArcEnds);
 
   // Discs that fall alike have a closed form. They go first, since an early contact with one of
@@ -174,7 +180,7 @@ Appointment Detector::next_on_curve(BodyId body, double now) {
       if (meet || checking_) consider_pair_on_curve(best, other, image);
     }
   }
-  return best;
+  return {best.offset, best.partner};
 }
 
 void Detector::consider_sides_on_curve(Appointment& best) {

@@ -28,7 +28,7 @@ class Detector {
   }
 
   /// For a body that is not fixed.
-  [[nodiscard]] Appointment next_event(BodyId body, double now) {
+  [[nodiscard]] Forecast next_event(BodyId body, double now) {
     return straight_ ? next_on_line(body, now) : next_on_curve(body, now);
   }
 
@@ -47,11 +47,13 @@ class Detector {
     if (offset <= best.offset && agenda_->before(candidate, best)) best = candidate;
   }
 
-  [[nodiscard]] Appointment next_on_line(BodyId body, double now) const;
+  [[nodiscard]] Forecast next_on_line(BodyId body, double now) const;
+  [[nodiscard]] Forecast next_on_line_with_care(BodyId body, double now, double skin_exit,
+                                                EarliestLine pair) const;
   void consider_sides_on_line(Appointment& best) const;
   void consider_each_line(Appointment& best, bool across_seams) const;
 
-  [[nodiscard]] Appointment next_on_curve(BodyId body, double now);
+  [[nodiscard]] Forecast next_on_curve(BodyId body, double now);
   [[nodiscard]] std::optional<Vec2> fall_of(BodyId body) const;
   [[nodiscard]] double arc_end(BodyId body) const;
   [[nodiscard]] Sweep sweep_of(BodyId body) const;
@@ -68,7 +70,7 @@ class Detector {
   bool only_discs_;
   Boundary boundary_;
   std::vector<Vec2> images_;  ///< The copies of the world that a body can meet; itself first.
-  EarliestLineSearch earliest_line_ = earliest_line_search();
+  LineKernels kernels_ = line_kernels();
   bool straight_ = false;
   std::vector<Sweep> sweeps_;
   std::vector<BodyId> curved_partners_;

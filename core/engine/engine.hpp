@@ -48,8 +48,10 @@ class Simulator::Engine {
   /// Runs the events up to the offset `limit`, or until `goal` or the epoch's end calls for a look.
   /// Returns whether it got through them all.
   [[nodiscard]] bool run_events(double limit, const Goal& goal);
-  void prefetch() const;
-  void foresee(BodyId body) { agenda_.set(detector_.next_event(body, now_), stage_.frame.horizon); }
+  void look_ahead() const;
+  void foresee(BodyId body) {
+    agenda_.set(body, detector_.next_event(body, now_), stage_.frame.horizon);
+  }
   void rehome(BodyId body);
   void bounce(BodyId a, BodyId b);
   void resolve(const Appointment& appointment);
@@ -61,6 +63,7 @@ class Simulator::Engine {
   Neighbours neighbours_;
   Agenda agenda_;
   Detector detector_;
+  LineKernels kernels_ = line_kernels();
   Rules rules_;
   std::unique_ptr<Dynamics> dynamics_;
   std::vector<Input> inputs_;

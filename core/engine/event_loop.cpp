@@ -6,6 +6,7 @@
 #include "core/engine/engine.hpp"
 #include "core/errors.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/schedule/prefetch.hpp"
 
 namespace carom {
 namespace {
@@ -27,6 +28,9 @@ constexpr std::uint64_t kWedgedBatches = 16;
 /// With fewer bodies, their data stays in the cache by itself.
 constexpr std::uint32_t kPrefetchFrom = 2048;
 
+/// As many as the first cache line of a list holds.
+constexpr int kPrefetchedNeighbours = 12;
+
 std::string name_of(const Stage& stage, BodyId partner) {
   constexpr std::array<const char*, 4> kWalls{"left", "right", "bottom", "top"};
   if (is_wall(partner)) return std::string("the ") + kWalls[partner - kLeftWall] + " wall";
@@ -43,7 +47,7 @@ bool Simulator::Engine::run_events(double limit, const Goal& goal) {
     now_ = next.offset;
     ++work_;
     ++wear_;
-    if (prefetches) prefetch();
+    if (prefetches) look_ahead();
     if (next.partner == kLeavesSkin) {
       rehome(next.body);
       foresee(next.body);
@@ -68,25 +72,25 @@ bool Simulator::Engine::run_events(double limit, const Goal& goal) {
 
 // The agenda knows the next few events, so their data can be on its way while this one runs:
 // first the bodies' own, and once that has come, their neighbours'.
-inline void Simulator::Engine::prefetch() const {
+inline void Simulator::Engine::look_ahead() const {
   const Line* const lines = stage_.arcs.lines().data();
   const auto partner_of = [](const Appointment& appointment) {
     return appointment.has_body_partner() ? appointment.partner : appointment.body;
   };
   if (const Appointment* const far = agenda_.upcoming(4)) {
     for (const BodyId body : {far->body, partner_of(*far)}) {
-      __builtin_prefetch(&lines[body]);
-      __builtin_prefetch(&neighbours_.of(body));
-      __builtin_prefetch(&neighbours_.home(body));
-      __builtin_prefetch(&stage_.arcs.inertia(body));
-      __builtin_prefetch(&stage_.ids()[body]);
-      agenda_.prefetch(body);
+      prefetch(lines[body]);
+      prefetch(neighbours_.of(body));
+      prefetch(neighbours_.home(body));
+      prefetch(stage_.arcs.inertia(body));
+      prefetch(stage_.ids()[body]);
+      agenda_.prefetch_stamps(body);
     }
   }
   if (const Appointment* const near = agenda_.upcoming(1)) {
     for (const BodyId body : {near->body, partner_of(*near)}) {
       const BodyId* const others = neighbours_.of(body).data();
-      for (int k = 0; k < 12; ++k) __builtin_prefetch(&lines[others[k]]);
+      for (int k = 0; k < kPrefetchedNeighbours; ++k) prefetch(lines[others[k]]);
     }
   }
 }
@@ -101,29 +105,24 @@ void Simulator::Engine::rehome(BodyId body) {
 
 /// What `Rules::collide` comes to for two free elastic discs on lines, at a fraction of its cost.
 inline void Simulator::Engine::bounce(BodyId a, BodyId b) {
-  Arcs& arcs = stage_.arcs;
-  arcs.advance(a, now_);
-  arcs.advance(b, now_);
-  const Line& first = arcs.line(a);
-  const Line& second = arcs.line(b);
-  const Vec2 apart = second.position - first.position;
-  const BodyId first_id = stage_.ids()[a];
-  const BodyId second_id = stage_.ids()[b];
-  Event event{.offset = now_,
-              .first = std::min(first_id, second_id),
-              .second = std::max(first_id, second_id)};
-  if (approaching(apart, first.velocity, second.velocity)) [[likely]] {
-    event.change.x = -2 * dot(apart, second.velocity - first.velocity) / length_squared(apart);
-    arcs.bounce(a, b, event.change.x);
+  const double push = kernels_.bounce(stage_.arcs, a, b, now_);
+  const BodyId lower = std::min(stage_.ids()[a], stage_.ids()[b]);
+  const BodyId higher = stage_.ids()[a] ^ stage_.ids()[b] ^ lower;
+  if (push != 0) [[likely]] {
+    stage_.journal.add_bounce(now_, lower, higher, push);
   } else {
-    event.kind = EventKind::hop;  // A graze that was lost in rounding.
+    stage_.journal.add({now_, {}, lower, higher, EventKind::hop});  // A graze lost in rounding.
   }
-  stage_.journal.add(event);
-  if (std::max(max_norm(first.velocity), max_norm(second.velocity)) > speed_limit_) end_ = now_;
   agenda_.mark_changed(a);
   agenda_.mark_changed(b);
-  foresee(a);
-  foresee(b);
+  // Both searches go before either result is needed, so that they overlap in the processor.
+  const Forecast first = detector_.next_event(a, now_);
+  const Forecast second = detector_.next_event(b, now_);
+  const double speed =
+      std::max(max_norm(stage_.arcs.line(a).velocity), max_norm(stage_.arcs.line(b).velocity));
+  if (speed > speed_limit_) end_ = now_;
+  agenda_.set(a, first, stage_.frame.horizon);
+  agenda_.set(b, second, stage_.frame.horizon);
 }
 
 void Simulator::Engine::resolve(const Appointment& appointment) {

@@ -44,9 +44,15 @@ void Journal::add(Epoch epoch) {
   ++progress_.epochs;
 }
 
-void Journal::add_terms(std::span<const Vec2> terms) {
-  open_.terms.insert(open_.terms.end(), terms.begin(), terms.end());
-  weight_ += terms.size() / kTermsPerEvent;
+void Journal::add(const Event& event, std::span<const Vec2> terms) {
+  if (sink_ != nullptr) {
+    next_event(event.offset) = event;
+    open_.terms.insert(open_.terms.end(), terms.begin(), terms.end());
+    weight_ += terms.size() / kTermsPerEvent;
+    cut_after_input_ |= is_input(event.kind);
+  }
+  ++progress_.events;
+  progress_.listed += is_listed(event.kind) ? 1 : 0;
 }
 
 void Journal::cut_before(DoubleDouble time) { finish(just_before(round_up(time))); }

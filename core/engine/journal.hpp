@@ -23,16 +23,18 @@ class Journal {
   void add(Keyframe keyframe);
   void add(Epoch epoch);
 
-  void add(const Event& event, std::span<const Vec2> terms = {}) {
+  void add(const Event& event, std::span<const Vec2> terms = {});
+
+  /// `add` of a bounce, written in place: copying a fresh `Event` stalls the processor.
+  void add_bounce(double offset, BodyId first, BodyId second, double push) {
     if (sink_ != nullptr) {
-      if (weight_ >= stretch_size_) cut_before(epoch_start_ + event.offset);
-      open_.events.push_back(event);
-      ++weight_;
-      if (!terms.empty()) add_terms(terms);
-      cut_after_input_ |= is_input(event.kind);
+      Event& event = next_event(offset);
+      event.change.x = push;
+      event.first = first;
+      event.second = second;
     }
     ++progress_.events;
-    progress_.listed += is_listed(event.kind) ? 1 : 0;
+    ++progress_.listed;
   }
 
   /// The counts so far.
@@ -45,7 +47,13 @@ class Journal {
   void finish(double time);
 
  private:
-  void add_terms(std::span<const Vec2> terms);
+  [[nodiscard]] Event& next_event(double offset) {
+    if (weight_ >= stretch_size_) cut_before(epoch_start_ + offset);
+    ++weight_;
+    Event& event = open_.events.emplace_back();
+    event.offset = offset;
+    return event;
+  }
   void cut_before(DoubleDouble time);
 
   ChunkSink* sink_;

@@ -60,13 +60,19 @@ class Arcs {
   /// Restates a body's arc from `offset` on. `apply` begins with this, and a second call with the
   /// same offset changes nothing, so the simulator may call it to see what `apply` will see.
   void advance(BodyId body, double offset) {
+    if (stride_ == 0 || term_counts_[body] == 0) {
+      advance_line(body, offset);
+    } else if (Line& line = lines_[body]; offset != line.since) {
+      advance_curve(body, offset - line.since);
+      line.since = offset;
+    }
+  }
+
+  /// `advance` of a body that has no higher terms.
+  void advance_line(BodyId body, double offset) {
     Line& line = lines_[body];
     if (offset == line.since) return;
-    if (stride_ == 0 || term_counts_[body] == 0) {
-      drift(line, offset - line.since);
-    } else {
-      advance_curve(body, offset - line.since);
-    }
+    drift(line, offset - line.since);
     line.since = offset;
   }
 
@@ -75,8 +81,10 @@ class Arcs {
   void bounce(BodyId first, BodyId second, double push) {
     const Vec2 apart = lines_[second].position - lines_[first].position;
     const double total = inertias_[first] + inertias_[second];
-    lines_[first].velocity -= apart * (push * (inertias_[second] / total));
-    lines_[second].velocity += apart * (push * (inertias_[first] / total));
+    const Vec2 first_change = apart * (push * (inertias_[second] / total));
+    const Vec2 second_change = apart * (push * (inertias_[first] / total));
+    lines_[first].velocity -= first_change;
+    lines_[second].velocity += second_change;
   }
 
   /// Renumbers the bodies between two epochs: body `order[i]` becomes body `i`. All must be discs.

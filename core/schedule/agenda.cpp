@@ -9,7 +9,9 @@ namespace {
 /// With no more appointments than this, one heap is quickest.
 constexpr std::size_t kFewAppointments = 64;
 constexpr std::size_t kBucketSize = 32;
-constexpr std::size_t kMostBuckets = 1024;
+
+/// With fewer bodies, their stamps stay in the cache by themselves.
+constexpr std::size_t kPrefetchStampsFrom = 1U << 15;
 
 /// Insertion sort finishes the job unless more than this many share a place.
 constexpr std::uint32_t kLongestRun = 24;
@@ -19,14 +21,14 @@ constexpr std::uint32_t kLongestRun = 24;
 void Agenda::reset(std::span<const BodyId> ids) {
   ids_ = ids;
   stamps_.resize(ids.size());
-  late_.clear();
+  buckets_[kLate].clear();
   soon_.clear();
   sorted_.clear();
   for (; next_bucket_ < bucket_count_; ++next_bucket_) buckets_[next_bucket_].clear();
   taken_ = 0;
   window_start_ = rate_ = 0;
   const bool few = ids.size() <= kFewAppointments;
-  window_end_ = few ? kInfinity : -kInfinity;
+  window_end_ = few ? kInfinity : -1;
   next_bucket_ = bucket_count_ = 1;
 }
 
@@ -54,7 +56,7 @@ void Agenda::replenish() {
   while (sorted_.size() - taken_ <= kLookahead) {
     if (next_bucket_ < bucket_count_) {
       sort_bucket();
-    } else if (!late_.empty() && taken_ == sorted_.size() && soon_.empty()) {
+    } else if (!buckets_[kLate].empty() && taken_ == sorted_.size() && soon_.empty()) {
       deal_window();
     } else {
       return;
@@ -63,24 +65,35 @@ void Agenda::replenish() {
 }
 
 void Agenda::deal_window() {
+  std::vector<Appointment>& late = buckets_[kLate];
   std::array<double, 31> sample{};
   for (std::size_t k = 0; k < sample.size(); ++k) {
-    sample[k] = late_[k * late_.size() / sample.size()].offset;
+    sample[k] = late[k * late.size() / sample.size()].offset;
   }
   std::ranges::sort(sample);
-  window_start_ = std::ranges::min(late_, {}, &Appointment::offset).offset;
-  window_end_ = late_.size() <= kFewAppointments ? sample.back() : sample[sample.size() / 2];
-  const std::size_t buckets = std::min(late_.size() / 2 / kBucketSize, kMostBuckets);
+  window_start_ = std::max(0.0, window_end_);
+  window_end_ = late.size() <= kFewAppointments ? sample.back() : sample[sample.size() / 2];
+  const std::size_t buckets = std::min(late.size() / 2 / kBucketSize, kMostBuckets);
   const double width = window_end_ - window_start_;
   rate_ = width > 0x1p-900 ? static_cast<double>(buckets) / width : 0;
   bucket_count_ = bucket_of(window_end_) + 1;
-  if (buckets_.size() < bucket_count_) buckets_.resize(bucket_count_);
   next_bucket_ = 0;
-  std::erase_if(late_, [this](const Appointment& appointment) {
-    if (appointment.offset > window_end_) return false;
-    buckets_[bucket_of(appointment.offset)].push_back(appointment);
-    return true;
-  });
+  // In blocks, each split without a branch: which side an appointment is on is a coin toss.
+  std::array<Appointment, 256> due;
+  std::size_t kept = 0;
+  for (std::size_t next = 0; next < late.size();) {
+    std::size_t count = 0;
+    for (const std::size_t end = std::min(late.size(), next + due.size()); next < end; ++next) {
+      const std::size_t stays = late[next].offset > window_end_ ? 1 : 0;
+      late[kept] = due[count] = late[next];
+      kept += stays;
+      count += 1 - stays;
+    }
+    for (const Appointment& appointment : std::span(due).first(count)) {
+      buckets_[bucket_of(appointment.offset)].push_back(appointment);
+    }
+  }
+  late.resize(kept);
 }
 
 void Agenda::sort_bucket() {
@@ -121,7 +134,9 @@ void Agenda::sort_bucket() {
     }
   }
   bucket.clear();
-  ++next_bucket_;
+  if (++next_bucket_ < bucket_count_ && ids_.size() >= kPrefetchStampsFrom) {
+    for (const Appointment& appointment : buckets_[next_bucket_]) prefetch_stamps(appointment.body);
+  }
 }
 
 }  // namespace carom

@@ -7,6 +7,7 @@
 
 #include "core/history/event.hpp"
 #include "core/numbers/compensated.hpp"
+#include "core/schedule/prefetch.hpp"
 
 namespace carom {
 
@@ -14,8 +15,17 @@ namespace carom {
 inline constexpr BodyId kArcEnds = kTopWall + 1;
 inline constexpr BodyId kLeavesSkin = kTopWall + 2;
 
-/// The next thing foreseen for one body.
+/// The next thing foreseen for some body.
+struct Forecast {
+  double offset = kInfinity;
+  BodyId partner = kLeavesSkin;
+};
+
 struct Appointment {
+  Appointment() = default;
+  Appointment(double at, BodyId own, BodyId other, std::uint64_t made = 0)
+      : offset(at), body(own), partner(other), stamp(made) {}
+
   double offset = kInfinity;
   BodyId body = 0;
   BodyId partner = kLeavesSkin;
@@ -40,15 +50,17 @@ class Agenda {
   }
 
   /// Replaces the appointment of its body; with none, if it is after `horizon`.
-  void set(Appointment appointment, double horizon) {
-    appointment.stamp = stamps_[appointment.body].appointed = ++clock_;
-    if (appointment.offset > horizon) return;
-    if (appointment.offset > window_end_) {
-      late_.push_back(appointment);
-    } else if (const std::size_t bucket = bucket_of(appointment.offset); bucket >= next_bucket_) {
-      buckets_[bucket].push_back(appointment);
+  void set(BodyId body, Forecast forecast, double horizon) {
+    const std::uint64_t stamp = stamps_[body].appointed = ++clock_;
+    if (forecast.offset > horizon) return;
+    // Late ones go to the bucket after the last, without a branch that nobody could predict.
+    const std::size_t bucket = bucket_of(std::min(forecast.offset, window_end_));
+    const std::size_t late = forecast.offset > window_end_ ? ~std::size_t{0} : 0;
+    const std::size_t index = bucket ^ ((bucket ^ kLate) & late);
+    if (index < next_bucket_) [[unlikely]] {
+      push_soon({forecast.offset, body, forecast.partner, stamp});
     } else {
-      push_soon(appointment);
+      buckets_[index].emplace_back(forecast.offset, body, forecast.partner, stamp);
     }
   }
 
@@ -91,9 +103,13 @@ class Agenda {
     return stamps_[appointment.body].appointed == appointment.stamp;
   }
 
-  void prefetch(BodyId body) const { __builtin_prefetch(&stamps_[body]); }
+  void prefetch_stamps(BodyId body) const { prefetch(stamps_[body]); }
 
  private:
+  static constexpr std::size_t kMostBuckets = 1024;
+  static constexpr std::size_t kLate =
+      kMostBuckets + 1;  ///< The bucket of all after `window_end_`.
+
   struct Stamps {
     std::uint64_t appointed = 0;
     std::uint64_t changed = 0;
@@ -115,11 +131,10 @@ class Agenda {
   std::vector<Stamps> stamps_;
   std::uint64_t clock_ = 0;
 
-  std::vector<Appointment> late_;  ///< After `window_end_`.
   double window_start_ = 0;
   double window_end_ = 0;
   double rate_ = 0;  ///< Buckets a second.
-  std::vector<std::vector<Appointment>> buckets_;
+  std::vector<std::vector<Appointment>> buckets_{kLate + 1};
   std::size_t bucket_count_ = 0;
   std::size_t next_bucket_ = 0;
   std::vector<Appointment> sorted_;  ///< The buckets before `next_bucket_`.

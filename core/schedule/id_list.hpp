@@ -18,7 +18,8 @@ class alignas(64) IdList {
  public:
   static constexpr std::uint32_t kInline = (Bytes - 16) / sizeof(BodyId);
 
-  explicit IdList(BodyId filler = 0) : filler_(filler) { inline_.fill(filler); }
+  /// `filler` is never a member.
+  explicit IdList(BodyId filler = ~BodyId{0}) : filler_(filler) { inline_.fill(filler); }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] const BodyId* data() const { return spilled_ ? spilled_.get() : inline_.data(); }
@@ -32,9 +33,12 @@ class alignas(64) IdList {
   /// `id` must be in the list.
   void erase(BodyId id) {
     BodyId* const first = slots();
-    BodyId* found = first;
-    while (*found != id) ++found;
-    *found = first[--size_];
+    // The first cache line is searched without a branch, which compilers turn into vector code.
+    std::uint32_t place = 0;
+    for (std::uint32_t k = 0; k < kFirstLine; ++k) place |= (k + 1) & (first[k] == id ? ~0U : 0U);
+    if (place == 0)
+      place = static_cast<std::uint32_t>(std::find(first, first + size_, id) - first) + 1;
+    first[place - 1] = first[--size_];
     first[size_] = filler_;
     if (spilled_ && size_ == kInline) move_inline();
   }
@@ -49,6 +53,7 @@ class alignas(64) IdList {
   }
 
  private:
+  static constexpr std::uint32_t kFirstLine = 12;
   [[nodiscard]] BodyId* slots() { return spilled_ ? spilled_.get() : inline_.data(); }
 
   /// While the list is spilled, the first inline slot holds the room that it has.

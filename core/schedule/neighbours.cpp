@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdlib>
 
 #include "core/numbers/compensated.hpp"
+#include "core/schedule/prefetch.hpp"
 
 namespace carom {
 namespace {
 
-/// The length of list to aim at. Longer lists cost more to test, shorter ones to keep up.
-const double kWantedNeighbours = std::getenv("K") ? std::atof(std::getenv("K")) : 11;
+/// The lengths of list to aim at. Longer lists cost more to test, and shorter ones more to keep up,
+/// except in a dense gas, where bodies hardly get anywhere.
+constexpr double kDenseNeighbours = 8;
+constexpr double kThinNeighbours = 11;
+
+/// A body has company if it has more neighbours than this.
+constexpr std::size_t kCompany = 5;
 
 constexpr double kSkinWithMargin = 1 + Neighbours::kMargin;
 
@@ -31,9 +36,9 @@ double sampled_quantile(std::span<const Occupant> occupants, std::span<const Bod
   return values[static_cast<std::size_t>(rank)];
 }
 
-/// The distance within which a typical body has `kWantedNeighbours`. It is measured around some of
-/// the bodies, because the mean density says nothing about a cluster in an empty world.
-double neighbour_distance(std::span<const Occupant> occupants, std::span<const BodyId> solid) {
+/// The radius of a circle that holds one body, on average. It is measured around some of the
+/// bodies, because the mean density says nothing about a cluster in an empty world.
+double room_per_body(std::span<const Occupant> occupants, std::span<const BodyId> solid) {
   constexpr std::size_t kRank = 24;
   std::array<double, 9> distances{};
   for (std::size_t sample = 0; sample < distances.size(); ++sample) {
@@ -50,7 +55,7 @@ double neighbour_distance(std::span<const Occupant> occupants, std::span<const B
       nearest.back() = squared;
       std::ranges::push_heap(nearest);
     }
-    distances[sample] = std::sqrt(nearest.front() * kWantedNeighbours / kRank);
+    distances[sample] = std::sqrt(nearest.front() / kRank);
   }
   std::ranges::sort(distances);
   return distances[distances.size() / 2];
@@ -60,6 +65,7 @@ double neighbour_distance(std::span<const Occupant> occupants, std::span<const B
 
 Neighbours::Neighbours(const World& world, double least_skin, bool everyone)
     : world_size_(world.size),
+      has_sides_(world.boundary != Boundary::open),
       wraps_(world.boundary == Boundary::wrap),
       least_skin_(least_skin),
       everyone_(everyone) {}
@@ -69,14 +75,28 @@ Home Neighbours::make_home(Vec2 position, double radius, double skin) const {
   return {position, radius + skin * kSkinWithMargin, skin};
 }
 
-inline bool Neighbours::overlap(const Home& a, const Home& b) const {
-  Vec2 apart{std::abs(a.centre.x - b.centre.x), std::abs(a.centre.y - b.centre.y)};
-  if (wraps_) {
-    apart = {std::min(apart.x, world_size_.x - apart.x),
-             std::min(apart.y, world_size_.y - apart.y)};
-  }
-  const double range = a.reach + b.reach;
-  return length_squared(apart) < range * range;
+/// Copies to `kept`, which may be `ids` itself, the bodies whose homes overlap `home`; or with
+/// `Overlapping` false, those whose homes do not. Symmetric in the two homes, bit for bit.
+template <bool Overlapping>
+std::span<const BodyId> Neighbours::sift(std::span<const BodyId> ids, const Home home,
+                                         BodyId* kept) const {
+  const Home* const homes = homes_.data();
+  const auto keep_by = [&](auto distance) {
+    std::size_t count = 0;
+    for (const BodyId other : ids) {
+      const double range = home.reach + homes[other].reach;
+      const bool overlaps =
+          length_squared(distance(homes[other].centre - home.centre)) < range * range;
+      kept[count] = other;
+      count += overlaps == Overlapping ? 1 : 0;
+    }
+    return std::span(kept, count);
+  };
+  if (!wraps_) return keep_by([](Vec2 apart) { return apart; });
+  return keep_by([size = world_size_](Vec2 apart) {
+    return Vec2{std::min(std::abs(apart.x), size.x - std::abs(apart.x)),
+                std::min(std::abs(apart.y), size.y - std::abs(apart.y))};
+  });
 }
 
 void Neighbours::list_everyone(std::span<const Occupant> occupants) {
@@ -111,8 +131,10 @@ void Neighbours::rebuild(std::span<const Occupant> occupants) {
     const auto coordinate = [axis](const Occupant& occupant) { return occupant.position[axis]; };
     extent[axis] = 1.1 * (quantile(0.98, coordinate) - quantile(0.02, coordinate));
   }
-  usual_skin_ =
-      std::max(least_skin_, neighbour_distance(occupants, solid) / 2 - quantile(0.5, radius));
+  const double room = room_per_body(occupants, solid);
+  const double usual_radius = quantile(0.5, radius);
+  const double wanted = room < 1.4 * usual_radius ? kDenseNeighbours : kThinNeighbours;
+  usual_skin_ = std::max(least_skin_, room * std::sqrt(wanted) / 2 - usual_radius);
   most_skin_ = wraps_ ? 4 * usual_skin_ : kInfinity;
   grid_.reset(quantile(0.9, radius) + usual_skin_ * (kSkinWithMargin + 0.001), extent,
               solid.size());
@@ -121,15 +143,17 @@ void Neighbours::rebuild(std::span<const Occupant> occupants) {
     const Occupant& occupant = occupants[body];
     homes_[body] = make_home(occupant.position, occupant.radius, occupant.fixed ? 0 : usual_skin_);
     if (occupant.fixed) homes_[body].skin = 0;
+    const std::span<const BodyId> earlier = search(homes_[body]);
+    if (!occupant.fixed) lists_[body].assign(earlier);
+    for (const BodyId other : earlier) {
+      if (homes_[other].skin > 0) lists_[other].push_back(body);
+    }
     grid_.insert(body, homes_[body].centre, homes_[body].reach);
-  }
-  for (const BodyId body : solid) {
-    if (!occupants[body].fixed) lists_[body].assign(search(body, homes_[body]));
   }
 }
 
-/// The other bodies whose homes overlap `home`. Valid until the next search.
-std::span<const BodyId> Neighbours::search(BodyId body, const Home& home) {
+/// The bodies in the grid whose homes overlap `home`. Valid until the next search.
+std::span<const BodyId> Neighbours::search(const Home& home) {
   std::size_t count = grid_.collect(home.centre, home.reach, found_, 0);
   if (wraps_) {
     const double range = 1.001 * (home.reach + grid_.largest_radius());
@@ -151,20 +175,14 @@ std::span<const BodyId> Neighbours::search(BodyId body, const Home& home) {
       count -= std::ranges::unique(all).size();
     }
   }
-  std::size_t kept = 0;
-  BodyId* const found = found_.data();
-  for (std::size_t k = 0; k < count; ++k) {
-    const BodyId other = found[k];
-    found[kept] = other;
-    kept += static_cast<std::size_t>(overlap(home, homes_[other])) & (other != body ? 1U : 0U);
-  }
-  return {found, kept};
+  return sift<true>(std::span(found_).first(count), home, found_.data());
 }
 
 void Neighbours::rehome(BodyId body, Vec2 position) {
   if (everyone_) return;
   const Home old = homes_[body];
   List& list = lists_[body];
+  grid_.erase(body, old.centre, old.reach);
   // A body alone in the void widens its skin, and narrows it again where it finds company.
   const double radius = old.reach - old.skin * kSkinWithMargin;
   double skin = list.size() == 0 ? std::min(2 * old.skin, most_skin_) : old.skin;
@@ -173,31 +191,28 @@ void Neighbours::rehome(BodyId body, Vec2 position) {
   if (skin != old.skin || skin < max_norm(position) * kLeastRelativeSkin) {
     home = make_home(position, radius, skin);
   }
-  std::span<const BodyId> found = search(body, home);
-  while (skin > usual_skin_ && static_cast<double>(found.size()) > kWantedNeighbours / 2) {
+  std::span<const BodyId> found = search(home);
+  while (skin > usual_skin_ && found.size() > kCompany) {
     skin = std::max(usual_skin_, skin / 4);
     home = make_home(position, radius, skin);
-    found = search(body, home);
+    found = search(home);
   }
 
   // Most neighbours stay, so only the lists of those that come or go are touched.
-  const auto strangers = [this](std::span<const BodyId> others, const Home& to) {
-    if (changed_.size() <= others.size()) changed_.resize(2 * others.size() + 1);
-    std::size_t count = 0;
-    for (const BodyId other : others) {
-      changed_[count] = other;
-      const bool moves = homes_[other].skin > 0;
-      count += static_cast<std::size_t>(!overlap(to, homes_[other])) & (moves ? 1U : 0U);
-    }
-    for (std::size_t k = 0; k < count; ++k) __builtin_prefetch(&lists_[changed_[k]]);
-    return std::span(changed_).first(count);
-  };
-  for (const BodyId other : strangers(list.ids(), home)) lists_[other].erase(body);
-  for (const BodyId other : strangers(found, old)) lists_[other].push_back(body);
+  if (changed_.size() < list.size() + found.size()) changed_.resize(list.size() + found.size());
+  const std::span<const BodyId> gone = sift<false>(list.ids(), home, changed_.data());
+  const std::span<const BodyId> come = sift<false>(found, old, changed_.data() + gone.size());
+  for (const BodyId other : std::span(changed_).first(gone.size() + come.size()))
+    prefetch(lists_[other]);
   list.assign(found);
-  grid_.erase(body, old.centre, old.reach);
   grid_.insert(body, home.centre, home.reach);
   homes_[body] = home;
+  for (const BodyId other : gone) {
+    if (homes_[other].skin > 0) lists_[other].erase(body);
+  }
+  for (const BodyId other : come) {
+    if (homes_[other].skin > 0) lists_[other].push_back(body);
+  }
 }
 
 }  // namespace carom

@@ -42,7 +42,7 @@ class Neighbours {
   /// Gives a moving body a new home at `position`.
   void rehome(BodyId body, Vec2 position);
 
-  /// Padded as `EarliestLineSearch` needs. Empty for a fixed body.
+  /// Padded as `LineKernels::earliest` needs. Empty for a fixed body.
   [[nodiscard]] const List& of(BodyId body) const { return lists_[body]; }
   [[nodiscard]] const Home& home(BodyId body) const { return homes_[body]; }
   [[nodiscard]] bool lists_everyone() const { return everyone_; }
@@ -52,16 +52,20 @@ class Neighbours {
     const Home& home = homes_[body];
     const double range = home.reach + (wraps_ ? 2 * grid_.largest_radius() : 0);
     const Vec2 far = world_size_ - home.centre;
-    return std::min(std::min(home.centre.x, home.centre.y), std::min(far.x, far.y)) <= range;
+    return std::min(std::min(home.centre.x, home.centre.y), std::min(far.x, far.y)) <= range &&
+           has_sides_;
   }
 
  private:
   [[nodiscard]] Home make_home(Vec2 position, double radius, double skin) const;
-  [[nodiscard]] bool overlap(const Home& a, const Home& b) const;
-  [[nodiscard]] std::span<const BodyId> search(BodyId body, const Home& home);
+  template <bool Overlapping>
+  [[nodiscard]] std::span<const BodyId> sift(std::span<const BodyId> ids, Home home,
+                                             BodyId* kept) const;
+  [[nodiscard]] std::span<const BodyId> search(const Home& home);
   void list_everyone(std::span<const Occupant> occupants);
 
   Vec2 world_size_;
+  bool has_sides_;
   bool wraps_;
   double least_skin_;
   bool everyone_;

@@ -42,7 +42,7 @@ TEST(LineContact, IsSymmetricAndEqualsTheVectorSearch) {
     }
     if (wanted.offset <= 1 || wanted.offset == kInfinity) continue;
     const EarliestLine earliest =
-        earliest_line_search()(lines[0], lines.data(), std::span(others).first(11), grid);
+        line_kernels().earliest(lines[0], lines.data(), std::span(others).first(11), grid);
     EXPECT_EQ(earliest.offset, wanted.offset);
     EXPECT_EQ(earliest.index, wanted.index);
     ++found;

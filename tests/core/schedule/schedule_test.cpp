@@ -26,7 +26,7 @@ TEST(Agenda, YieldsTheEarliestCurrentAppointment) {
         wanted.erase({offsets[body], body});
         offsets[body] = now + (ties ? std::floor(wait / 20) : wait);
         wanted.insert({offsets[body], body});
-        agenda.set({offsets[body], body, kLeftWall}, kInfinity);
+        agenda.set(body, {offsets[body], kLeftWall}, kInfinity);
       };
       for (BodyId body = 0; body < count; ++body) appoint(body, 0);
       Appointment next;
