@@ -9,6 +9,7 @@
 
 #include "core/numbers/random.hpp"
 #include "viewer/paint/canvas.hpp"
+#include "viewer/window/presenter.hpp"
 
 namespace carom {
 namespace {
@@ -34,13 +35,11 @@ void discs_in_memory(benchmark::State& state) {
   Crowd crowd(state);
   Canvas canvas;
   canvas.resize(kSide, kSide);
-  sf::Texture texture;
-  texture.create(kSide, kSide);
+  Presenter presenter(kWhite);
   for ([[maybe_unused]] const auto iteration : state) {
     canvas.clear({0, 0, 0});
     for (const Vec2 centre : crowd.centres) canvas.disc(centre, crowd.radius, kWhite, kWhite, 1);
-    texture.update(canvas.bytes());
-    crowd.window.draw(sf::Sprite(texture), sf::BlendNone);
+    presenter.present(canvas, kSide, kSide);
     crowd.window.display();
   }
 }

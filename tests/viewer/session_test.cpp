@@ -216,8 +216,8 @@ TEST(EnergyWatch, SumsACrowdOffTheFramePathInFixedMemory) {
   ASSERT_TRUE(eventually([&] { return watch.now(session->main(), 0.3).has_value(); }));
   EXPECT_EQ(watch.now(session->main(), 0.3)->totals.energy, expected.energy);
 
-  // The grid has 256 steps to the power of two above the end.
-  ASSERT_TRUE(eventually([&] { return watch.history().size() == 193; }));
+  // The grid has 64 steps to the power of two above the end.
+  ASSERT_TRUE(eventually([&] { return watch.history().size() == 49; }));
   const std::vector<EnergySample> history = watch.history();
   EXPECT_EQ(history.back().time, 0.75);
   EXPECT_LT(std::abs(energy_change(history.front().totals, history.back().totals)), 1e-9);

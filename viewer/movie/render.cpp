@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <fstream>
 #include <thread>
+#include <vector>
 
 #include "core/errors.hpp"
 #include "core/numbers/number_text.hpp"
@@ -55,6 +56,17 @@ class Draft {
   std::string path_;
 };
 
+std::vector<std::uint8_t> rgb_bytes(const Canvas& canvas) {
+  std::vector<std::uint8_t> bytes;
+  for (int y = 0; y < canvas.height(); ++y) {
+    for (int x = 0; x < canvas.width(); ++x) {
+      const Color color = canvas.at(x, y);
+      bytes.insert(bytes.end(), {color.red, color.green, color.blue});
+    }
+  }
+  return bytes;
+}
+
 class Renderer {
  public:
   Renderer(Session& session, const RenderRequest& request, PictureFormat format)
@@ -69,17 +81,16 @@ class Renderer {
     const Draft draft(request_.path, "png");
     reach(request_.from);
     // The mark of an event belongs in a still picture only at that very time.
-    session_.playback().seek(request_.from);
-    session_.update(0);
-    session_.update(0);
-    if (session_.event() && session_.event()->time != request_.from) session_.look().events = false;
-    draw(request_.from);
+    show(request_.from);
+    show(request_.from);  // In a crowd, the event is looked up once time stands still.
+    session_.look().events = session_.event() && session_.event()->time == request_.from;
+    paint(session_, canvas_);
     std::ofstream file(draft.path(), std::ios::binary);
     const auto append = [](void* stream, void* bytes, int count) {
       static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
     };
-    const int encoded = stbi_write_png_to_func(append, &file, canvas_.width(), canvas_.height(), 4,
-                                               canvas_.bytes(), 0);
+    const int encoded = stbi_write_png_to_func(append, &file, canvas_.width(), canvas_.height(), 3,
+                                               rgb_bytes(canvas_).data(), 0);
     file.close();
     if (encoded == 0 || !file) draft.fail();
     draft.keep();
@@ -135,18 +146,17 @@ class Renderer {
     throw InputError(problem);
   }
 
-  void draw(double time) {
+  void show(double time) {
     session_.playback().seek(time);
     session_.update(0);
     if (session_.main().replay() == nullptr) throw DamageError(session_.main().gap());
-    paint(session_, canvas_);
   }
 
   /// Sends all frames to ffmpeg, or at most `sample` of them, evenly spread.
   void encode(const std::vector<std::string>& output, int sample = 0) {
     const Vec2 size = session_.camera().viewport();
     std::vector<std::string> arguments{"-f",          "rawvideo",
-                                       "-pix_fmt",    "rgb0",
+                                       "-pix_fmt",    "bgr0",
                                        "-video_size", fmt::format("{:.0f}x{:.0f}", size.x, size.y),
                                        "-framerate",  number_text(frame_rate_),
                                        "-i",          "pipe:0"};
@@ -171,7 +181,8 @@ class Renderer {
     for (int frame = 0; frame <= last; ++frame) {
       const double fraction = last > 0 ? static_cast<double>(frame) / last : 0;
       report(sample > 0 ? 0 : fraction);
-      draw(std::lerp(request_.from, to, fraction));
+      show(std::lerp(request_.from, to, fraction));
+      paint(session_, canvas_);
       ffmpeg.write({canvas_.bytes(), canvas_.byte_count()});
     }
     ffmpeg.finish();

@@ -21,7 +21,7 @@ using Shorts = std::uint16_t __attribute__((vector_size(16)));
 
 std::uint32_t pack(Color color) {
   return std::bit_cast<std::uint32_t>(
-      std::array<std::uint8_t, 4>{color.red, color.green, color.blue, 255});
+      std::array<std::uint8_t, 4>{color.blue, color.green, color.red, 255});
 }
 
 /// `share` of `over`, from 0 to 1, on top of `under`. Two channels share each multiplication.
@@ -87,7 +87,7 @@ void Canvas::clear(Color color) { std::ranges::fill(pixels_, pack(color)); }
 
 Color Canvas::at(int x, int y) const {
   const std::uint8_t* pixel = bytes() + 4 * (std::ptrdiff_t{y} * width_ + x);
-  return {pixel[0], pixel[1], pixel[2]};
+  return {pixel[2], pixel[1], pixel[0]};
 }
 
 bool Canvas::misses(Vec2 centre, double reach) const {

@@ -36,7 +36,7 @@ class Canvas {
   [[nodiscard]] int height() const { return height_; }
   [[nodiscard]] Color at(int x, int y) const;
 
-  /// Red, green, blue and 255 for each pixel, row by row from the top.
+  /// Blue, green, red and 255 for each pixel, as screens have them, row by row from the top.
   [[nodiscard]] const std::uint8_t* bytes() const {
     return reinterpret_cast<const std::uint8_t*>(pixels_.data());
   }

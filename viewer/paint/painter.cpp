@@ -200,11 +200,16 @@ class Painter {
     const Vec2 direction = Vec2{way.x, -way.y} / span;
     const Vec2 tip = from + direction * span;
     const double head = std::min(span / 3, 4.5 * width);
-    canvas_.line(from, tip, width, color, opacity);
-    for (const double side : {-0.5, 0.5}) {
-      canvas_.line(tip, tip - (direction + perpendicular(direction) * side) * head, width, color,
-                   opacity);
-    }
+    const auto lines = [&](float thickness, Color shade, float strength) {
+      canvas_.line(from, tip, thickness, shade, strength);
+      for (const double side : {-0.5, 0.5}) {
+        canvas_.line(tip, tip - (direction + perpendicular(direction) * side) * head, thickness,
+                     shade, strength);
+      }
+    };
+    // A dark edge keeps a bold arrow clear on a body of its own colour.
+    if (width > 1) lines(width + 2, palette::kFloor, 0.6F * opacity);
+    lines(width, color, opacity);
   }
 
   void paint_arrows() {

@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// The thread rests this many times as long as it has worked.
-constexpr int kRestFactor = 7;
+constexpr int kRestFactor = 12;
 constexpr auto kIdleRest = 50ms;
 
 /// What this thread has used. Time spent waiting for a busy machine earns no rest.
@@ -89,7 +89,8 @@ std::optional<double> EnergyWatch::next_grid_time() {
   std::frexp(end, &exponent);
   const double step = std::ldexp(1.0 / kSamples, exponent);
   std::erase_if(grid_, [step](const auto& entry) { return std::fmod(entry.first, step) != 0; });
-  for (int stride = kSamples / 2; stride > 0; stride /= 2) {
+  const int finest = cheap_ ? 1 : 4;
+  for (int stride = kSamples / 2; stride >= finest; stride /= 2) {
     for (int index = stride; index < kSamples && index * step <= end; index += 2 * stride) {
       if (!grid_.contains(index * step)) return index * step;
     }

@@ -26,7 +26,7 @@ struct EnergySample {
 /// thread of its own does that, and rests most of the time. Memory is fixed.
 class EnergyWatch {
  public:
-  /// The history has at most this many samples, and the one at time 0.
+  /// The history has at most this many samples; of a crowd, a quarter as many.
   static constexpr int kSamples = 256;
 
   /// `feed` is for this alone.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/audit/contact.hpp"
 #include "core/numbers/compensated.hpp"
 
 namespace carom {
@@ -25,15 +26,13 @@ double distance_to(const Body& body, Vec2 offset) {
 std::optional<BodyId> pick_body(const Scene& scene, std::span<const BodyState> states, Vec2 point,
                                 double reach) {
   const World& world = scene.world;
-  const bool wraps = world.boundary == Boundary::wrap && point.x >= 0 && point.y >= 0 &&
-                     point.x <= world.size.x && point.y <= world.size.y;
+  const bool inside =
+      point.x >= 0 && point.y >= 0 && point.x <= world.size.x && point.y <= world.size.y;
   std::optional<BodyId> best;
   std::pair best_rank{reach, kInfinity};
   for (BodyId id = 0; id < states.size(); ++id) {
-    Vec2 offset = point - states[id].position;
-    if (wraps) {
-      offset = {std::remainder(offset.x, world.size.x), std::remainder(offset.y, world.size.y)};
-    }
+    const Vec2 apart = point - states[id].position;
+    const Vec2 offset = inside ? nearest_image(world, apart) : apart;
     const Body& body = scene.bodies[id];
     const std::pair rank{distance_to(body, offset), max_norm(half_extent(body))};
     if (rank <= best_rank) {

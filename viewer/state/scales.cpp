@@ -62,16 +62,19 @@ double typical_speed(const Scene& scene, double extent) {
   // A mean of speeds, not of their squares, so that one bullet does not set the pace of a crowd.
   double sum = 0;
   double count = 0;
+  double free = 0;
   for (const Body& body : scene.bodies) {
+    free += body.fixed ? 0 : 1;
     if (body.velocity == Vec2{}) continue;
     sum += std::hypot(body.velocity.x, body.velocity.y);
     ++count;
   }
+  // Those that move will share their speed with those at rest, as in a break.
+  const double shared = count > 0 ? sum / count * std::pow(count / free, 0.25) : 0;
   const World& world = scene.world;
-  const double speed =
-      std::max({count > 0 ? sum / count : 0, 0.6 * std::sqrt(length(world.gravity) * extent),
-                std::sqrt(world.gravity_constant * total_mass(scene) / extent),
-                scene.player ? scene.player->run_speed : 0});
+  const double speed = std::max({shared, 0.6 * std::sqrt(length(world.gravity) * extent),
+                                 std::sqrt(world.gravity_constant * total_mass(scene) / extent),
+                                 scene.player ? scene.player->run_speed : 0});
   return speed > 0 && std::isfinite(speed) ? speed : extent / 5;
 }
 
@@ -94,7 +97,7 @@ Scales scales_of(const Scene& scene) {
 
   const bool orbits = scene.world.gravity_constant * total_mass(scene) / extent >
                       0.05 * scales.speed * scales.speed;
-  scales.trail = (few && orbits ? 5 : 1.5) * pace;
+  scales.trail = few ? (orbits ? 5 : 2) * std::max(pace, scales.pace / 2) : 1.5 * pace;
   scales.arrow =
       std::min(extent / 10, std::max(4 * body_size, extent / (few ? 14 : 100))) / scales.speed;
   return scales;

@@ -24,6 +24,13 @@ std::string count_text(std::uint64_t count) {
   return text;
 }
 
+std::string length_text(double metres) {
+  if (metres >= 1e3 && metres < 1e8) return fmt::format("{:g} km", metres / 1e3);
+  if (metres >= 1e-3 && metres < 0.1) return fmt::format("{:g} mm", metres * 1e3);
+  if (metres >= 1e-6 && metres < 1e-3) return fmt::format("{:g} µm", metres * 1e6);
+  return fmt::format("{:g} m", metres);
+}
+
 std::string duration_text(double seconds) {
   return seconds >= 1e4 && seconds < 1e7
              ? count_text(static_cast<std::uint64_t>(std::round(seconds))) + " s"

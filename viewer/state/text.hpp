@@ -13,6 +13,9 @@ namespace carom {
 /// "3,301,542".
 [[nodiscard]] std::string count_text(std::uint64_t count);
 
+/// Metres in a unit that suits them: "500 km".
+[[nodiscard]] std::string length_text(double metres);
+
 /// Seconds to four digits: "92.5 s".
 [[nodiscard]] std::string duration_text(double seconds);
 

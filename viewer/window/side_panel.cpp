@@ -135,6 +135,7 @@ void event(const Session& session, Ui& ui) {
   if (track.replay() == nullptr) return;
   const std::optional<ReplayedEvent>& current = session.event();
   const std::uint64_t number = current ? current->number : track.replay()->listed();
+  if (track.feed().chunks().back().progress.listed == 0) return remark("None");
   row(ui, "event", "number",
       count_text(number) + " of " + count_text(track.feed().chunks().back().progress.listed));
   if (!current) return remark(number == 0 ? "None yet" : "Pause to see the last one");
@@ -219,7 +220,7 @@ void speeds(const Session& session) {
           ink(speed_color((static_cast<double>(bin) + 0.5) / kSpeedBins)));
     }
   }
-  caption("0", fmt::format("{:.3g} m/s and above", top));
+  caption("0", fmt::format("{:.4g} m/s and above", top));
 }
 
 void look_settings(Session& session) {
@@ -266,6 +267,8 @@ void SidePanel::totals(Session& session, Ui& ui) {
   if (!energy_ && energy_problem_.empty()) {
     try {
       energy_.emplace(track.feed().duplicate());
+      const Scene& scene = track.scene();
+      conserves_ = !is_dissipative(scene) && !scene.player && scene.inputs.empty();
     } catch (const std::runtime_error& error) {
       energy_problem_ = error.what();
     }
@@ -276,14 +279,15 @@ void SidePanel::totals(Session& session, Ui& ui) {
   if (!now || history.empty()) return remark(track.replay() != nullptr ? "Summing..." : "");
 
   // Sums that are still those of an earlier frame are marked as approximate.
-  const char* mark = now->time == session.time() ? "" : "~";
+  const bool exact = now->time == session.time();
+  const char* mark = exact ? "" : "~ ";
   const Totals& sums = now->totals;
-  row(ui, "energy", "energy", mark + number_text(sums.energy));
+  row(ui, "energy", "energy",
+      exact ? number_text(sums.energy) : fmt::format("~ {:.6g}", sums.energy));
   row(ui, "momentum", "momentum",
-      fmt::format("{}{:.4g}, {:.4g}", mark, sums.momentum.x, sums.momentum.y));
-  const bool conserves =
-      !is_dissipative(track.scene()) && !track.scene().player && track.scene().inputs.empty();
-  row(ui, "drift", conserves ? "drift" : "change",
+      fmt::format("{}{:.3g}, {:.3g}", mark, sums.momentum.x, sums.momentum.y));
+
+  row(ui, "drift", conserves_ ? "drift" : "change",
       fmt::format("{}{:.3g}", mark, energy_change(history.front().totals, sums)));
   energy_plot(session, history, ui);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "viewer/state/energy_watch.hpp"
 #include "viewer/window/ui.hpp"
@@ -19,6 +20,7 @@ class SidePanel {
 
   std::optional<EnergyWatch> energy_;  ///< Started when it is first shown.
   std::string energy_problem_;
+  bool conserves_ = false;  ///< Any change of energy is an error of the simulation.
 };
 
 }  // namespace carom

@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "core/numbers/number_text.hpp"
 #include "viewer/paint/palette.hpp"
+#include "viewer/state/text.hpp"
 
 namespace carom {
 namespace {
@@ -89,7 +91,7 @@ void draw_scale_bar(const Camera& camera, const Area& area) {
   const float em = ImGui::GetFontSize();
   const double metres = round_number_below(6 * em / camera.scale());
   const auto pixels = static_cast<float>(std::round(metres * camera.scale()));
-  const std::string text = fmt::format("{:g} m", metres);
+  const std::string text = length_text(metres);
   const ImVec2 size = ImGui::CalcTextSize(text.c_str());
   const float left = std::round(em);
   const float middle = std::round(area.size.y - 1.3F * em);

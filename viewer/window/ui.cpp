@@ -22,7 +22,7 @@ void Ui::record(std::string_view key, const Area& area) {
 void begin_area(const char* name, const Area& area, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(area.corner);
   ImGui::SetNextWindowSize(area.size);
-  // The window has been cleared to the panels' colour, which costs far less than a background.
+  // The window is filled with the panels' colour already, which costs far less than a background.
   ImGui::Begin(name, nullptr,
                flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |

@@ -1,6 +1,5 @@
 #include "viewer/window/window.hpp"
 
-#include <SFML/Graphics/Sprite.hpp>
 #include <SFML/System/Err.hpp>
 #include <algorithm>
 #include <chrono>
@@ -15,6 +14,7 @@
 #include "viewer/paint/palette.hpp"
 #include "viewer/window/imgui_backend.hpp"
 #include "viewer/window/keys.hpp"
+#include "viewer/window/presenter.hpp"
 #include "viewer/window/side_panel.hpp"
 #include "viewer/window/stage.hpp"
 #include "viewer/window/transport_bar.hpp"
@@ -90,7 +90,6 @@ class Window::Parts {
         imgui_(window_),
         ui_{.fonts = apply_theme(interface_scale()), .save_path = options.save_path},
         report_path_(options.report_path) {
-    if (!window_.isOpen() || !window_.setActive()) throw IoError("the display refuses a window");
     window_.setVerticalSyncEnabled(true);
     // SFML 2.5 centres a window vertically by the screen's width, which can push it off the screen.
     const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
@@ -169,12 +168,8 @@ class Window::Parts {
   }
 
   void present() {
-    const sf::Vector2u size(canvas_.width(), canvas_.height());
-    if (picture_.getSize() != size) picture_.create(size.x, size.y);
-    picture_.update(canvas_.bytes());
-    window_.setView(sf::View(sf::FloatRect({0, 0}, sf::Vector2f(window_.getSize()))));
-    window_.clear({palette::kPanel.red, palette::kPanel.green, palette::kPanel.blue});
-    window_.draw(sf::Sprite(picture_), sf::BlendNone);
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    presenter_.present(canvas_, static_cast<int>(size.x), static_cast<int>(size.y));
     imgui_.end_frame();
     window_.display();
   }
@@ -198,7 +193,7 @@ class Window::Parts {
   SidePanel side_panel_;
   TransportBar transport_bar_;
   Canvas canvas_;
-  sf::Texture picture_;
+  Presenter presenter_{palette::kPanel};
   std::string report_path_;
   std::string written_report_;
 };
