@@ -156,6 +156,7 @@ void render_file(Session& session, const ViewerOptions& options) {
     session.tell("At the end: " + message);
   }
   if (!options.paused && !options.at) playback.play();
+  if (session.scales().orbits) session.look().trails = true;
   Window window(session,
                 {.size = options.size, .save_path = options.output, .report_path = options.report});
   window.run([] { return interrupted == 0; });

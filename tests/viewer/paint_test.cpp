@@ -154,13 +154,15 @@ TEST(Painter, TheOtherTraceIsAnOutline) {
 
 TEST(Painter, ShowsSpeedByColourAndByArrow) {
   Scene scene = shuttle_scene();
-  scene.bodies.push_back({.position = {5, 8}, .radius = 1});
+  scene.bodies.push_back({.position = {5, 8}, .velocity = {3, 0}, .radius = 1});
   Picture picture(scene);
+  const double top = 2 * kTopSpeedFactor;  // The mean speed is 2.
+
   picture.repaint({.color_by_speed = true});
-  EXPECT_EQ(picture.at({5, 8}), speed_color(0));
-  EXPECT_EQ(picture.at({3, 5}), speed_color(1 / kTopSpeedFactor));
+  EXPECT_EQ(picture.at({5, 8}), speed_color(3 / top));
+  EXPECT_EQ(picture.at({3, 5}), speed_color(1 / top));
   picture.repaint({.arrows = true});
-  EXPECT_NE(picture.at({3.5, 5}), scene.bodies[0].color);
+  EXPECT_NE(picture.at({3.25, 5}), scene.bodies[0].color);
   EXPECT_EQ(picture.at({2.5, 5}), scene.bodies[0].color);
 }
 

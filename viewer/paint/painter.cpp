@@ -45,10 +45,15 @@ class Painter {
     if (const Trails* trails = session_.main().trails()) paint_trails(*trails);
     for (BodyId id = 0; id < states_.size(); ++id) paint_body(id);
     if (const Track* other = session_.other()) paint_outlines(*other);
+    halos();
     if (scene_.world.boundary == Boundary::wrap) outside();
     border();
     if (session_.look().arrows) paint_arrows();
     if (session_.look().events && session_.event()) paint_event(*session_.event());
+  }
+
+ private:
+  void halos() {
     if (states_.empty()) return;
     if (session_.selected()) halo(*session_.selected(), palette::kAccent);
     if (const Game* game = session_.game(); game != nullptr && game->player().window) {
@@ -57,7 +62,6 @@ class Painter {
     }
   }
 
- private:
   void ground() {
     if (scene_.world.boundary == Boundary::open) return canvas_.clear(palette::kFloor);
     canvas_.rectangle(world_low_ - Vec2{1, 1}, world_high_ + Vec2{1, 1}, palette::kFloor);

@@ -95,9 +95,9 @@ Scales scales_of(const Scene& scene) {
   const bool real_time = scene.player || (pace > (falls ? 0.02 : 0.25) && pace < 4);
   scales.pace = real_time ? 1 : round_number_below(pace * 1.4);
 
-  const bool orbits = scene.world.gravity_constant * total_mass(scene) / extent >
-                      0.05 * scales.speed * scales.speed;
-  scales.trail = few ? (orbits ? 5 : 2) * std::max(pace, scales.pace / 2) : 1.5 * pace;
+  scales.orbits = few && scene.world.gravity_constant * total_mass(scene) / extent >
+                             0.05 * scales.speed * scales.speed;
+  scales.trail = few ? (scales.orbits ? 5 : 2) * std::max(pace, scales.pace / 2) : 1.5 * pace;
   scales.arrow =
       std::min(extent / 10, std::max(4 * body_size, extent / (few ? 14 : 100))) / scales.speed;
   return scales;

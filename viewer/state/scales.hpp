@@ -9,12 +9,13 @@ namespace carom {
 
 /// The sizes and speeds at which a scene is best watched, judged from its start alone.
 struct Scales {
-  Rectangle view{};  ///< What to show first.
-  double speed = 1;  ///< Of a typical body, including what gravity will give it. Positive.
-  double mass = 1;   ///< The median. Positive.
-  double pace = 1;   ///< Simulated seconds a second of playback.
-  double trail = 1;  ///< The length of a trail, in simulated seconds.
-  double arrow = 1;  ///< A velocity arrow shows the way of this many simulated seconds.
+  Rectangle view{};     ///< What to show first.
+  double speed = 1;     ///< Of a typical body, including what gravity will give it. Positive.
+  double mass = 1;      ///< The median. Positive.
+  double pace = 1;      ///< Simulated seconds a second of playback.
+  double trail = 1;     ///< The length of a trail, in simulated seconds.
+  double arrow = 1;     ///< A velocity arrow shows the way of this many simulated seconds.
+  bool orbits = false;  ///< There are few bodies, and mutual gravity bends their paths.
 };
 
 [[nodiscard]] Scales scales_of(const Scene& scene);

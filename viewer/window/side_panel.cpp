@@ -85,7 +85,9 @@ void heading(Session& session, Ui& ui) {
 
 void body_chooser(Session& session) {
   int index = session.selected() ? static_cast<int>(*session.selected()) : -1;
-  ImGui::SetNextItemWidth(4.6F * ImGui::GetFontSize());
+  const ImGuiStyle& style = ImGui::GetStyle();
+  ImGui::SetNextItemWidth(-ImGui::CalcTextSize("PreviousNextFollow").x -
+                          3 * (2 * style.FramePadding.x + style.ItemSpacing.x));
   if (ImGui::InputScalar(
           "##body", ImGuiDataType_S32, &index, nullptr, nullptr, index < 0 ? "" : "%d",
           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
@@ -97,7 +99,7 @@ void body_chooser(Session& session) {
   }
   hint("The body's index. Type one and press Enter");
   ImGui::SameLine();
-  if (!session.selected()) return label("Click one, or type its index", palette::kFaint);
+  if (!session.selected()) return label("Click one, or type it", palette::kFaint);
   if (toggle_button("Previous", false, "Its previous collision  B")) session.step_event(true, true);
   ImGui::SameLine();
   if (toggle_button("Next", false, "Its next collision  N")) session.step_event(false, true);

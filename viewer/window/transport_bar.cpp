@@ -19,7 +19,7 @@ constexpr float kTimelineHeight = 2.4F;
 constexpr float kButtonWidth = 2.1F;
 constexpr float kTimeWidth = 13.5F;
 constexpr float kSpeedWidth = 4.8F;
-constexpr float kOneRowWidth = 52;
+constexpr float kOneRowWidth = 57;
 
 // In pixels.
 constexpr float kBarWidth = 3;
@@ -96,17 +96,24 @@ void buttons(Session& session) {
   }
 }
 
-/// These stand at the right end of their row.
+/// These stand at the right end of their row. Those that would not fit are left out.
 void view_buttons(Session& session, Ui& ui) {
   const ImGuiStyle& style = ImGui::GetStyle();
-  const float width =
-      ImGui::CalcTextSize("FitInfo?").x + 6 * style.FramePadding.x + 2 * style.ItemSpacing.x;
-  ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - width);
-  if (toggle_button("Fit", false, "Show all  F")) session.fit_all();
-  ImGui::SameLine();
-  if (toggle_button("Info", ui.panel_shown, "The side panel  I")) ui.panel_wanted = !ui.panel_shown;
-  ImGui::SameLine();
-  if (toggle_button("?", ui.help_shown, "The keys  ?")) ui.help_shown = !ui.help_shown;
+  const float right = ImGui::GetWindowContentRegionMax().x;
+  const float room = ImGui::GetWindowPos().x + right - ImGui::GetItemRectMax().x;
+  // Places a button that, with those after it, has these labels. Returns whether there is room.
+  const auto place = [&](const char* labels, float count) {
+    const float width =
+        ImGui::CalcTextSize(labels).x + count * (2 * style.FramePadding.x + style.ItemSpacing.x);
+    if (width <= room) ImGui::SameLine(right - width + style.ItemSpacing.x);
+    return width <= room;
+  };
+  if (place("FitInfo?", 3) && toggle_button("Fit", false, "Show all  F")) session.fit_all();
+  if (place("Info?", 2) && toggle_button("Info", ui.panel_shown, "The side panel  I")) {
+    ui.panel_wanted = !ui.panel_shown;
+  }
+  if (place("?", 1) && toggle_button("?", ui.help_shown, "The keys  ?"))
+    ui.help_shown = !ui.help_shown;
 }
 
 /// A field that shows `value` until the user types into it. Returns what was typed, on Enter.
@@ -142,7 +149,8 @@ void TransportBar::draw(Session& session, Ui& ui, const Area& area) {
     view_buttons(session, ui);
   } else {
     view_buttons(session, ui);
-    time_field(session, ui, ImGui::GetContentRegionAvail().x - (kSpeedWidth + 10) * em);
+    const float spare = ImGui::GetContentRegionAvail().x - (kSpeedWidth + 10) * em;
+    time_field(session, ui, std::max(spare, kSpeedWidth * em));
     speed_field(session, ui);
   }
   ImGui::End();
