@@ -108,8 +108,8 @@ TEST(Playback, SpeedsRunInRoundStepsFromAMillionthToABillion) {
   EXPECT_EQ(std::vector(speeds.begin(), speeds.begin() + 4), (std::vector{1e-6, 2e-6, 5e-6, 1e-5}));
   EXPECT_EQ(speeds.back(), 1e9);
   playback.shift_speed(1);
-  for (auto speed = speeds.rbegin(); speed != speeds.rend(); ++speed) {
-    EXPECT_EQ(playback.speed(), *speed);
+  for (; !speeds.empty(); speeds.pop_back()) {
+    EXPECT_EQ(playback.speed(), speeds.back());
     playback.shift_speed(-1);
   }
   playback.set_speed(3);

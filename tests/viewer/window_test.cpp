@@ -153,8 +153,8 @@ void expect_to_replay_exactly(const Folder& folder, const std::string& played) {
 TEST(Window, ThePlatformerIsPlayedAndItsRecordingReplaysExactly) {
   const Folder folder;
   const std::string trace = folder / "played.carom";
-  Desktop desktop(
-      {"play", CAROM_SOURCE_DIR "/examples/platformer.toml", "-o", trace, "--follow", "0"});
+  const std::string level = CAROM_SOURCE_DIR "/examples/platformer.toml";
+  Desktop desktop({"play", level, "-o", trace, "--follow", "0"});
   desktop.point_at(desktop.place_in("stage", {0.5, 0.5}));
   desktop.xdotool({"key", "i"});
   Report start = desktop.await(
@@ -179,6 +179,7 @@ TEST(Window, ThePlatformerIsPlayedAndItsRecordingReplaysExactly) {
   EXPECT_EQ(shown_answer(last), carom_output({"query", trace, last["time"], "0"}));
   const Scene played = scene_with_inputs(TraceReader(trace));
   std::vector<std::pair<InputKind, int>> inputs;
+  inputs.reserve(played.inputs.size());
   for (const Input& input : played.inputs) inputs.emplace_back(input.kind, input.run);
   using enum InputKind;
   ASSERT_EQ(inputs, (decltype(inputs){{run, -1}, {run, 0}, {jump, 0}, {run, 1}, {run, 0}}));
