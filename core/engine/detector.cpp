@@ -3,6 +3,18 @@
 #include <algorithm>
 
 namespace carom {
+namespace {
+
+/// How long a point that is `strayed` from the centre of a circle takes to leave it.
+double time_to_leave(Vec2 strayed, Vec2 velocity, double radius) {
+  const double speed_squared = length_squared(velocity);
+  if (speed_squared == 0) return kInfinity;
+  const double outward = dot(strayed, velocity);
+  const double room = std::max(radius * radius - length_squared(strayed), 0.0);
+  return (std::sqrt(outward * outward + speed_squared * room) - outward) / speed_squared;
+}
+
+}  // namespace
 
 Detector::Detector(const Stage& stage, const Neighbours& neighbours, const Agenda& agenda,
                    bool checking)
@@ -34,15 +46,10 @@ Forecast Detector::next_on_line(BodyId body, double now) const {
   const Line* const lines = stage_->arcs.lines().data();
   const Line& line = lines[body];
   const Home& home = neighbours_->home(body);
-  double skin_exit = kInfinity;
-  if (const double speed_squared = length_squared(line.velocity);
-      speed_squared > 0 && home.skin > 0 && home.skin < kInfinity) {
-    const Vec2 strayed = (line.position - home.centre) + line.velocity * (now - line.since);
-    const double outward = dot(strayed, line.velocity);
-    const double room = std::max(home.skin * home.skin - length_squared(strayed), 0.0);
-    skin_exit =
-        now + (std::sqrt(outward * outward + speed_squared * room) - outward) / speed_squared;
-  }
+  const Vec2 strayed = (line.position - home.centre) + line.velocity * (now - line.since);
+  const bool has_skin = home.skin > 0 && home.skin < kInfinity;
+  const double skin_exit =
+      has_skin ? now + time_to_leave(strayed, line.velocity, home.skin) : kInfinity;
   const std::span<const BodyId> others = neighbours_->of(body).ids();
   const EarliestLine pair = kernels_.earliest(line, lines, others, stage_->frame.grid);
   if (pair.tied || pair.offset <= now || checking_ || home.skin == 0 ||
@@ -129,8 +136,14 @@ double Detector::skin_exit_on_curve(BodyId body, double now) const {
     acceleration = acceleration * duration + size * static_cast<double>((k + 2) * (k + 1));
   }
   const BodyState state = stage_->arcs.state_at(body, now);
-  const double room = std::max(0.0, home.skin - length(state.position - home.centre));
-  return now + safe_time(room, -length(state.velocity), acceleration);
+  // The path keeps within acceleration * t^2 / 2 of its tangent. That may use up half of the room,
+  // and the tangent the rest.
+  const Vec2 strayed = state.position - home.centre;
+  const double bend = std::max(0.0, home.skin - length(strayed)) / 2;
+  const double on_tangent =
+      time_to_leave(strayed, state.velocity, home.skin - (acceleration > 0 ? bend : 0));
+  return now +
+         (acceleration > 0 ? std::min(on_tangent, std::sqrt(2 * bend / acceleration)) : on_tangent);
 }
 
 /// The one higher term of a disc on a parabola, or zero for one on a line.

@@ -98,9 +98,10 @@ inline void Simulator::Engine::look_ahead() const {
 void Simulator::Engine::rehome(BodyId body) {
   wear_ += kRehomeWear;
   const Line& line = stage_.arcs.line(body);
-  neighbours_.rehome(body, detector_.is_straight()
-                               ? line.position + line.velocity * (now_ - line.since)
-                               : stage_.arcs.state_at(body, now_).position);
+  neighbours_.rehome(
+      body, detector_.is_straight()
+                ? BodyState{line.position + line.velocity * (now_ - line.since), line.velocity}
+                : stage_.arcs.state_at(body, now_));
 }
 
 /// What `Rules::collide` comes to for two free elastic discs on lines, at a fraction of its cost.

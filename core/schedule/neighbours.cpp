@@ -15,6 +15,9 @@ namespace {
 constexpr double kDenseNeighbours = 8;
 constexpr double kThinNeighbours = 11;
 
+/// How far ahead of a body its new home may be, over its skin.
+constexpr double kMostLead = 0.9;
+
 /// A body has company if it has more neighbours than this.
 constexpr std::size_t kCompany = 5;
 
@@ -40,7 +43,7 @@ double sampled_quantile(std::span<const Occupant> occupants, std::span<const Bod
 /// bodies, because the mean density says nothing about a cluster in an empty world.
 double room_per_body(std::span<const Occupant> occupants, std::span<const BodyId> solid) {
   constexpr std::size_t kRank = 24;
-  std::array<double, 9> distances{};
+  std::array<double, 21> distances{};
   for (std::size_t sample = 0; sample < distances.size(); ++sample) {
     const std::size_t pick = (2 * sample + 1) * solid.size() / (2 * distances.size());
     const Vec2 centre = occupants[solid[pick]].position;
@@ -58,7 +61,10 @@ double room_per_body(std::span<const Occupant> occupants, std::span<const BodyId
     distances[sample] = std::sqrt(nearest.front() / kRank);
   }
   std::ranges::sort(distances);
-  return distances[distances.size() / 2];
+  // Skins that are too wide cost the square of a cluster's size, while narrow ones soon grow. So a
+  // cluster sets the skins even if it is the minority.
+  const double median = distances[distances.size() / 2];
+  return distances.front() < median / 3 ? distances.front() : median;
 }
 
 }  // namespace
@@ -133,7 +139,10 @@ void Neighbours::rebuild(std::span<const Occupant> occupants) {
   }
   const double room = room_per_body(occupants, solid);
   const double usual_radius = quantile(0.5, radius);
-  const double wanted = room < 1.4 * usual_radius ? kDenseNeighbours : kThinNeighbours;
+  const bool dense = room < 1.4 * usual_radius;
+  const double wanted = dense ? kDenseNeighbours : kThinNeighbours;
+  lead_ =
+      dense ? 0 : room * room / (3 * quantile(0.65, radius));  // Somewhat less than a free path.
   usual_skin_ = std::max(least_skin_, room * std::sqrt(wanted) / 2 - usual_radius);
   most_skin_ = wraps_ ? 4 * usual_skin_ : kInfinity;
   grid_.reset(quantile(0.9, radius) + usual_skin_ * (kSkinWithMargin + 0.001), extent,
@@ -178,23 +187,32 @@ std::span<const BodyId> Neighbours::search(const Home& home) {
   return sift<true>(std::span(found_).first(count), home, found_.data());
 }
 
-void Neighbours::rehome(BodyId body, Vec2 position) {
+/// A body that will fly straight on for a while stays longer in a home that lies ahead of it.
+Vec2 Neighbours::centre_for(BodyState state, double skin) const {
+  const double speed = length(state.velocity);
+  if (!(speed > 0)) return state.position;
+  const Vec2 centre = state.position + state.velocity * (std::min(lead_, kMostLead * skin) / speed);
+  if (!wraps_) return centre;
+  return {std::clamp(centre.x, 0.0, world_size_.x), std::clamp(centre.y, 0.0, world_size_.y)};
+}
+
+void Neighbours::rehome(BodyId body, BodyState state) {
   if (everyone_) return;
   const Home old = homes_[body];
   List& list = lists_[body];
   grid_.erase(body, old.centre, old.reach);
   // A body alone in the void widens its skin, and narrows it again where it finds company.
   const double radius = old.reach - old.skin * kSkinWithMargin;
-  double skin = list.size() == 0 ? std::min(2 * old.skin, most_skin_) : old.skin;
+  double skin = list.size() <= 1 ? std::min(2 * old.skin, most_skin_) : old.skin;
   Home home = old;
-  home.centre = position;
-  if (skin != old.skin || skin < max_norm(position) * kLeastRelativeSkin) {
-    home = make_home(position, radius, skin);
+  home.centre = centre_for(state, skin);
+  if (skin != old.skin || skin < max_norm(home.centre) * kLeastRelativeSkin) {
+    home = make_home(home.centre, radius, skin);
   }
   std::span<const BodyId> found = search(home);
   while (skin > usual_skin_ && found.size() > kCompany) {
     skin = std::max(usual_skin_, skin / 4);
-    home = make_home(position, radius, skin);
+    home = make_home(centre_for(state, skin), radius, skin);
     found = search(home);
   }
 
@@ -202,8 +220,7 @@ void Neighbours::rehome(BodyId body, Vec2 position) {
   if (changed_.size() < list.size() + found.size()) changed_.resize(list.size() + found.size());
   const std::span<const BodyId> gone = sift<false>(list.ids(), home, changed_.data());
   const std::span<const BodyId> come = sift<false>(found, old, changed_.data() + gone.size());
-  for (const BodyId other : std::span(changed_).first(gone.size() + come.size()))
-    prefetch(lists_[other]);
+  for (std::size_t k = 0; k < gone.size() + come.size(); ++k) prefetch(lists_[changed_[k]]);
   list.assign(found);
   grid_.insert(body, home.centre, home.reach);
   homes_[body] = home;

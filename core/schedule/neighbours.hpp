@@ -17,7 +17,7 @@ struct Occupant {
   bool fixed = false;
 };
 
-/// Where a body was when its neighbours were last listed.
+/// The place that a body's neighbours were last listed for.
 struct Home {
   Vec2 centre{};
   double reach = 0;  ///< The body stays within this circle, with a margin, while it is in its skin.
@@ -39,8 +39,8 @@ class Neighbours {
   /// Lists everything anew, with skins that suit the present density.
   void rebuild(std::span<const Occupant> occupants);
 
-  /// Gives a moving body a new home at `position`.
-  void rehome(BodyId body, Vec2 position);
+  /// Gives a moving body a new home, which its position is well within.
+  void rehome(BodyId body, BodyState state);
 
   /// Padded as `LineKernels::earliest` needs. Empty for a fixed body.
   [[nodiscard]] const List& of(BodyId body) const { return lists_[body]; }
@@ -57,6 +57,7 @@ class Neighbours {
   }
 
  private:
+  [[nodiscard]] Vec2 centre_for(BodyState state, double skin) const;
   [[nodiscard]] Home make_home(Vec2 position, double radius, double skin) const;
   template <bool Overlapping>
   [[nodiscard]] std::span<const BodyId> sift(std::span<const BodyId> ids, Home home,
@@ -71,6 +72,7 @@ class Neighbours {
   bool everyone_;
   double usual_skin_ = 0;
   double most_skin_ = 0;
+  double lead_ = 0;
   std::vector<Home> homes_;
   std::vector<List> lists_;
   CellGrid grid_;

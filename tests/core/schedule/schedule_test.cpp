@@ -51,7 +51,8 @@ TEST(Neighbours, ListEveryPairOfHomesThatOverlapAndNoOther) {
     neighbours.rebuild(occupants);
     for (int move = 0; move < 2000; ++move) {
       const double spread = boundary == Boundary::open && move % 4 == 0 ? -1e4 : 1;
-      neighbours.rehome(static_cast<BodyId>(random.bits() % 400), anywhere() * spread);
+      neighbours.rehome(static_cast<BodyId>(random.bits() % 400),
+                        {anywhere() * spread, random.direction()});
     }
     for (BodyId body = 0; body < 400; ++body) {
       std::vector<BodyId> wanted;
@@ -69,6 +70,18 @@ TEST(Neighbours, ListEveryPairOfHomesThatOverlapAndNoOther) {
       ASSERT_EQ(found, wanted) << "body " << body;
     }
   }
+}
+
+TEST(Neighbours, StayFewInATightClusterAmidAThinGas) {
+  Random random(5);
+  std::vector<Occupant> occupants(2000);
+  for (int k = 0; k < 2000; ++k) {
+    const double side = k < 400 ? 40 : 1e6;
+    occupants[k] = {{random.uniform(0, side), random.uniform(0, side)}, 0.1};
+  }
+  Neighbours neighbours({.size = {1e6, 1e6}}, 0.02, false);
+  neighbours.rebuild(occupants);
+  for (BodyId body = 0; body < 2000; ++body) EXPECT_LT(neighbours.of(body).size(), 40U);
 }
 
 }  // namespace
