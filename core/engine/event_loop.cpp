@@ -137,6 +137,7 @@ void Simulator::Engine::resolve(const Appointment& appointment) {
     stage_.apply({now_, {}, body, appointment.partner, EventKind::reflect});
   } else {
     rules_.collide(body, appointment.partner, now_);
+    end_ = std::min(end_, std::max(now_, rules_.review_due()));
   }
   if (!detector_.is_straight()) work_ += kGeneralWork;
   review_changes();

@@ -24,6 +24,9 @@ class Rules {
   /// Puts piles to sleep, and bodies onto what they stand on. Call once the epoch's arcs stand.
   void open_epoch();
 
+  /// The offset by which the epoch should end, so that a pile that has settled can sleep.
+  [[nodiscard]] double review_due() const { return sleep_.review_due(); }
+
   /// `other` is a body or a wall.
   void collide(BodyId body, BodyId other, double offset);
   void wrap(BodyId body, BodyId side, double offset);

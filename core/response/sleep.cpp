@@ -44,11 +44,20 @@ void Sleep::note_contact(BodyId body, BodyId other, double hop_speed, double loa
   members_[std::max(first, second)].parent = std::min(first, second);
 }
 
+double Sleep::window_length() const {
+  return kWindowFalls * std::sqrt(stage_->typical_size() / load_);
+}
+
+double Sleep::review_due() const {
+  if (load_ == 0) return kInfinity;
+  return (window_start_ - stage_->frame.start.high) + 1.01 * window_length();
+}
+
 std::vector<BodyId> Sleep::review() {
   const double now = stage_->frame.start.high;
   std::vector<BodyId> calm;
   if (load_ > 0) {
-    const double window = kWindowFalls * std::sqrt(stage_->typical_size() / load_);
+    const double window = window_length();
     if (now - window_start_ < window) return calm;
     calm = calm_bodies(std::min(now - window_start_, 4 * window));
     if (stage_->has_mutual_gravity() && !may_freeze_all(calm)) calm.clear();

@@ -18,6 +18,9 @@ class Sleep {
   /// and `load` the acceleration that pressed the two together; else both are 0.
   void note_contact(BodyId body, BodyId other, double hop_speed, double load);
 
+  /// The offset at which an epoch should end for `review`; infinite while nothing hops.
+  [[nodiscard]] double review_due() const;
+
   /// At an epoch's start: the bodies that are to sleep now, if a window has passed.
   [[nodiscard]] std::vector<BodyId> review();
 
@@ -35,6 +38,7 @@ class Sleep {
     bool grounded = false;
   };
 
+  [[nodiscard]] double window_length() const;
   [[nodiscard]] BodyId root_of(BodyId body);
   [[nodiscard]] std::vector<BodyId> calm_bodies(double window);
   [[nodiscard]] bool may_freeze_all(std::span<const BodyId> calm);

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/audit/energy.hpp"
+#include "core/audit/audit.hpp"
 #include "tests/core/engine/checks.hpp"
 #include "tests/core/engine/random_scenes.hpp"
 
@@ -180,7 +180,7 @@ TEST(Resting, AStackOfFiveBoxesStandsUntilItsBaseIsKickedAway) {
   Scene scene = falling_scene({}, 0, 0);
   for (int k = 0; k < 5; ++k) scene.bodies.push_back(box({50, 1.0 + 2 * k}, {2, 2}));
   for (Body& body : scene.bodies) body.restitution = 0.2;
-  EXPECT_TRUE(rests_from(scene, 5));
+  EXPECT_TRUE(rests_from(scene, 2));
   scene.inputs = {{.time = 10, .kick = {20, 0}}};
   const Outcome run(scene, 20);
   EXPECT_TRUE(near(run.state(4, 9).position, {50, 9}, 1e-3));
@@ -272,10 +272,13 @@ TEST(RandomGames, KeepBodiesApartAndGainNoEnergyButByInputsAndHops) {
     const Outcome run(scene, {.until = 6, .work = 500'000});
     ended += run.stop == Stop::until ? 1 : 0;
     EXPECT_TRUE(keeps_apart_and_inside(run, 40)) << "seed " << seed;
-    const EnergyBalance balance = energy_balance(run.trace);
+    const Audit audit = audit_run(run.trace, effective_tolerance(scene));
+    for (const Finding& finding : audit.findings.earliest())
+      ADD_FAILURE() << "seed " << seed << ": " << finding.message;
+    const EnergyBalance& balance = audit.balance;
     EXPECT_LT(std::abs(balance.drift()), 1e-7) << "seed " << seed;
     EXPECT_GT(balance.ledger.lost_in_impacts, -1e-9) << "seed " << seed;
-    // A hop lifts no body by more than 1e-4 of a radius; here no weight is above 50 N.
+    // On average a hop lifts a body by less than 1e-4 of a radius, and no weight is above 50 N.
     const auto hops = static_cast<double>(run.progress.events - run.progress.listed);
     EXPECT_LE(balance.ledger.added_by_hops, hops * 50 * 1.5e-4) << "seed " << seed;
   }
