@@ -6,8 +6,8 @@
 namespace carom {
 namespace {
 
-/// A keyframe takes about 48 bytes a body, so this spacing adds 3 bytes to each collision.
-constexpr std::uint64_t kEventsPerBodyBetweenKeyframes = 16;
+/// A keyframe takes about 48 bytes a body, so this spacing adds at most 6 bytes to each collision.
+constexpr std::uint64_t kEventsPerBodyBetweenKeyframes = 8;
 
 /// This many kicks or terms take about the room and the replay time of one event.
 constexpr std::uint64_t kTermsPerEvent = 4;

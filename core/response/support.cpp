@@ -126,8 +126,8 @@ class Chooser {
       if (dot(ahead, against) > -kLeastAngle) continue;
       if (std::abs(dot(velocity_, against)) > situation_.landing_speed) continue;  // A collision.
       const Vec2 deflected = perpendicular(against) * sense;
-      if (dot(normal, against) <= kLeastAngle ||
-          (speed <= situation_.landing_speed && holds(other, dot(pull_, deflected)))) {
+      if (speed <= situation_.landing_speed &&
+          (dot(normal, against) <= kLeastAngle || holds(other, dot(pull_, deflected)))) {
         wedged_ = true;
         return std::nullopt;
       }
