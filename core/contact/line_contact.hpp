@@ -69,27 +69,17 @@ namespace carom {
 /// The least of several `line_contact`s.
 struct EarliestLine {
   double offset = kInfinity;
-  std::uint32_t index = 0;  ///< Into the list that was searched.
-  bool tied = false;        ///< Another may be as early.
+  BodyId other = 0;
+  bool tied = false;  ///< Another is as early, or none ever comes.
 };
 
-/// How many discs `LineKernels::earliest` tests at a time, at most.
-inline constexpr std::uint32_t kLineBatch = 4;
+/// How many discs `earliest_line` tests at a time, at most.
+inline constexpr std::uint32_t kLineBatch = 8;
 
-/// The inner loops of a gas, compiled for each instruction set. All give the same bits.
-struct LineKernels {
-  /// Tests the disc `own` against the `lines` named by `others`, a vector at a time. The list must
-  /// be readable up to a multiple of `kLineBatch`, and padded with the index of `own`. The result
-  /// equals that of `line_contact` if it is not `tied` and is later than every `since`.
-  EarliestLine (*earliest)(const Line& own, const Line* lines, std::span<const BodyId> others,
-                           TimeGrid grid);
-
-  /// Advances two discs to `offset` and, if they approach, bounces them elastically. Returns the
-  /// push, or 0. It is here so that its fused multiply-adds are instructions and not calls.
-  double (*bounce)(Arcs& arcs, BodyId a, BodyId b, double offset);
-};
-
-/// The kernels for this processor.
-[[nodiscard]] LineKernels line_kernels();
+/// Tests the disc `own` against the `lines` named by `others`, a vector at a time. Past its end, up
+/// to the next multiple of `kLineBatch` above 0, the list must hold indices of any lines. The
+/// result equals that of `line_contact` if it is not `tied` and is later than every `since`.
+[[nodiscard]] EarliestLine earliest_line(const Line& own, const Line* lines,
+                                         std::span<const BodyId> others, TimeGrid grid);
 
 }  // namespace carom

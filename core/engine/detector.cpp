@@ -3,18 +3,6 @@
 #include <algorithm>
 
 namespace carom {
-namespace {
-
-/// How long a point that is `strayed` from the centre of a circle takes to leave it.
-double time_to_leave(Vec2 strayed, Vec2 velocity, double radius) {
-  const double speed_squared = length_squared(velocity);
-  if (speed_squared == 0) return kInfinity;
-  const double outward = dot(strayed, velocity);
-  const double room = std::max(radius * radius - length_squared(strayed), 0.0);
-  return (std::sqrt(outward * outward + speed_squared * room) - outward) / speed_squared;
-}
-
-}  // namespace
 
 Detector::Detector(const Stage& stage, const Neighbours& neighbours, const Agenda& agenda,
                    bool checking)
@@ -44,36 +32,18 @@ void Detector::open_epoch() {
 
 Forecast Detector::next_on_line(BodyId body, double now) const {
   const Line* const lines = stage_->arcs.lines().data();
-  const Line& line = lines[body];
-  const Home& home = neighbours_->home(body);
-  const Vec2 strayed = (line.position - home.centre) + line.velocity * (now - line.since);
-  const bool has_skin = home.skin > 0 && home.skin < kInfinity;
-  const double skin_exit =
-      has_skin ? now + time_to_leave(strayed, line.velocity, home.skin) : kInfinity;
-  const std::span<const BodyId> others = neighbours_->of(body).ids();
-  const EarliestLine pair = kernels_.earliest(line, lines, others, stage_->frame.grid);
-  if (pair.tied || pair.offset <= now || checking_ || home.skin == 0 ||
-      neighbours_->near_side(body)) [[unlikely]] {
-    return next_on_line_with_care(body, now, skin_exit, pair);
-  }
-  const BodyId leaves = pair.offset < skin_exit ? 0 : ~BodyId{0};  // A mask, to spare a branch.
-  return {std::min(pair.offset, skin_exit),
-          (others.data()[pair.index] & ~leaves) | (kLeavesSkin & leaves)};
-}
-
-/// Adds the sides of the world, and the order of events at one instant.
-Forecast Detector::next_on_line_with_care(BodyId body, double now, double skin_exit,
-                                          EarliestLine pair) const {
-  Appointment best(skin_exit, body, kLeavesSkin);
+  Appointment best{skin_exit_on_line(lines[body], neighbours_->home(body), now), body, kLeavesSkin};
+  const EarliestLine pair =
+      earliest_line(lines[body], lines, neighbours_->of(body), stage_->frame.grid);
   const bool solid = neighbours_->home(body).skin > 0;
   const bool near_side = !solid || neighbours_->near_side(body);
   const bool across_seams = near_side && boundary_ == Boundary::wrap;
   if (across_seams || (near_side && solid && boundary_ == Boundary::walls))
     consider_sides_on_line(best);
-  if (pair.tied || pair.offset <= now || across_seams || checking_) {
+  if ((pair.tied && pair.offset < kInfinity) || pair.offset <= now || across_seams || checking_) {
     consider_each_line(best, across_seams);
   } else if (pair.offset < kInfinity) {
-    consider(best, pair.offset, neighbours_->of(body).ids()[pair.index]);
+    consider(best, pair.offset, pair.other);
   }
   return {best.offset, best.partner};
 }
@@ -91,7 +61,7 @@ void Detector::consider_sides_on_line(Appointment& best) const {
 void Detector::consider_each_line(Appointment& best, bool across_seams) const {
   const Arcs& arcs = stage_->arcs;
   for (const Vec2 image : std::span(images_).first(across_seams ? images_.size() : 1)) {
-    for (const BodyId other : neighbours_->of(best.body).ids()) {
+    for (const BodyId other : neighbours_->of(best.body)) {
       consider(best,
                line_contact(arcs.line(best.body), arcs.line(other), stage_->frame.grid, image),
                other);
@@ -156,7 +126,7 @@ inline std::optional<Vec2> Detector::fall_of(BodyId body) const {
 Forecast Detector::next_on_curve(BodyId body, double now) {
   const Footing* const footing = stage_->is_plain() ? nullptr : &stage_->footings[body];
   const bool solid = neighbours_->home(body).skin > 0;
-  Appointment best(solid ? skin_exit_on_curve(body, now) : kInfinity, body, kLeavesSkin);
+  Appointment best{solid ? skin_exit_on_curve(body, now) : kInfinity, body, kLeavesSkin};
   if (footing != nullptr) consider(best, footing->arc_end, kArcEnds);
 
   // Discs that fall alike have a closed form. They go first, since an early contact with one of
@@ -166,7 +136,7 @@ Forecast Detector::next_on_curve(BodyId body, double now) {
   const std::span<const Vec2> images =
       std::span(images_).first(neighbours_->near_side(body) ? images_.size() : 1);
   curved_partners_.clear();
-  for (const BodyId other : neighbours_->of(body).ids()) {
+  for (const BodyId other : neighbours_->of(body)) {
     if (!fall || fall != fall_of(other)) {
       if (footing == nullptr || !footing->is_supported_by(other)) curved_partners_.push_back(other);
       continue;

@@ -12,6 +12,26 @@
 
 namespace carom {
 
+/// How long a point that is `strayed` from the centre of a circle takes to leave it.
+[[nodiscard]] inline double time_to_leave(Vec2 strayed, Vec2 velocity, double radius) {
+  const double speed_squared = length_squared(velocity);
+  if (!(speed_squared > 0)) return kInfinity;
+  const double outward = dot(strayed, velocity);
+  const double radius_squared = radius * radius;
+  const double room = radius_squared - std::min(radius_squared, length_squared(strayed));
+  return (std::sqrt(outward * outward + speed_squared * room) - outward) / speed_squared;
+}
+
+/// The offset at which a body that is at `position` now, on a line, leaves its skin, if it has one.
+[[nodiscard]] inline double skin_exit(Vec2 position, Vec2 velocity, const Home& home, double now) {
+  return home.skin > 0 ? now + time_to_leave(position - home.centre, velocity, home.skin)
+                       : kInfinity;
+}
+
+[[nodiscard]] inline double skin_exit_on_line(const Line& line, const Home& home, double now) {
+  return skin_exit(line.position + line.velocity * (now - line.since), line.velocity, home, now);
+}
+
 /// Foresees the next event of a body. What it finds depends on the arcs and the epoch alone, not on
 /// the neighbour lists or on when it is asked.
 class Detector {
@@ -32,6 +52,9 @@ class Detector {
     return straight_ ? next_on_line(body, now) : next_on_curve(body, now);
   }
 
+  /// `next_event` where `is_straight`. Threads may call it at once.
+  [[nodiscard]] Forecast next_on_line(BodyId body, double now) const;
+
   /// Whether every solid body is a disc on a line throughout this epoch.
   [[nodiscard]] bool is_straight() const { return straight_; }
 
@@ -47,9 +70,6 @@ class Detector {
     if (offset <= best.offset && agenda_->before(candidate, best)) best = candidate;
   }
 
-  [[nodiscard]] Forecast next_on_line(BodyId body, double now) const;
-  [[nodiscard]] Forecast next_on_line_with_care(BodyId body, double now, double skin_exit,
-                                                EarliestLine pair) const;
   void consider_sides_on_line(Appointment& best) const;
   void consider_each_line(Appointment& best, bool across_seams) const;
 
@@ -70,7 +90,7 @@ class Detector {
   bool only_discs_;
   Boundary boundary_;
   std::vector<Vec2> images_;  ///< The copies of the world that a body can meet; itself first.
-  LineKernels kernels_ = line_kernels();
+
   bool straight_ = false;
   std::vector<Sweep> sweeps_;
   std::vector<BodyId> curved_partners_;

@@ -6,6 +6,7 @@
 
 #include "core/dynamics/dynamics.hpp"
 #include "core/engine/detector.hpp"
+#include "core/engine/gas.hpp"
 #include "core/engine/simulator.hpp"
 #include "core/engine/stage.hpp"
 #include "core/response/rules.hpp"
@@ -41,6 +42,7 @@ class Simulator::Engine {
   void close_epoch(double offset, bool at_input);
   void open_epoch();
   [[nodiscard]] double survey();
+  [[nodiscard]] Occupant occupant_of(BodyId slot, BodyState state) const;
   void refresh_neighbours();
   void install(EpochPlan plan);
   void transfer(Carry& carry);
@@ -49,11 +51,12 @@ class Simulator::Engine {
   /// Returns whether it got through them all.
   [[nodiscard]] bool run_events(double limit, const Goal& goal);
   void look_ahead() const;
-  void foresee(BodyId body) {
-    agenda_.set(body, detector_.next_event(body, now_), stage_.frame.horizon);
+  [[nodiscard]] Forecast next_event(BodyId body) {
+    return is_gas_ ? kernels_.next_event(gas_, body, now_) : detector_.next_event(body, now_);
   }
+  void foresee(BodyId body) { agenda_.set(body, next_event(body)); }
   void rehome(BodyId body);
-  void bounce(BodyId a, BodyId b);
+
   void resolve(const Appointment& appointment);
   void review_changes();
   void review_pace(const Appointment& latest);
@@ -63,7 +66,8 @@ class Simulator::Engine {
   Neighbours neighbours_;
   Agenda agenda_;
   Detector detector_;
-  LineKernels kernels_ = line_kernels();
+  Gas gas_{stage_, neighbours_, detector_, agenda_};
+  GasKernels kernels_ = gas_kernels();
   Rules rules_;
   std::unique_ptr<Dynamics> dynamics_;
   std::vector<Input> inputs_;
@@ -77,7 +81,7 @@ class Simulator::Engine {
   double now_ = 0;
   double end_ = 0;          ///< The offset at which the epoch ends, unless an input comes first.
   double speed_limit_ = 0;  ///< A faster body would be moved too far by the rounding of a time.
-  bool plain_lines_ = false;
+  bool is_gas_ = false;     ///< In this epoch; see `Gas`.
   double time_ = -kInfinity;
   std::uint64_t work_ = 0;
   std::uint64_t wear_;  ///< How far the neighbour lists and the order of slots have aged.

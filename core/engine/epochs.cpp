@@ -192,6 +192,16 @@ double Simulator::Engine::survey() {
   return std::min(1 / rate, 0x1p900);
 }
 
+Occupant Simulator::Engine::occupant_of(BodyId slot, BodyState state) const {
+  Occupant occupant{state.position, state.velocity, stage_.arcs.line(slot).radius};
+  if (stage_.is_plain()) return occupant;
+  const Body& body = stage_.body(slot);
+  if (body.shape != Shape::disc) occupant.radius = length(half_extent(body));
+  if (!is_solid(body)) occupant.radius = 0;
+  occupant.fixed = body.fixed;
+  return occupant;
+}
+
 void Simulator::Engine::refresh_neighbours() {
   if (wear_ < kWearPerBody * stage_.size()) return;
   if (neighbours_.lists_everyone() && wear_ != Goal::kNoLimit) return;
@@ -202,11 +212,7 @@ void Simulator::Engine::refresh_neighbours() {
   std::vector<Occupant> occupants(stage_.size());
   for (BodyId slot = 0; slot < stage_.size(); ++slot) {
     const Line& line = stage_.arcs.line(slot);
-    occupants[slot] = {line.position, line.radius, stage_.is_fixed(slot)};
-    if (stage_.is_plain()) continue;
-    const Body& body = stage_.body(slot);
-    if (body.shape != Shape::disc) occupants[slot].radius = length(half_extent(body));
-    if (!is_solid(body)) occupants[slot].radius = 0;
+    occupants[slot] = occupant_of(slot, {line.position, line.velocity});
   }
   neighbours_.rebuild(occupants);
 }
@@ -244,7 +250,7 @@ void Simulator::Engine::open_epoch() {
                               : EpochPlan{.horizon = longest});
   epoch_open_ = true;
 
-  agenda_.reset(stage_.ids());
+  agenda_.reset(stage_.ids(), stage_.frame.horizon);
   rules_.open_epoch();
   if (longest == kInfinity) {
     if (!stage_.changed.empty()) end_ = 0;
@@ -252,12 +258,12 @@ void Simulator::Engine::open_epoch() {
     return;
   }
   detector_.open_epoch();
-  plain_lines_ =
+  is_gas_ =
       stage_.is_plain() && detector_.is_straight() && stage_.world().boundary != Boundary::wrap;
   review_changes();
   stage_.changed.clear();
   for (BodyId body = 0; body < stage_.size(); ++body) {
-    if (!stage_.is_fixed(body)) foresee(body);
+    if (!stage_.is_fixed(body)) agenda_.preset(body, next_event(body));
   }
 }
 

@@ -28,9 +28,6 @@ constexpr std::uint64_t kWedgedBatches = 16;
 /// With fewer bodies, their data stays in the cache by itself.
 constexpr std::uint32_t kPrefetchFrom = 2048;
 
-/// As many as the first cache line of a list holds.
-constexpr int kPrefetchedNeighbours = 12;
-
 std::string name_of(const Stage& stage, BodyId partner) {
   constexpr std::array<const char*, 4> kWalls{"left", "right", "bottom", "top"};
   if (is_wall(partner)) return std::string("the ") + kWalls[partner - kLeftWall] + " wall";
@@ -54,8 +51,8 @@ bool Simulator::Engine::run_events(double limit, const Goal& goal) {
     } else if (agenda_.is_stale(next)) {
       foresee(next.body);
     } else {
-      if (plain_lines_ && next.has_body_partner()) {
-        bounce(next.body, next.partner);
+      if (is_gas_ && next.has_body_partner()) {
+        if (kernels_.bounce(gas_, next.body, next.partner, now_) > speed_limit_) end_ = now_;
       } else {
         resolve(next);
       }
@@ -74,56 +71,38 @@ bool Simulator::Engine::run_events(double limit, const Goal& goal) {
 // first the bodies' own, and once that has come, their neighbours'.
 inline void Simulator::Engine::look_ahead() const {
   const Line* const lines = stage_.arcs.lines().data();
-  const auto partner_of = [](const Appointment& appointment) {
-    return appointment.has_body_partner() ? appointment.partner : appointment.body;
+  const auto bodies_after = [this](std::size_t distance) {
+    const Appointment& coming = agenda_.upcoming(distance);
+    return std::array{coming.body, coming.has_body_partner() ? coming.partner : coming.body};
   };
-  if (const Appointment* const far = agenda_.upcoming(4)) {
-    for (const BodyId body : {far->body, partner_of(*far)}) {
-      prefetch(lines[body]);
-      prefetch(neighbours_.of(body));
-      prefetch(neighbours_.home(body));
-      prefetch(stage_.arcs.inertia(body));
-      prefetch(stage_.ids()[body]);
-      agenda_.prefetch_stamps(body);
-    }
+  for (const BodyId body : bodies_after(5)) {
+    prefetch(lines[body]);
+    prefetch(stage_.arcs.inertia(body));
+    prefetch(stage_.ids()[body]);
+    neighbours_.prefetch_body(body);
+    agenda_.prefetch_entry(body);
   }
-  if (const Appointment* const near = agenda_.upcoming(1)) {
-    for (const BodyId body : {near->body, partner_of(*near)}) {
-      const BodyId* const others = neighbours_.of(body).data();
-      for (int k = 0; k < kPrefetchedNeighbours; ++k) prefetch(lines[others[k]]);
-    }
+  if (neighbours_.has_long_lists()) {
+    for (const BodyId body : bodies_after(3)) neighbours_.prefetch_long_list(body);
+  }
+  for (const BodyId body : bodies_after(1)) {
+    const std::span<const BodyId> list = neighbours_.of(body);
+    const auto prefetch_batch = [&](const BodyId* others) {
+      for (std::uint32_t k = 0; k < kLineBatch; ++k) prefetch(lines[others[k]]);
+    };
+    prefetch_batch(list.data());
+    if (list.size() > kLineBatch) prefetch_batch(&list[kLineBatch]);
   }
 }
 
 void Simulator::Engine::rehome(BodyId body) {
   wear_ += kRehomeWear;
   const Line& line = stage_.arcs.line(body);
-  neighbours_.rehome(
-      body, detector_.is_straight()
-                ? BodyState{line.position + line.velocity * (now_ - line.since), line.velocity}
-                : stage_.arcs.state_at(body, now_));
-}
-
-/// What `Rules::collide` comes to for two free elastic discs on lines, at a fraction of its cost.
-inline void Simulator::Engine::bounce(BodyId a, BodyId b) {
-  const double push = kernels_.bounce(stage_.arcs, a, b, now_);
-  const BodyId lower = std::min(stage_.ids()[a], stage_.ids()[b]);
-  const BodyId higher = stage_.ids()[a] ^ stage_.ids()[b] ^ lower;
-  if (push != 0) [[likely]] {
-    stage_.journal.add_bounce(now_, lower, higher, push);
-  } else {
-    stage_.journal.add({now_, {}, lower, higher, EventKind::hop});  // A graze lost in rounding.
-  }
-  agenda_.mark_changed(a);
-  agenda_.mark_changed(b);
-  // Both searches go before either result is needed, so that they overlap in the processor.
-  const Forecast first = detector_.next_event(a, now_);
-  const Forecast second = detector_.next_event(b, now_);
-  const double speed =
-      std::max(max_norm(stage_.arcs.line(a).velocity), max_norm(stage_.arcs.line(b).velocity));
-  if (speed > speed_limit_) end_ = now_;
-  agenda_.set(a, first, stage_.frame.horizon);
-  agenda_.set(b, second, stage_.frame.horizon);
+  const BodyState state =
+      detector_.is_straight()
+          ? BodyState{line.position + line.velocity * (now_ - line.since), line.velocity}
+          : stage_.arcs.state_at(body, now_);
+  neighbours_.rehome(body, occupant_of(body, state));
 }
 
 void Simulator::Engine::resolve(const Appointment& appointment) {
@@ -133,7 +112,7 @@ void Simulator::Engine::resolve(const Appointment& appointment) {
   } else if (is_wall(appointment.partner) && stage_.world().boundary == Boundary::wrap) {
     rules_.wrap(body, appointment.partner, now_);
     if (is_solid(stage_.body(body))) rehome(body);
-  } else if (plain_lines_) {
+  } else if (is_gas_) {
     stage_.apply({now_, {}, body, appointment.partner, EventKind::reflect});
   } else {
     rules_.collide(body, appointment.partner, now_);

@@ -25,13 +25,19 @@ class Journal {
 
   void add(const Event& event, std::span<const Vec2> terms = {});
 
-  /// `add` of a bounce, written in place: copying a fresh `Event` stalls the processor.
-  void add_bounce(double offset, BodyId first, BodyId second, double push) {
+  /// `add` of a bounce, written in place: copying a fresh `Event` stalls the processor. With no
+  /// push it is a graze that was lost in rounding.
+  void add_bounce(double offset, BodyId a, BodyId b, double push) {
+    const BodyId swap = (a ^ b) & (0U - static_cast<BodyId>(b < a));  // A branch would be a toss.
+    if (push == 0) [[unlikely]] {
+      add({offset, {}, a ^ swap, b ^ swap, EventKind::hop});
+      return;
+    }
     if (sink_ != nullptr) {
       Event& event = next_event(offset);
       event.change.x = push;
-      event.first = first;
-      event.second = second;
+      event.first = a ^ swap;
+      event.second = b ^ swap;
     }
     ++progress_.events;
     ++progress_.listed;

@@ -3,8 +3,8 @@
 #include <array>
 #include <utility>
 
-#include "core/gravity/targets.hpp"
 #include "core/gravity/units.hpp"
+#include "core/numbers/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/gravity/box.cpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/gravity/targets.hpp"
 #include "core/gravity/units.hpp"
+#include "core/numbers/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/gravity/expansion.cpp"

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "core/gravity/targets.hpp"
 #include "core/gravity/units.hpp"
+#include "core/numbers/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/gravity/pairs.cpp"

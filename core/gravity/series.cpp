@@ -12,8 +12,8 @@
 #include <cstddef>
 
 #include "core/gravity/series_state.hpp"
-#include "core/gravity/targets.hpp"
 #include "core/gravity/units.hpp"
+#include "core/numbers/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/gravity/series.cpp"

@@ -43,7 +43,7 @@ std::vector<Touch> touches_of(const Stage& stage, const Neighbours& neighbours, 
     const Touch touch = touch_of(stage, body, position, other, offset);
     if (touch.separation.gap <= range + kNearSlops * touch.slop) touches.push_back(touch);
   };
-  for (const BodyId other : neighbours.of(body).ids()) {
+  for (const BodyId other : neighbours.of(body)) {
     if (among == Among::all || stage.is_fixed(other)) add(other);
   }
   const World& world = stage.world();

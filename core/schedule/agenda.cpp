@@ -1,35 +1,63 @@
 #include "core/schedule/agenda.hpp"
 
-#include <array>
-#include <numeric>
+#include <cstring>
+#include <limits>
 
 namespace carom {
 namespace {
 
-/// With no more appointments than this, one heap is quickest.
-constexpr std::size_t kFewAppointments = 64;
-constexpr std::size_t kBucketSize = 32;
+/// With no more bodies than this, the heap alone is quickest.
+constexpr std::size_t kFewBodies = 64;
 
-/// With fewer bodies, their stamps stay in the cache by themselves.
-constexpr std::size_t kPrefetchStampsFrom = 1U << 15;
+/// How many appointments should fall due in a bucket.
+constexpr double kBucketLoad = 24;
 
-/// Insertion sort finishes the job unless more than this many share a place.
-constexpr std::uint32_t kLongestRun = 24;
+/// The pace of events is judged by the earliest `kEarlySamples` appointments of `kSamples` bodies.
+constexpr std::size_t kSamples = 127;
+constexpr std::size_t kEarlySamples = 16;
+
+/// With fewer bodies, their entries stay in the cache by themselves.
+constexpr std::size_t kPrefetchFrom = 1U << 13;
+
+/// Keys are compared this many at a time, in vectors that every processor has.
+using KeyVector = std::int16_t __attribute__((vector_size(16)));
+constexpr std::size_t kKeysAtOnce = 32;
+using KeyBlock = std::array<KeyVector, kKeysAtOnce * sizeof(std::int16_t) / sizeof(KeyVector)>;
+
+/// How many of the first `count` keys are below each of them. For so few keys this beats every
+/// sort that branches.
+template <std::size_t Room>
+std::array<std::int16_t, Room> count_below(const std::array<std::int16_t, Room>& keys,
+                                           std::size_t count) {
+  static_assert(Room % kKeysAtOnce == 0);
+  std::array<std::int16_t, Room> result;
+  for (std::size_t first = 0; first < count; first += kKeysAtOnce) {
+    KeyBlock block;
+    KeyBlock below{};
+    std::memcpy(block.data(), &keys[first], sizeof block);
+    for (const std::int16_t key : std::span(keys).first(count)) {
+      for (std::size_t k = 0; k < block.size(); ++k) below[k] -= block[k] > key;  // True is -1.
+    }
+    std::memcpy(&result[first], below.data(), sizeof below);
+  }
+  return result;
+}
 
 }  // namespace
 
-void Agenda::reset(std::span<const BodyId> ids) {
+void Agenda::reset(std::span<const BodyId> ids, double horizon) {
   ids_ = ids;
-  stamps_.resize(ids.size());
-  buckets_[kLate].clear();
+  bodies_ = static_cast<BodyId>(ids.size());
+  entries_.assign(ids.size() + 1, Entry{});
+  changes_.resize(ids.size() + 1);
+  horizon_ = std::min(horizon, std::numeric_limits<double>::max());
+  latest_ = {.offset = 0};
+  window_start_ = end_place_ = 0;
+  window_is_last_ = false;
+  bucket_count_ = next_bucket_ = 0;
+  bucket_sizes_.assign(1, 0);
+  sorted_count_ = taken_ = 0;
   soon_.clear();
-  sorted_.clear();
-  for (; next_bucket_ < bucket_count_; ++next_bucket_) buckets_[next_bucket_].clear();
-  taken_ = 0;
-  window_start_ = rate_ = 0;
-  const bool few = ids.size() <= kFewAppointments;
-  window_end_ = few ? kInfinity : -1;
-  next_bucket_ = bucket_count_ = 1;
 }
 
 std::uint64_t Agenda::rank(const Appointment& appointment) const {
@@ -40,7 +68,8 @@ std::uint64_t Agenda::rank(const Appointment& appointment) const {
   return std::min(own, other) << 32 | std::max(own, other);
 }
 
-void Agenda::push_soon(const Appointment& appointment) {
+void Agenda::push_soon(Appointment appointment) {
+  if (appointment.offset > horizon_) return;
   soon_.push_back(appointment);
   std::ranges::push_heap(soon_, [this](const auto& a, const auto& b) { return before(b, a); });
 }
@@ -53,90 +82,109 @@ Appointment Agenda::pop_soon() {
 }
 
 void Agenda::replenish() {
-  while (sorted_.size() - taken_ <= kLookahead) {
+  while (sorted_count_ - taken_ <= kLookahead) {
     if (next_bucket_ < bucket_count_) {
       sort_bucket();
-    } else if (!buckets_[kLate].empty() && taken_ == sorted_.size() && soon_.empty()) {
-      deal_window();
+    } else if (!window_is_last_ && taken_ == sorted_count_ && soon_.empty()) {
+      open_window();
     } else {
       return;
     }
   }
 }
 
-void Agenda::deal_window() {
-  std::vector<Appointment>& late = buckets_[kLate];
-  std::array<double, 31> sample{};
-  for (std::size_t k = 0; k < sample.size(); ++k) {
-    sample[k] = late[k * late.size() / sample.size()].offset;
+/// A window holds about one event a body, which pays for going over all the bodies to open it.
+void Agenda::choose_window() {
+  const std::size_t bodies = bodies_;
+  window_start_ = latest_.offset;
+  std::array<double, kSamples> samples;
+  first_sample_ = (first_sample_ + 1) % bodies;
+  for (std::size_t k = 0; k < kSamples; ++k) {
+    samples[k] = entries_[(first_sample_ + k * bodies / kSamples) % bodies].offset;
   }
-  std::ranges::sort(sample);
-  window_start_ = std::max(0.0, window_end_);
-  window_end_ = late.size() <= kFewAppointments ? sample.back() : sample[sample.size() / 2];
-  const std::size_t buckets = std::min(late.size() / 2 / kBucketSize, kMostBuckets);
-  const double width = window_end_ - window_start_;
-  rate_ = width > 0x1p-900 ? static_cast<double>(buckets) / width : 0;
-  bucket_count_ = bucket_of(window_end_) + 1;
+  std::ranges::nth_element(samples, samples.begin() + kEarlySamples);
+  const double reached = std::min(samples[kEarlySamples], horizon_);
+  const auto early = std::count_if(samples.begin(), samples.begin() + kEarlySamples,
+                                   [&](double offset) { return offset <= reached; });
+  const double most_buckets = static_cast<double>(bodies) / kBucketLoad;
+  const double early_buckets = most_buckets * static_cast<double>(early + 1) / kSamples;
+  const double per_second = early_buckets / std::max(reached - window_start_, 0x1p-900);
+  const double to_horizon = (horizon_ - window_start_) * per_second;
+
+  places_per_second_ = per_second * (1U << kPlaceBits);
+  bucket_count_ = static_cast<std::uint32_t>(std::min(most_buckets, to_horizon)) + 1;
+  end_place_ = bucket_count_ << kPlaceBits;
+  window_is_last_ = place_of(horizon_) < end_place_;
+}
+
+void Agenda::open_window() {
+  if (bodies_ <= kFewBodies) {
+    window_is_last_ = true;
+    next_bucket_ = 1;
+    for (BodyId body = 0; body < bodies_; ++body) {
+      push_soon({entries_[body].offset, body, entries_[body].partner});
+    }
+    return;
+  }
+  choose_window();
   next_bucket_ = 0;
-  // In blocks, each split without a branch: which side an appointment is on is a coin toss.
-  std::array<Appointment, 256> due;
-  std::size_t kept = 0;
-  for (std::size_t next = 0; next < late.size();) {
-    std::size_t count = 0;
-    for (const std::size_t end = std::min(late.size(), next + due.size()); next < end; ++next) {
-      const std::size_t stays = late[next].offset > window_end_ ? 1 : 0;
-      late[kept] = due[count] = late[next];
-      kept += stays;
-      count += 1 - stays;
-    }
-    for (const Appointment& appointment : std::span(due).first(count)) {
-      buckets_[bucket_of(appointment.offset)].push_back(appointment);
-    }
+  if (buckets_.size() <= bucket_count_) buckets_.resize(bucket_count_ + 1);
+  bucket_sizes_.assign(bucket_count_ + 1, 0);
+  for (BodyId body = 0; body < bodies_; ++body) {
+    file({entries_[body].offset, body, entries_[body].partner});
   }
-  late.resize(kept);
 }
 
 void Agenda::sort_bucket() {
-  std::vector<Appointment>& bucket = buckets_[next_bucket_];
-  std::size_t count = 0;
-  for (const Appointment& appointment : bucket) {
-    const bool current = is_current(appointment);
-    bucket[count] = appointment;
-    count += current ? 1 : 0;
+  // A key is a place in the bucket and then a number, so that no two are equal.
+  constexpr int kNumberBits = 16 - kPlaceBits;
+  static_assert(kBucketRoom <= 1U << kNumberBits);
+  std::array<std::int16_t, (kBucketRoom / kKeysAtOnce + 1) * kKeysAtOnce> keys{};
+  std::array<BodyId, kBucketRoom> due;
+  std::uint32_t count = 0;
+  for (const BodyId body : std::span(buckets_[next_bucket_]).first(bucket_sizes_[next_bucket_])) {
+    const std::uint32_t place = place_of(entries_[body].offset) - (next_bucket_ << kPlaceBits);
+    keys[count] = static_cast<std::int16_t>((place << kNumberBits | count) - 0x8000);
+    due[count] = body;
+    count += place < 1U << kPlaceBits ? 1 : 0;
   }
-  sorted_.erase(sorted_.begin(), sorted_.begin() + static_cast<std::ptrdiff_t>(taken_));
-  taken_ = 0;
-  const std::size_t kept = sorted_.size();
-  sorted_.resize(kept + count);
-  const std::span<Appointment> from(bucket.data(), count);
-  const std::span<Appointment> to(sorted_.data() + kept, count);
+  if (++next_bucket_ < bucket_count_ && bodies_ >= kPrefetchFrom) {
+    for (const BodyId body : std::span(buckets_[next_bucket_]).first(bucket_sizes_[next_bucket_])) {
+      prefetch(entries_[body]);
+    }
+    for (std::size_t k = 0; k < kBucketRoom; k += 16) prefetch(buckets_[next_bucket_ + 1][k]);
+  }
+  if (count == 0) return;
 
-  // A counting sort by place within the bucket leaves little for comparisons to do.
-  const auto places = static_cast<double>(2 * count);
-  const auto first_place = static_cast<double>(next_bucket_);
-  const auto slot = [&](const Appointment& appointment) {
-    const double place = (place_of(appointment.offset) - first_place) * places;
-    return static_cast<std::size_t>(static_cast<std::int64_t>(std::max(0.0, place)));
-  };
-  counts_.assign(2 * count + 1, 0);
-  std::uint32_t longest_run = 0;
-  for (const Appointment& appointment : from) {
-    longest_run = std::max(longest_run, ++counts_[slot(appointment)]);
+  const auto below = count_below(keys, count);
+  for (std::uint32_t k = 0; k < count; ++k) {
+    const Entry& entry = entries_[due[k]];
+    by_place_[static_cast<std::size_t>(below[k])] = {entry.offset, due[k], entry.partner};
   }
-  std::exclusive_scan(counts_.begin(), counts_.end(), counts_.begin(), 0U);
-  for (const Appointment& appointment : from) to[counts_[slot(appointment)]++] = appointment;
-  if (longest_run > kLongestRun) {
-    std::ranges::sort(to, [this](const auto& a, const auto& b) { return before(a, b); });
-  } else {
-    for (std::size_t k = 1; k < count; ++k) {
-      for (std::size_t at = k; at > 0 && before(to[at], to[at - 1]); --at)
-        std::swap(to[at], to[at - 1]);
+  append_in_order(std::span(by_place_).first(count));
+}
+
+void Agenda::append_in_order(std::span<const Appointment> by_place) {
+  std::memmove(sorted_.data(), &sorted_[taken_], kLookahead * sizeof(Appointment));
+  std::size_t size = sorted_count_ - taken_;
+  Appointment last{.offset = -kInfinity};
+  for (const Appointment& next : by_place) {
+    // Sums of truth values stand for branches that nobody could predict.
+    const int twin = int{next.offset >= last.offset} & int{next.offset <= last.offset} &
+                     int{next.body == last.partner} & int{next.partner == last.body};
+    sorted_[size] = next;
+    if (int{next.offset <= last.offset} > twin) [[unlikely]] {
+      for (std::size_t at = size; at > 0 && before(sorted_[at], sorted_[at - 1]); --at) {
+        std::swap(sorted_[at], sorted_[at - 1]);
+      }
+      last = sorted_[size++];
+    } else {
+      last = next;
+      size += 1 - twin;
     }
   }
-  bucket.clear();
-  if (++next_bucket_ < bucket_count_ && ids_.size() >= kPrefetchStampsFrom) {
-    for (const Appointment& appointment : buckets_[next_bucket_]) prefetch_stamps(appointment.body);
-  }
+  taken_ = 0;
+  sorted_count_ = size;
 }
 
 }  // namespace carom

@@ -18,12 +18,13 @@ std::int64_t modulo(std::int64_t value, std::int64_t period) {
 
 }  // namespace
 
-void CellGrid::reset(double usual_radius, Vec2 extent, std::size_t count) {
-  usual_radius_ = usual_radius;
+void CellGrid::reset(double usual_radius, double cell_width, Vec2 extent, std::size_t count) {
+  cell_width_ = cell_width;
+
   largest_radius_ = 0;
   extent_ = extent;
   expected_count_ = count;
-  levels_.clear();
+  levels_.assign(1, {.radius_limit = usual_radius});
 }
 
 std::int64_t CellGrid::Level::coordinate(double position) const {
@@ -31,36 +32,35 @@ std::int64_t CellGrid::Level::coordinate(double position) const {
   return static_cast<std::int64_t>(std::clamp(position * cells_per_metre, -0x1p60, 0x1p60));
 }
 
-CellGrid::Cell& CellGrid::Level::cell_at(Vec2 centre) {
-  return cells[static_cast<std::size_t>(modulo(coordinate(centre.y), rows) * columns +
-                                        modulo(coordinate(centre.x), columns))];
+inline std::size_t CellGrid::Level::cell_at(Vec2 centre) const {
+  return static_cast<std::size_t>(modulo(coordinate(centre.y), rows) * columns +
+                                  modulo(coordinate(centre.x), columns));
 }
 
-CellGrid::Level& CellGrid::level_for(double radius) {
-  std::size_t index = 0;
-  for (;; ++index) {
-    if (index == levels_.size()) {
-      const double limit = index == 0 ? usual_radius_ : levels_.back().radius_limit * kLevelRatio;
-      levels_.emplace_back().radius_limit = limit;
-    }
-    if (radius <= levels_[index].radius_limit) break;
-  }
-  Level& level = levels_[index];
-  if (level.cells.empty()) {
-    level.cells_per_metre = 1 / (level.radius_limit * (index == 0 ? 2 : 1));
-    const double most = static_cast<double>(expected_count_) / (index == 0 ? 2 : 16) + 16;
-    const Vec2 wanted = extent_ * level.cells_per_metre + Vec2{2, 2};
-    const double columns = std::min(wanted.x, std::max(std::sqrt(most), most / wanted.y));
-    level.columns = static_cast<std::int64_t>(columns);
-    level.rows = static_cast<std::int64_t>(std::clamp(most / columns, 1.0, wanted.y));
-    level.cells.resize(static_cast<std::size_t>(level.columns * level.rows));
-  }
-  return level;
+void CellGrid::lay_out(Level& level) const {
+  const bool lowest = &level == levels_.data();
+  level.cells_per_metre = 1 / (lowest ? cell_width_ : level.radius_limit);
+  const double most = static_cast<double>(expected_count_) * (lowest ? 2 : 1.0 / 16) + 16;
+  const Vec2 wanted = extent_ * level.cells_per_metre + Vec2{2, 2};
+  const double columns = std::min(wanted.x, std::max(std::sqrt(most), most / wanted.y));
+  level.columns = static_cast<std::int64_t>(columns);
+  level.rows = static_cast<std::int64_t>(std::clamp(most / columns, 1.0, wanted.y));
+  level.cells.reset(static_cast<std::size_t>(level.columns * level.rows));
+}
+
+inline CellGrid::Level& CellGrid::level_for(double radius) {
+  Level* level = levels_.data();
+  while (radius > level->radius_limit) ++level;
+  return *level;
 }
 
 void CellGrid::insert(BodyId id, Vec2 centre, double radius) {
+  while (radius > levels_.back().radius_limit) {
+    levels_.push_back({.radius_limit = levels_.back().radius_limit * kLevelRatio});
+  }
   Level& level = level_for(radius);
-  level.cell_at(centre).push_back(id);
+  if (level.columns == 0) lay_out(level);
+  level.cells.push_back(level.cell_at(centre), id);
   level.largest_radius = std::max(level.largest_radius, radius);
   largest_radius_ = std::max(largest_radius_, radius);
   ++level.count;
@@ -68,41 +68,36 @@ void CellGrid::insert(BodyId id, Vec2 centre, double radius) {
 
 void CellGrid::erase(BodyId id, Vec2 centre, double radius) {
   Level& level = level_for(radius);
-  level.cell_at(centre).erase(id);
+  level.cells.toggle(level.cell_at(centre), id);
   --level.count;
+}
+
+inline BodyId* CellGrid::Level::collect(Vec2 centre, double radius, BodyId* found) const {
+  const double range = (radius + largest_radius) * 1.001;
+  const std::int64_t left = coordinate(centre.x - range);
+  const std::int64_t bottom = coordinate(centre.y - range);
+  const std::int64_t width = std::min(columns, coordinate(centre.x + range) - left + 1);
+  const std::int64_t height = std::min(rows, coordinate(centre.y + range) - bottom + 1);
+  const std::int64_t column = modulo(left, columns);
+  const std::int64_t unwrapped = std::min(width, columns - column);
+  const auto copy_out = [&](std::int64_t first, std::int64_t run) {
+    found = cells.copy_out(static_cast<std::size_t>(first), static_cast<std::size_t>(run), found);
+  };
+  std::int64_t row = modulo(bottom, rows);
+  for (std::int64_t y = 0; y < height; ++y, row = row + 1 == rows ? 0 : row + 1) {
+    copy_out(row * columns + column, unwrapped);
+    if (unwrapped < width) copy_out(row * columns, width - unwrapped);
+  }
+  return found;
 }
 
 std::size_t CellGrid::collect(Vec2 centre, double radius, std::vector<BodyId>& found,
                               std::size_t count) const {
   for (const Level& level : levels_) {
     if (level.count == 0) continue;
-    if (found.size() < count + level.count + Cell::kInline) {
-      found.resize(count + level.count + Cell::kInline);
-    }
-    const double range = (radius + level.largest_radius) * 1.001;
-    const std::int64_t left = level.coordinate(centre.x - range);
-    const std::int64_t bottom = level.coordinate(centre.y - range);
-    const std::int64_t width =
-        std::min(level.columns, level.coordinate(centre.x + range) - left + 1);
-    const std::int64_t height =
-        std::min(level.rows, level.coordinate(centre.y + range) - bottom + 1);
-    const std::int64_t first_column = modulo(left, level.columns);
-    std::int64_t row = modulo(bottom, level.rows);
-    for (std::int64_t y = 0; y < height; ++y, row = row + 1 == level.rows ? 0 : row + 1) {
-      const Cell* const cells = level.cells.data() + row * level.columns;
-      std::int64_t column = first_column;
-      for (std::int64_t x = 0; x < width;
-           ++x, column = column + 1 == level.columns ? 0 : column + 1) {
-        const Cell& cell = cells[column];
-        // A copy of constant size has no branch to mispredict.
-        if (cell.size() <= Cell::kInline) {
-          std::memcpy(&found[count], cell.data(), Cell::kInline * sizeof(BodyId));
-        } else {
-          std::ranges::copy(cell.ids(), &found[count]);
-        }
-        count += cell.size();
-      }
-    }
+    const std::size_t room = count + level.count + kSpareRoom;
+    if (found.size() < room) found.resize(room);
+    count = static_cast<std::size_t>(level.collect(centre, radius, &found[count]) - found.data());
   }
   return count;
 }

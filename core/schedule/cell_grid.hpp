@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/numbers/vec2.hpp"
-#include "core/schedule/id_list.hpp"
+#include "core/schedule/id_lists.hpp"
 
 namespace carom {
 
@@ -13,9 +13,12 @@ namespace carom {
 /// end, so that its memory follows the number of circles and not the size of the world.
 class CellGrid {
  public:
-  /// `usual_radius` is one that most circles stay within; `extent` is the width and height of
-  /// where most of the `count` circles are. Both affect speed only.
-  void reset(double usual_radius, Vec2 extent, std::size_t count);
+  static constexpr std::uint32_t kSpareRoom = 8;
+
+  /// `usual_radius` is one that most circles stay within, and `cell_width` that of their cells.
+  /// `extent` is the width and height of where most of the `count` circles are. All affect speed
+  /// only.
+  void reset(double usual_radius, double cell_width, Vec2 extent, std::size_t count);
 
   void insert(BodyId id, Vec2 centre, double radius);
 
@@ -23,7 +26,7 @@ class CellGrid {
   void erase(BodyId id, Vec2 centre, double radius);
 
   /// Writes every circle that may overlap this one into `found`, once each, after the first
-  /// `count` entries. Returns the new count; `found` may be longer.
+  /// `count` entries. Returns the new count. Unless that is 0, `kSpareRoom` more entries follow.
   [[nodiscard]] std::size_t collect(Vec2 centre, double radius, std::vector<BodyId>& found,
                                     std::size_t count) const;
 
@@ -31,7 +34,7 @@ class CellGrid {
   [[nodiscard]] double largest_radius() const { return largest_radius_; }
 
  private:
-  using Cell = IdList<64>;
+  using Cells = IdLists<kSpareRoom>;
 
   struct Level {
     double radius_limit = 0;
@@ -40,15 +43,17 @@ class CellGrid {
     std::int64_t columns = 0;
     std::int64_t rows = 0;
     std::size_t count = 0;
-    std::vector<Cell> cells;
+    Cells cells{};
 
     [[nodiscard]] std::int64_t coordinate(double position) const;
-    [[nodiscard]] Cell& cell_at(Vec2 centre);
+    [[nodiscard]] std::size_t cell_at(Vec2 centre) const;
+    [[nodiscard]] BodyId* collect(Vec2 centre, double radius, BodyId* found) const;
   };
 
+  void lay_out(Level& level) const;
   [[nodiscard]] Level& level_for(double radius);
 
-  double usual_radius_ = 0;
+  double cell_width_ = 0;
   double largest_radius_ = 0;
   Vec2 extent_{};
   std::size_t expected_count_ = 0;

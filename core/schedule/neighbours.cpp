@@ -13,7 +13,12 @@ namespace {
 /// The lengths of list to aim at. Longer lists cost more to test, and shorter ones more to keep up,
 /// except in a dense gas, where bodies hardly get anywhere.
 constexpr double kDenseNeighbours = 8;
-constexpr double kThinNeighbours = 11;
+constexpr double kThinNeighbours = 10.5;
+
+/// The finest grid has about three homes in a cell. It takes those a little above the usual size
+/// too, which spares a search of the next grid where the sizes end there.
+constexpr double kCellInRooms = 3.2;
+constexpr double kUsualReachMargin = 1.25;
 
 /// How far ahead of a body its new home may be, over its skin.
 constexpr double kMostLead = 0.9;
@@ -21,22 +26,60 @@ constexpr double kMostLead = 0.9;
 /// A body has company if it has more neighbours than this.
 constexpr std::size_t kCompany = 5;
 
+using Keep = HomeSieve::Keep;
+
 constexpr double kSkinWithMargin = 1 + Neighbours::kMargin;
 
 /// A skin must dwarf the rounding of the coordinates.
 constexpr double kLeastRelativeSkin = 1e-10;
 
-/// About the value that `fraction` of the solid occupants' values lie below.
-template <class Value>
-double sampled_quantile(std::span<const Occupant> occupants, std::span<const BodyId> solid,
-                        double fraction, Value value) {
-  std::vector<double> values;
+/// A body is slow below this share of the speed that nine in ten stay under.
+constexpr double kBriskShare = 0.3;
+constexpr double kLeastSkinShare = 0.1;
+
+/// A giant is the neighbour of few, so it counts as no larger than this in sizing the skins.
+constexpr double kMostRadiusInRooms = 3;
+
+/// A slow body seldom leaves even a thin skin, which leaves more of each list to the fast ones.
+double skin_share(double speed, double brisk_speed) {
+  return speed < brisk_speed ? std::max(kLeastSkinShare, std::sqrt(speed / brisk_speed)) : 1;
+}
+
+/// About a thousand of the solid occupants, taken evenly.
+std::vector<Occupant> sample_of(std::span<const Occupant> occupants,
+                                std::span<const BodyId> solid) {
+  std::vector<Occupant> sample;
   const std::size_t stride = solid.size() / 1021 + 1;
-  for (std::size_t k = 0; k < solid.size(); k += stride)
-    values.push_back(value(occupants[solid[k]]));
+  for (std::size_t k = 0; k < solid.size(); k += stride) sample.push_back(occupants[solid[k]]);
+  return sample;
+}
+
+/// The value that `fraction` of the sample's values lie below.
+template <class Value>
+double quantile_of(std::span<const Occupant> sample, double fraction, Value value) {
+  std::vector<double> values;
+  for (const Occupant& occupant : sample) values.push_back(value(occupant));
   const auto rank = static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size()));
   std::ranges::nth_element(values, values.begin() + rank);
   return values[static_cast<std::size_t>(rank)];
+}
+
+/// The skin that gives a brisk body of `radius` the `wanted` number of neighbours: the mean square
+/// of its range to the others is then `wanted` times that of the `room` per body.
+double skin_for_list(std::span<const Occupant> sample, double wanted, double room, double radius,
+                     double brisk_speed) {
+  double square = 0;
+  double linear = 0;
+  double constant = 0;
+  for (const Occupant& other : sample) {
+    const double skins = 1 + skin_share(length(other.velocity), brisk_speed);
+    const double radii = (radius + std::min(other.radius, kMostRadiusInRooms * room)) / room;
+    square += skins * skins;
+    linear += skins * radii;
+    constant += radii * radii - wanted;
+  }
+  return constant < 0 ? room * (std::sqrt(linear * linear - square * constant) - linear) / square
+                      : 0;
 }
 
 /// The radius of a circle that holds one body, on average. It is measured around some of the
@@ -71,7 +114,8 @@ double room_per_body(std::span<const Occupant> occupants, std::span<const BodyId
 
 Neighbours::Neighbours(const World& world, double least_skin, bool everyone)
     : world_size_(world.size),
-      has_sides_(world.boundary != Boundary::open),
+      high_corner_(world.boundary == Boundary::open ? Vec2{kInfinity, kInfinity} : world.size),
+      low_corner_(world.boundary == Boundary::open ? -high_corner_ : Vec2{}),
       wraps_(world.boundary == Boundary::wrap),
       least_skin_(least_skin),
       everyone_(everyone) {}
@@ -81,55 +125,21 @@ Home Neighbours::make_home(Vec2 position, double radius, double skin) const {
   return {position, radius + skin * kSkinWithMargin, skin};
 }
 
-/// Copies to `kept`, which may be `ids` itself, the bodies whose homes overlap `home`; or with
-/// `Overlapping` false, those whose homes do not. Symmetric in the two homes, bit for bit.
-template <bool Overlapping>
-std::span<const BodyId> Neighbours::sift(std::span<const BodyId> ids, const Home home,
-                                         BodyId* kept) const {
-  const Home* const homes = homes_.data();
-  const auto keep_by = [&](auto distance) {
-    std::size_t count = 0;
-    for (const BodyId other : ids) {
-      const double range = home.reach + homes[other].reach;
-      const bool overlaps =
-          length_squared(distance(homes[other].centre - home.centre)) < range * range;
-      kept[count] = other;
-      count += overlaps == Overlapping ? 1 : 0;
-    }
-    return std::span(kept, count);
-  };
-  if (!wraps_) return keep_by([](Vec2 apart) { return apart; });
-  return keep_by([size = world_size_](Vec2 apart) {
-    return Vec2{std::min(std::abs(apart.x), size.x - std::abs(apart.x)),
-                std::min(std::abs(apart.y), size.y - std::abs(apart.y))};
-  });
-}
-
 void Neighbours::list_everyone(std::span<const Occupant> occupants) {
   for (BodyId body = 0; body < occupants.size(); ++body) {
     if (occupants[body].fixed || occupants[body].radius == 0) continue;
     homes_[body] = {occupants[body].position, kInfinity, kInfinity};
     for (BodyId other = 0; other < occupants.size(); ++other) {
-      if (other != body && occupants[other].radius > 0) lists_[body].push_back(other);
+      if (other != body && occupants[other].radius > 0) lists_.push_back(body, other);
     }
   }
 }
 
-void Neighbours::rebuild(std::span<const Occupant> occupants) {
-  homes_.assign(occupants.size(), Home{});
-  lists_.clear();
-  lists_.reserve(occupants.size());
-  std::vector<BodyId> solid;
-  for (BodyId body = 0; body < occupants.size(); ++body) {
-    lists_.emplace_back(body);
-    if (occupants[body].radius > 0) solid.push_back(body);
-  }
-  if (everyone_) {
-    list_everyone(occupants);
-    return;
-  }
+/// Fits the skins and the grid to the density, the radii and the speeds.
+void Neighbours::choose_sizes(std::span<const Occupant> occupants, std::span<const BodyId> solid) {
+  const std::vector<Occupant> sample = sample_of(occupants, solid);
   const auto quantile = [&](double fraction, auto value) {
-    return sampled_quantile(occupants, solid, fraction, value);
+    return quantile_of(sample, fraction, value);
   };
   const auto radius = [](const Occupant& occupant) { return occupant.radius; };
   Vec2 extent{};
@@ -143,19 +153,39 @@ void Neighbours::rebuild(std::span<const Occupant> occupants) {
   const double wanted = dense ? kDenseNeighbours : kThinNeighbours;
   lead_ =
       dense ? 0 : room * room / (3 * quantile(0.65, radius));  // Somewhat less than a free path.
-  usual_skin_ = std::max(least_skin_, room * std::sqrt(wanted) / 2 - usual_radius);
+  const auto speed = [](const Occupant& occupant) { return length(occupant.velocity); };
+  brisk_speed_ = dense ? 0 : kBriskShare * quantile(0.9, speed);
+  usual_skin_ =
+      std::max(least_skin_, skin_for_list(sample, wanted, room, usual_radius, brisk_speed_));
   most_skin_ = wraps_ ? 4 * usual_skin_ : kInfinity;
-  grid_.reset(quantile(0.9, radius) + usual_skin_ * (kSkinWithMargin + 0.001), extent,
-              solid.size());
+  const double usual_reach = quantile(
+      0.9, [&](const Occupant& occupant) { return occupant.radius + skin_for(speed(occupant)); });
+  grid_.reset(kUsualReachMargin * usual_reach,
+              std::clamp(kCellInRooms * room, usual_reach, 2 * usual_reach), extent, solid.size());
+}
 
+void Neighbours::rebuild(std::span<const Occupant> occupants) {
+  homes_.assign(occupants.size(), Home{});
+  sieve_ = {homes_.data(), wraps_ ? world_size_ : Vec2{kInfinity, kInfinity}};
+  lists_.reset(occupants.size());
+  std::vector<BodyId> solid;
+  for (BodyId body = 0; body < occupants.size(); ++body) {
+    if (occupants[body].radius > 0) solid.push_back(body);
+  }
+  if (everyone_) {
+    list_everyone(occupants);
+    return;
+  }
+  choose_sizes(occupants, solid);
   for (const BodyId body : solid) {
     const Occupant& occupant = occupants[body];
-    homes_[body] = make_home(occupant.position, occupant.radius, occupant.fixed ? 0 : usual_skin_);
+    homes_[body] = make_home(occupant.position, occupant.radius,
+                             occupant.fixed ? 0 : skin_for(length(occupant.velocity)));
     if (occupant.fixed) homes_[body].skin = 0;
     const std::span<const BodyId> earlier = search(homes_[body]);
-    if (!occupant.fixed) lists_[body].assign(earlier);
+    if (!occupant.fixed) lists_.assign(body, earlier);
     for (const BodyId other : earlier) {
-      if (homes_[other].skin > 0) lists_[other].push_back(body);
+      if (homes_[other].skin > 0) lists_.push_back(other, body);
     }
     grid_.insert(body, homes_[body].centre, homes_[body].reach);
   }
@@ -184,51 +214,55 @@ std::span<const BodyId> Neighbours::search(const Home& home) {
       count -= std::ranges::unique(all).size();
     }
   }
-  return sift<true>(std::span(found_).first(count), home, found_.data());
+  return sieve_.sift(std::span(found_).first(count), Keep::overlapping, home, found_.data());
+}
+
+double Neighbours::skin_for(double speed) const {
+  return std::max(least_skin_, usual_skin_ * skin_share(speed, brisk_speed_));
 }
 
 /// A body that will fly straight on for a while stays longer in a home that lies ahead of it.
-Vec2 Neighbours::centre_for(BodyState state, double skin) const {
-  const double speed = length(state.velocity);
-  if (!(speed > 0)) return state.position;
-  const Vec2 centre = state.position + state.velocity * (std::min(lead_, kMostLead * skin) / speed);
-  if (!wraps_) return centre;
-  return {std::clamp(centre.x, 0.0, world_size_.x), std::clamp(centre.y, 0.0, world_size_.y)};
+Home Neighbours::home_ahead(const Occupant& occupant, double speed, double skin) const {
+  Vec2 centre = occupant.position;
+  if (speed > 0) centre += occupant.velocity * (std::min(lead_, kMostLead * skin) / speed);
+  if (wraps_) {
+    centre = {std::clamp(centre.x, 0.0, world_size_.x), std::clamp(centre.y, 0.0, world_size_.y)};
+  }
+  return make_home(centre, occupant.radius, skin);
 }
 
-void Neighbours::rehome(BodyId body, BodyState state) {
+void Neighbours::rehome(BodyId body, const Occupant& occupant) {
   if (everyone_) return;
   const Home old = homes_[body];
-  List& list = lists_[body];
+  const std::span<const BodyId> list = lists_[body];
   grid_.erase(body, old.centre, old.reach);
   // A body alone in the void widens its skin, and narrows it again where it finds company.
-  const double radius = old.reach - old.skin * kSkinWithMargin;
-  double skin = list.size() <= 1 ? std::min(2 * old.skin, most_skin_) : old.skin;
-  Home home = old;
-  home.centre = centre_for(state, skin);
-  if (skin != old.skin || skin < max_norm(home.centre) * kLeastRelativeSkin) {
-    home = make_home(home.centre, radius, skin);
-  }
+  const double speed = length(occupant.velocity);
+  double skin = old.skin > usual_skin_ ? old.skin : skin_for(speed);
+  if (list.size() <= 1) skin = std::max(skin, std::min(2 * old.skin, most_skin_));
+  Home home = home_ahead(occupant, speed, skin);
   std::span<const BodyId> found = search(home);
   while (skin > usual_skin_ && found.size() > kCompany) {
     skin = std::max(usual_skin_, skin / 4);
-    home = make_home(centre_for(state, skin), radius, skin);
+    home = home_ahead(occupant, speed, skin);
     found = search(home);
   }
 
   // Most neighbours stay, so only the lists of those that come or go are touched.
-  if (changed_.size() < list.size() + found.size()) changed_.resize(list.size() + found.size());
-  const std::span<const BodyId> gone = sift<false>(list.ids(), home, changed_.data());
-  const std::span<const BodyId> come = sift<false>(found, old, changed_.data() + gone.size());
-  for (std::size_t k = 0; k < gone.size() + come.size(); ++k) prefetch(lists_[changed_[k]]);
-  list.assign(found);
+  const std::size_t room = list.size() + found.size() + HomeSieve::kBatch;
+  if (changed_.size() < room) changed_.resize(room);
+  const std::size_t gone = sieve_.sift(list, Keep::apart, home, changed_.data()).size();
+  const std::size_t come = sieve_.sift(found, Keep::apart, old, &changed_[gone]).size();
+  const std::span<const BodyId> changed(changed_.data(), gone + come);
+  for (const BodyId other : changed) lists_.prefetch_row(other);
+  lists_.assign(body, found);
   grid_.insert(body, home.centre, home.reach);
   homes_[body] = home;
-  for (const BodyId other : gone) {
-    if (homes_[other].skin > 0) lists_[other].erase(body);
+  if (has_long_lists()) {
+    for (const BodyId other : changed) lists_.prefetch_pooled(other);
   }
-  for (const BodyId other : come) {
-    if (homes_[other].skin > 0) lists_[other].push_back(body);
+  for (const BodyId other : changed) {
+    if (homes_[other].skin > 0) lists_.toggle(other, body);
   }
 }
 

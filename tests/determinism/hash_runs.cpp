@@ -6,7 +6,7 @@
 #include <iostream>
 #include <utility>
 
-#include "core/gravity/targets.hpp"
+#include "core/numbers/targets.hpp"
 
 #include <hwy/targets.h>
 

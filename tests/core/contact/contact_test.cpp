@@ -33,18 +33,19 @@ TEST(LineContact, IsSymmetricAndEqualsTheVectorSearch) {
       line = {random.normal_pair() * 8, random.normal_pair(), grid.round(random.uniform()),
               random.uniform(0.1, 1)};
     }
-    const std::vector<BodyId> others{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0};
+    const std::vector<BodyId> others{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 1, 2, 3, 4, 5};
     EarliestLine wanted;
     for (std::uint32_t k = 0; k < 11; ++k) {
       const double offset = line_contact(lines[0], lines[k + 1], grid);
       ASSERT_EQ(offset, line_contact(lines[k + 1], lines[0], grid));
-      if (offset < wanted.offset) wanted = {offset, k};
+      if (offset < wanted.offset) wanted = {offset, k + 1};
     }
     if (wanted.offset <= 1 || wanted.offset == kInfinity) continue;
     const EarliestLine earliest =
-        line_kernels().earliest(lines[0], lines.data(), std::span(others).first(11), grid);
+        earliest_line(lines[0], lines.data(), std::span(others).first(11), grid);
     EXPECT_EQ(earliest.offset, wanted.offset);
-    EXPECT_EQ(earliest.index, wanted.index);
+    EXPECT_EQ(earliest.other, wanted.other);
+    EXPECT_FALSE(earliest.tied) << "the padding repeats the list, and must not count";
     ++found;
   }
   EXPECT_GT(found, 30);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <set>
 
@@ -18,7 +19,7 @@ TEST(Agenda, YieldsTheEarliestCurrentAppointment) {
       std::vector<BodyId> ids(count);
       std::iota(ids.begin(), ids.end(), 0);
       Agenda agenda;
-      agenda.reset(ids);
+      agenda.reset(ids, kInfinity);
       std::set<std::pair<double, BodyId>> wanted;
       std::vector<double> offsets(count);
       const auto appoint = [&](BodyId body, double now) {
@@ -26,7 +27,7 @@ TEST(Agenda, YieldsTheEarliestCurrentAppointment) {
         wanted.erase({offsets[body], body});
         offsets[body] = now + (ties ? std::floor(wait / 20) : wait);
         wanted.insert({offsets[body], body});
-        agenda.set(body, {offsets[body], kLeftWall}, kInfinity);
+        agenda.set(body, {offsets[body], kLeftWall});
       };
       for (BodyId body = 0; body < count; ++body) appoint(body, 0);
       Appointment next;
@@ -41,18 +42,72 @@ TEST(Agenda, YieldsTheEarliestCurrentAppointment) {
   }
 }
 
+TEST(Agenda, KeepsBothSidesOfAContactThatTwoBodiesForesee) {
+  constexpr BodyId kCount = 1000;
+  std::vector<BodyId> ids(kCount);
+  std::iota(ids.begin(), ids.end(), 0);
+  Agenda agenda;
+  agenda.reset(ids, kCount);
+  for (BodyId body = 0; body < kCount; ++body) {
+    agenda.preset(body, {static_cast<double>(body | 1U), body ^ 1U});
+  }
+  Appointment next;
+  for (BodyId even = 0; even < kCount; even += 2) {
+    // In turn: neither changes, the even one does, the odd one does.
+    const BodyId changed = even % 3 == 0 ? kCount : even + even % 3 - 1;
+    std::set<BodyId> waiting{even, even + 1};
+    if (changed < kCount) {
+      agenda.mark_changed(changed);
+      agenda.set(changed, {});
+      waiting.erase(changed);
+    }
+    while (agenda.pop(even + 1, next)) {
+      ASSERT_EQ(waiting.erase(next.body), 1U) << "body " << next.body;
+      EXPECT_EQ(agenda.is_stale(next), changed < kCount);
+    }
+    ASSERT_TRUE(waiting.empty()) << "pair " << even;
+  }
+}
+
+TEST(IdLists, HoldWhatASetHoldsAsTheyGrowIntoThePoolAndShrinkBack) {
+  Random random(3);
+  IdLists<8> lists;
+  lists.reset(4);
+  std::vector<std::set<BodyId>> wanted(4);
+  for (int step = 0; step < 20'000; ++step) {
+    const std::size_t list = random.bits() % 4;
+    // Toggling settles at half of the range: below a row's room, about at it, and far above.
+    const auto id = static_cast<BodyId>(random.bits() % std::array{6, 15, 33, 100}[list]);
+    if (step % 500 == 0) {
+      std::vector<BodyId> ids(id);
+      std::iota(ids.begin(), ids.end(), 0);
+      lists.assign(list, ids);
+      wanted[list] = {ids.begin(), ids.end()};
+    } else {
+      lists.toggle(list, id);
+      if (wanted[list].erase(id) == 0) wanted[list].insert(id);
+    }
+    for (std::size_t each = 0; each < 4; ++each) {
+      ASSERT_TRUE(std::ranges::is_permutation(lists[each], wanted[each])) << "step " << step;
+    }
+  }
+}
+
 TEST(Neighbours, ListEveryPairOfHomesThatOverlapAndNoOther) {
   for (const Boundary boundary : {Boundary::open, Boundary::wrap}) {
     Random random(7);
     const auto anywhere = [&] { return Vec2{random.uniform(0, 100), random.uniform(0, 100)}; };
     std::vector<Occupant> occupants(400);
-    for (Occupant& occupant : occupants) occupant = {anywhere(), 1e-3 * random.log_uniform(2e4)};
+    for (Occupant& occupant : occupants)
+      occupant = {anywhere(), random.direction() * random.log_uniform(1000),
+                  1e-3 * random.log_uniform(2e4)};
     Neighbours neighbours({.size = {100, 100}, .boundary = boundary}, 1e-3, false);
     neighbours.rebuild(occupants);
     for (int move = 0; move < 2000; ++move) {
       const double spread = boundary == Boundary::open && move % 4 == 0 ? -1e4 : 1;
-      neighbours.rehome(static_cast<BodyId>(random.bits() % 400),
-                        {anywhere() * spread, random.direction()});
+      const auto body = static_cast<BodyId>(random.bits() % 400);
+      neighbours.rehome(body, {anywhere() * spread, random.direction() * random.log_uniform(1000),
+                               occupants[body].radius});
     }
     for (BodyId body = 0; body < 400; ++body) {
       std::vector<BodyId> wanted;
@@ -65,7 +120,7 @@ TEST(Neighbours, ListEveryPairOfHomesThatOverlapAndNoOther) {
           wanted.push_back(other);
         }
       }
-      std::vector<BodyId> found(neighbours.of(body).ids().begin(), neighbours.of(body).ids().end());
+      std::vector<BodyId> found(neighbours.of(body).begin(), neighbours.of(body).end());
       std::ranges::sort(found);
       ASSERT_EQ(found, wanted) << "body " << body;
     }
@@ -77,7 +132,7 @@ TEST(Neighbours, StayFewInATightClusterAmidAThinGas) {
   std::vector<Occupant> occupants(2000);
   for (int k = 0; k < 2000; ++k) {
     const double side = k < 400 ? 40 : 1e6;
-    occupants[k] = {{random.uniform(0, side), random.uniform(0, side)}, 0.1};
+    occupants[k] = {{random.uniform(0, side), random.uniform(0, side)}, {}, 0.1};
   }
   Neighbours neighbours({.size = {1e6, 1e6}}, 0.02, false);
   neighbours.rebuild(occupants);

@@ -1,0 +1,180 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "core/scene/scene.hpp"
+#include "core/schedule/prefetch.hpp"
+
+namespace carom {
+
+/// Many unordered lists of distinct bodies. Each is a row of `Words` words, the last its size, and
+/// moves to a shared pool while it is too long for that.
+///
+/// A list can be read on past its end, up to a multiple of `Words`. What stands there is 0 or the
+/// list's size. A change to any list may move the others.
+template <std::uint32_t Words>
+class IdLists {
+ public:
+  static constexpr std::uint32_t kInline = Words - 1;
+
+  /// Makes `count` empty lists.
+  void reset(std::size_t count) {
+    rows_.assign(count, Row{});
+    pool_.clear();
+    for (std::vector<std::uint32_t>& blocks : free_blocks_) blocks.clear();
+  }
+
+  [[nodiscard]] std::span<const BodyId> operator[](std::size_t list) const {
+    const Row& row = rows_[list];
+    return {row.is_pooled() ? pool_.data() + row.pool_start() : row.words.data(), row.size()};
+  }
+
+  /// Writes `count` lists from `first` on, one after the other, and returns the end of them. It may
+  /// write up to `Words` words beyond that.
+  [[nodiscard]] BodyId* copy_out(std::size_t first, std::size_t count, BodyId* to) const {
+    for (const Row& row : std::span(rows_).subspan(first, count)) {
+      const std::uint32_t size = row.size();
+      if (row.is_pooled()) [[unlikely]] {
+        std::copy_n(pool_.data() + row.pool_start(), size, to);
+      } else {
+        std::memcpy(to, &row, sizeof row);  // A copy of constant size has no branch.
+      }
+      to += size;
+    }
+    return to;
+  }
+
+  [[nodiscard]] std::size_t pool_words() const { return pool_.size(); }
+
+  void prefetch_row(std::size_t list) const { prefetch(rows_[list]); }
+
+  /// Asks for the start and the end of a list. Its row should have come.
+  void prefetch_pooled(std::size_t list) const {
+    const Row& row = rows_[list];
+    const std::size_t pooled = row.is_pooled() ? ~std::size_t{0} : 0;
+    const BodyId* const start = pool_.data() + (row.pool_start() & pooled);
+    prefetch_at(start);
+    prefetch_at(start + (row.size() & pooled));
+  }
+
+  void push_back(std::size_t list, BodyId id) {
+    Row& row = rows_[list];
+    if (row.size() < kInline) [[likely]] {
+      row.words[row.size()] = id;
+    } else {
+      if (!row.is_pooled() || row.size() == row.pool_room()) enlarge(row);
+      pool_[row.pool_start() + row.size()] = id;
+    }
+    ++row.words.back();
+  }
+
+  /// Erases `id` if it is in the list, else adds it. A short list does so without a branch.
+  void toggle(std::size_t list, BodyId id) {
+    Row& row = rows_[list];
+    const std::uint32_t size = row.size();
+    if (size >= kInline) [[unlikely]] {
+      toggle_in_long_list(list, id);
+      return;
+    }
+    const std::uint32_t place = std::min(find_in_row(row.words.data(), id), size);
+    const std::uint32_t adds = 0U - (place == size ? 1U : 0U);  // A mask.
+    const std::uint32_t last = ((size - 1) | adds) % Words;  // When it adds, the word of the size.
+    row.words[place] = (id & adds) | (row.words[last] & ~adds);
+    row.words[last] = 0;
+    row.words.back() = size - 1 + (2 & adds);
+  }
+
+  /// `ids` must not be one of these lists.
+  void assign(std::size_t list, std::span<const BodyId> ids) {
+    Row& row = rows_[list];
+    if (row.is_pooled()) release(row);
+    const auto size = static_cast<std::uint32_t>(ids.size());
+    row = size > kInline ? pooled_row(std::bit_ceil(size)) : Row{};
+    row.words.back() = size;
+    std::ranges::copy(ids, row.is_pooled() ? pool_.data() + row.pool_start() : row.words.data());
+  }
+
+ private:
+  struct alignas(Words * sizeof(BodyId)) Row {
+    std::array<BodyId, Words> words{};
+
+    [[nodiscard]] std::uint32_t size() const { return words.back(); }
+    [[nodiscard]] bool is_pooled() const { return size() > kInline; }
+    [[nodiscard]] std::size_t pool_start() const { return std::size_t{words[0]} * Words; }
+    [[nodiscard]] std::uint32_t pool_room() const { return words[1]; }
+  };
+
+  /// The first place of `id` among `Words` words, or `Words`. It has no branch, so that compilers
+  /// turn it into vector code.
+  [[nodiscard]] static std::uint32_t find_in_row(const BodyId* words, BodyId id) {
+    static constexpr auto kBits = [] {
+      std::array<std::uint32_t, Words> bits{};
+      for (std::uint32_t k = 0; k < Words; ++k) bits[k] = 1U << k;
+      return bits;
+    }();
+    std::uint32_t matches = 0;
+#pragma GCC unroll 4
+    for (std::uint32_t k = 0; k < Words; ++k) matches |= kBits[k] & (words[k] == id ? ~0U : 0U);
+    return static_cast<std::uint32_t>(std::countr_zero(matches | 1U << Words));
+  }
+
+  [[gnu::noinline]] void toggle_in_long_list(std::size_t list, BodyId id) {
+    Row& row = rows_[list];
+    const bool pooled = row.is_pooled();
+    BodyId* const ids = pooled ? pool_.data() + row.pool_start() : row.words.data();
+    std::uint32_t place = 0;
+    for (std::uint32_t found = Words; found == Words && place < row.size(); place += found) {
+      found = find_in_row(ids + place, id);
+    }
+    if (place >= row.size()) {
+      push_back(list, id);
+      return;
+    }
+    const std::uint32_t last = --row.words.back();
+    ids[place] = ids[last];
+    ids[last] = 0;
+    if (pooled && last == kInline) {
+      release(row);
+      std::copy_n(ids, kInline, row.words.data());
+    }
+  }
+
+  /// A row that refers to a block of zeros. `room` is a power of two.
+  [[nodiscard]] Row pooled_row(std::uint32_t room) {
+    std::vector<std::uint32_t>& blocks = free_blocks_[std::countr_zero(room)];
+    if (blocks.empty()) {
+      blocks.push_back(static_cast<std::uint32_t>(pool_.size() / Words));
+      pool_.resize(pool_.size() + room);
+    }
+    const Row row{{blocks.back(), room}};
+    blocks.pop_back();
+    std::fill_n(pool_.data() + row.pool_start(), room, 0);
+    return row;
+  }
+
+  void release(const Row& row) {
+    free_blocks_[std::countr_zero(row.pool_room())].push_back(row.words[0]);
+  }
+
+  /// Makes room in the pool for one more.
+  [[gnu::noinline]] void enlarge(Row& row) {
+    const Row old = row;
+    row = pooled_row(std::bit_ceil(old.size() + 2));
+    row.words.back() = old.size();
+    std::copy_n(old.is_pooled() ? pool_.data() + old.pool_start() : old.words.data(), old.size(),
+                pool_.data() + row.pool_start());
+    if (old.is_pooled()) release(old);
+  }
+
+  std::vector<Row> rows_;
+  std::vector<BodyId> pool_;
+  std::array<std::vector<std::uint32_t>, 32> free_blocks_;  ///< By the logarithm of their room.
+};
+
+}  // namespace carom
