@@ -4,6 +4,7 @@
 #include "core/dynamics/singularity.hpp"
 #include "core/gravity/field.hpp"
 #include "core/numbers/rough.hpp"
+#include "core/parallel.hpp"
 
 namespace carom {
 namespace {
@@ -174,12 +175,12 @@ class FieldDynamics final : public Dynamics {
     kicked_ahead_ = ahead;
     const double quantum = error / step.length * (step.straight ? 1.0 / 16 : 1.0 / 256);
     std::vector<Vec2> result(stage.size());
-    for (BodyId id = 0; id < stage.size(); ++id) {
+    parallel_for_each(stage.size(), [&](BodyId id) {
       Vec2 kick = field.accelerations[id] * owed;
       if (last_ == Last::parabolas)
         kick += (field.accelerations[id] - previous_[id]) * (elapsed / 2);
       result[id] = rounded(kick, std::min(quantum, step.length * precision_of(field, id)));
-    }
+    });
     return result;
   }
 
@@ -190,14 +191,14 @@ class FieldDynamics final : public Dynamics {
     const double quantum = error / (plan.horizon * plan.horizon) / 256;
     std::vector<Vec2> result(count * stage.size());
     previous_.resize(bodies_);
-    for (BodyId id = 0; id < stage.size(); ++id) {
+    parallel_for_each(stage.size(), [&](BodyId id) {
       const BodyId slot = stage.slot_of(id);
       previous_[id] = rounded(field.accelerations[id], std::min(quantum, precision_of(field, id)));
       const Vec2 kick = plan.kicks.empty() ? Vec2{} : plan.kicks[id];
       fill_flight_terms(std::span(result).subspan(id * count, count),
                         stage.arcs.line(slot).velocity + kick, previous_[id] + stage.pull(slot),
                         drag);
-    }
+    });
     return result;
   }
 

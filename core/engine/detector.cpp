@@ -128,6 +128,7 @@ Forecast Detector::next_on_curve(BodyId body, double now) {
   const bool solid = neighbours_->home(body).skin > 0;
   Appointment best{solid ? skin_exit_on_curve(body, now) : kInfinity, body, kLeavesSkin};
   if (footing != nullptr) consider(best, footing->arc_end, kArcEnds);
+  if (!solid && boundary_ != Boundary::wrap) return {best.offset, best.partner};
 
   // Discs that fall alike have a closed form. They go first, since an early contact with one of
   // them cuts the searches along curves short.

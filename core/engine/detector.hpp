@@ -44,7 +44,7 @@ class Detector {
 
   /// Call after each change to an arc, before the next `next_event`.
   void note_change(BodyId body) {
-    if (!straight_) sweeps_[body] = sweep_of(body);
+    if (!straight_ && can_meet(body)) sweeps_[body] = sweep_of(body);
   }
 
   /// For a body that is not fixed.
@@ -64,6 +64,12 @@ class Detector {
     Vec2 low{};
     Vec2 high{};
   };
+
+  /// Whether a body is solid, or at least has seams to cross.
+  [[nodiscard]] bool can_meet(BodyId body) const {
+    return boundary_ == Boundary::wrap ||
+           (stage_->is_plain() ? stage_->arcs.line(body).radius > 0 : is_solid(stage_->body(body)));
+  }
 
   void consider(Appointment& best, double offset, BodyId partner) const {
     const Appointment candidate{offset, best.body, partner};

@@ -8,6 +8,7 @@
 #include "core/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "core/numbers/rough.hpp"
+#include "core/parallel.hpp"
 #include "core/schedule/spatial_order.hpp"
 
 namespace carom {
@@ -262,8 +263,13 @@ void Simulator::Engine::open_epoch() {
       stage_.is_plain() && detector_.is_straight() && stage_.world().boundary != Boundary::wrap;
   review_changes();
   stage_.changed.clear();
-  for (BodyId body = 0; body < stage_.size(); ++body) {
+  const auto appoint = [this](BodyId body) {
     if (!stage_.is_fixed(body)) agenda_.preset(body, next_event(body));
+  };
+  if (detector_.is_straight()) {
+    parallel_for_each(stage_.size(), appoint);
+  } else {
+    for (BodyId body = 0; body < stage_.size(); ++body) appoint(body);
   }
 }
 

@@ -19,7 +19,7 @@ inline constexpr std::uint32_t kEngineVersion = 1;
 /// Ways to run a scene that all give the same events, bit for bit.
 struct SimulatorOptions {
   /// A stretch is cut at about this many events. An epoch counts by the numbers that it stores.
-  std::uint32_t stretch_size = 1U << 15;
+  std::uint32_t stretch_size = 1U << 14;
   /// Tests every pair of bodies with the plain scalar code. Slow: it is there to check the rest.
   bool all_pairs = false;
 };

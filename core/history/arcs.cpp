@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "core/huge_pages.hpp"
+
 namespace carom {
 namespace {
 
 template <class T>
 void permute(std::vector<T>& values, std::span<const BodyId> order) {
   std::vector<T> moved;
-  moved.reserve(values.size());
+  reserve_table(moved, values.size());
   for (const BodyId from : order) moved.push_back(values[from]);
   values = std::move(moved);
 }
@@ -16,8 +18,8 @@ void permute(std::vector<T>& values, std::span<const BodyId> order) {
 }  // namespace
 
 Arcs::Arcs(const Scene& scene) : scene_(&scene) {
-  lines_.reserve(scene.bodies.size());
-  inertias_.reserve(scene.bodies.size());
+  reserve_table(lines_, scene.bodies.size());
+  reserve_table(inertias_, scene.bodies.size());
   for (const Body& body : scene.bodies) {
     lines_.push_back({.position = body.position, .velocity = body.velocity, .radius = body.radius});
     inertias_.push_back(body.fixed ? kInfinity : body.mass);

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <limits>
 
+#include "core/huge_pages.hpp"
+
 namespace carom {
 namespace {
 
@@ -11,6 +13,9 @@ constexpr std::size_t kFewBodies = 64;
 
 /// How many appointments should fall due in a bucket.
 constexpr double kBucketLoad = 24;
+
+/// A window that is cut short keeps at least this share of the usual number of buckets.
+constexpr double kLeastWindowShare = 1.0 / 16;
 
 /// The pace of events is judged by the earliest `kEarlySamples` appointments of `kSamples` bodies.
 constexpr std::size_t kSamples = 127;
@@ -48,6 +53,7 @@ std::array<std::int16_t, Room> count_below(const std::array<std::int16_t, Room>&
 void Agenda::reset(std::span<const BodyId> ids, double horizon) {
   ids_ = ids;
   bodies_ = static_cast<BodyId>(ids.size());
+  reserve_table(entries_, ids.size() + 1);
   entries_.assign(ids.size() + 1, Entry{});
   changes_.resize(ids.size() + 1);
   horizon_ = std::min(horizon, std::numeric_limits<double>::max());
@@ -66,6 +72,19 @@ std::uint64_t Agenda::rank(const Appointment& appointment) const {
   const std::uint64_t other =
       appointment.has_body_partner() ? ids_[appointment.partner] : appointment.partner;
   return std::min(own, other) << 32 | std::max(own, other);
+}
+
+/// A full bucket shows that the pace has quickened. The window then ends before it, unless that
+/// would leave too few events to pay for opening the next.
+void Agenda::file_elsewhere(Appointment appointment, std::uint32_t bucket) {
+  if (bucket < next_bucket_ || bucket < kLeastWindowShare * most_buckets()) {
+    push_soon(appointment);
+    return;
+  }
+  bucket_count_ = bucket;
+  bucket_sizes_[bucket] = 0;
+  end_place_ = bucket << kPlaceBits;
+  window_is_last_ = false;
 }
 
 void Agenda::push_soon(Appointment appointment) {
@@ -94,6 +113,8 @@ void Agenda::replenish() {
 }
 
 /// A window holds about one event a body, which pays for going over all the bodies to open it.
+double Agenda::most_buckets() const { return bodies_ / kBucketLoad; }
+
 void Agenda::choose_window() {
   const std::size_t bodies = bodies_;
   window_start_ = latest_.offset;
@@ -106,13 +127,13 @@ void Agenda::choose_window() {
   const double reached = std::min(samples[kEarlySamples], horizon_);
   const auto early = std::count_if(samples.begin(), samples.begin() + kEarlySamples,
                                    [&](double offset) { return offset <= reached; });
-  const double most_buckets = static_cast<double>(bodies) / kBucketLoad;
-  const double early_buckets = most_buckets * static_cast<double>(early + 1) / kSamples;
+
+  const double early_buckets = most_buckets() * static_cast<double>(early + 1) / kSamples;
   const double per_second = early_buckets / std::max(reached - window_start_, 0x1p-900);
   const double to_horizon = (horizon_ - window_start_) * per_second;
 
   places_per_second_ = per_second * (1U << kPlaceBits);
-  bucket_count_ = static_cast<std::uint32_t>(std::min(most_buckets, to_horizon)) + 1;
+  bucket_count_ = static_cast<std::uint32_t>(std::min(most_buckets(), to_horizon)) + 1;
   end_place_ = bucket_count_ << kPlaceBits;
   window_is_last_ = place_of(horizon_) < end_place_;
 }
@@ -128,7 +149,10 @@ void Agenda::open_window() {
   }
   choose_window();
   next_bucket_ = 0;
-  if (buckets_.size() <= bucket_count_) buckets_.resize(bucket_count_ + 1);
+  if (buckets_.size() <= bucket_count_) {
+    reserve_table(buckets_, static_cast<std::size_t>(most_buckets()) + 2);
+    buckets_.resize(bucket_count_ + 1);
+  }
   bucket_sizes_.assign(bucket_count_ + 1, 0);
   for (BodyId body = 0; body < bodies_; ++body) {
     file({entries_[body].offset, body, entries_[body].partner});

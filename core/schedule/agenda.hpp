@@ -138,7 +138,7 @@ class Agenda {
     const std::uint32_t bucket = place_of(appointment.offset) >> kPlaceBits;
     const std::uint32_t size = bucket_sizes_[bucket];
     if (bucket < next_bucket_ || size == kBucketRoom) [[unlikely]] {
-      push_soon(appointment);
+      file_elsewhere(appointment, bucket);
     } else {
       buckets_[bucket][size] = appointment.body;
       bucket_sizes_[bucket] = static_cast<std::uint16_t>(size + (bucket < bucket_count_ ? 1 : 0));
@@ -154,9 +154,11 @@ class Agenda {
     }
   }
 
+  void file_elsewhere(Appointment appointment, std::uint32_t bucket);
   void push_soon(Appointment appointment);
   [[nodiscard]] Appointment pop_soon();
   void replenish();
+  [[nodiscard]] double most_buckets() const;
   void choose_window();
   void open_window();
   void sort_bucket();

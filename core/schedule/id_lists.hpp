@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "core/huge_pages.hpp"
 #include "core/scene/scene.hpp"
 #include "core/schedule/prefetch.hpp"
 
@@ -25,6 +26,7 @@ class IdLists {
 
   /// Makes `count` empty lists.
   void reset(std::size_t count) {
+    reserve_table(rows_, count);
     rows_.assign(count, Row{});
     pool_.clear();
     for (std::vector<std::uint32_t>& blocks : free_blocks_) blocks.clear();

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/huge_pages.hpp"
 #include "core/numbers/compensated.hpp"
 #include "core/schedule/prefetch.hpp"
 
@@ -165,6 +166,7 @@ void Neighbours::choose_sizes(std::span<const Occupant> occupants, std::span<con
 }
 
 void Neighbours::rebuild(std::span<const Occupant> occupants) {
+  reserve_table(homes_, occupants.size());
   homes_.assign(occupants.size(), Home{});
   sieve_ = {homes_.data(), wraps_ ? world_size_ : Vec2{kInfinity, kInfinity}};
   lists_.reset(occupants.size());
