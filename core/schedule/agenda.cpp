@@ -14,9 +14,6 @@ constexpr std::size_t kFewBodies = 64;
 /// How many appointments should fall due in a bucket.
 constexpr double kBucketLoad = 24;
 
-/// A window that is cut short keeps at least this share of the usual number of buckets.
-constexpr double kLeastWindowShare = 1.0 / 16;
-
 /// The pace of events is judged by the earliest `kEarlySamples` appointments of `kSamples` bodies.
 constexpr std::size_t kSamples = 127;
 constexpr std::size_t kEarlySamples = 16;
@@ -74,10 +71,9 @@ std::uint64_t Agenda::rank(const Appointment& appointment) const {
   return std::min(own, other) << 32 | std::max(own, other);
 }
 
-/// A full bucket shows that the pace has quickened. The window then ends before it, unless that
-/// would leave too few events to pay for opening the next.
+/// A full bucket shows that the pace has quickened, so the window ends before it if it may.
 void Agenda::file_elsewhere(Appointment appointment, std::uint32_t bucket) {
-  if (bucket < next_bucket_ || bucket < kLeastWindowShare * most_buckets()) {
+  if (bucket < std::max(next_bucket_, least_bucket_count_)) {
     push_soon(appointment);
     return;
   }
@@ -135,6 +131,7 @@ void Agenda::choose_window() {
   places_per_second_ = per_second * (1U << kPlaceBits);
   bucket_count_ = static_cast<std::uint32_t>(std::min(most_buckets(), to_horizon)) + 1;
   end_place_ = bucket_count_ << kPlaceBits;
+  least_bucket_count_ = (place_of(reached) >> kPlaceBits) + 1;
   window_is_last_ = place_of(horizon_) < end_place_;
 }
 

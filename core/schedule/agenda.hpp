@@ -177,6 +177,7 @@ class Agenda {
   bool window_is_last_ = false;
   std::size_t first_sample_ = 0;
   std::uint32_t bucket_count_ = 0;
+  std::uint32_t least_bucket_count_ = 0;  ///< With fewer, the window might hold no event at all.
   std::uint32_t next_bucket_ = 0;
   std::vector<Bucket> buckets_ = std::vector<Bucket>(1);
   std::vector<std::uint16_t> bucket_sizes_;

@@ -12,33 +12,57 @@
 namespace carom {
 namespace {
 
+/// Checks the agenda against a sorted set. `wait(random, step)` gives the time to an appointment.
+template <class Wait>
+void expect_earliest_first(BodyId count, Wait wait) {
+  Random random(count);
+  std::vector<BodyId> ids(count);
+  std::iota(ids.begin(), ids.end(), 0);
+  Agenda agenda;
+  agenda.reset(ids, kInfinity);
+  std::set<std::pair<double, BodyId>> wanted;
+  std::vector<double> offsets(count);
+  int step = 0;
+  const auto appoint = [&](BodyId body, double now) {
+    wanted.erase({offsets[body], body});
+    offsets[body] = now + wait(random, step);
+    wanted.insert({offsets[body], body});
+    agenda.set(body, {offsets[body], kLeftWall});
+  };
+  for (BodyId body = 0; body < count; ++body) appoint(body, 0);
+  Appointment next;
+  for (; step < 10'000; ++step) {
+    ASSERT_FALSE(agenda.pop(just_before(wanted.begin()->first), next));
+    ASSERT_TRUE(agenda.pop(kInfinity, next));
+    ASSERT_EQ(std::pair(next.offset, next.body), *wanted.begin()) << count << " bodies";
+    appoint(next.body, next.offset);
+    appoint(static_cast<BodyId>(random.bits() % count), next.offset);
+  }
+}
+
+constexpr std::array<BodyId, 4> kAgendaSizes{5, 65, 300, 3000};
+
 TEST(Agenda, YieldsTheEarliestCurrentAppointment) {
-  for (const BodyId count : {5U, 3000U}) {
-    for (const bool ties : {false, true}) {
-      Random random(count);
-      std::vector<BodyId> ids(count);
-      std::iota(ids.begin(), ids.end(), 0);
-      Agenda agenda;
-      agenda.reset(ids, kInfinity);
-      std::set<std::pair<double, BodyId>> wanted;
-      std::vector<double> offsets(count);
-      const auto appoint = [&](BodyId body, double now) {
-        const double wait = random.exponential() * random.log_uniform(1000);
-        wanted.erase({offsets[body], body});
-        offsets[body] = now + (ties ? std::floor(wait / 20) : wait);
-        wanted.insert({offsets[body], body});
-        agenda.set(body, {offsets[body], kLeftWall});
-      };
-      for (BodyId body = 0; body < count; ++body) appoint(body, 0);
-      Appointment next;
-      for (int step = 0; step < 20'000; ++step) {
-        ASSERT_FALSE(agenda.pop(just_before(wanted.begin()->first), next));
-        ASSERT_TRUE(agenda.pop(kInfinity, next));
-        ASSERT_EQ(std::pair(next.offset, next.body), *wanted.begin());
-        appoint(next.body, next.offset);
-        appoint(static_cast<BodyId>(random.bits() % count), next.offset);
-      }
-    }
+  for (const BodyId count : kAgendaSizes) {
+    expect_earliest_first(
+        count, [](Random& random, int) { return random.exponential() * random.log_uniform(1000); });
+  }
+}
+
+TEST(Agenda, OrdersTheAppointmentsOfOneInstantByIndex) {
+  for (const BodyId count : kAgendaSizes) {
+    expect_earliest_first(count,
+                          [](Random& random, int) { return std::floor(random.exponential() * 5); });
+    expect_earliest_first(count, [](Random&, int) { return 1.0; });
+  }
+}
+
+TEST(Agenda, FollowsAPaceThatLeapsUpAndDown) {
+  for (const BodyId count : kAgendaSizes) {
+    expect_earliest_first(count, [](Random& random, int) { return 1 + 1e-9 * random.uniform(); });
+    expect_earliest_first(count, [](Random& random, int step) {
+      return random.exponential() * std::array{1.0, 1e-6, 1e3, 1e-200, 1e200}[step / 2000];
+    });
   }
 }
 
