@@ -42,7 +42,8 @@ class Simulator::Engine {
   void close_epoch(double offset, bool at_input);
   void open_epoch();
   [[nodiscard]] double survey();
-  [[nodiscard]] Occupant occupant_of(BodyId slot, BodyState state) const;
+  [[nodiscard]] Occupant occupant_of(BodyId slot) const;
+  void rebuild_neighbours(std::span<const BodyId> order = {});
   void refresh_neighbours();
   void install(EpochPlan plan);
   void transfer(Carry& carry);
@@ -56,6 +57,7 @@ class Simulator::Engine {
   }
   void foresee(BodyId body) { agenda_.set(body, next_event(body)); }
   void rehome(BodyId body);
+  void relist_within_epoch();
 
   void resolve(const Appointment& appointment);
   void review_changes();

@@ -193,29 +193,16 @@ double Simulator::Engine::survey() {
   return std::min(1 / rate, 0x1p900);
 }
 
-Occupant Simulator::Engine::occupant_of(BodyId slot, BodyState state) const {
-  Occupant occupant{state.position, state.velocity, stage_.arcs.line(slot).radius};
-  if (stage_.is_plain()) return occupant;
-  const Body& body = stage_.body(slot);
-  if (body.shape != Shape::disc) occupant.radius = length(half_extent(body));
-  if (!is_solid(body)) occupant.radius = 0;
-  occupant.fixed = body.fixed;
-  return occupant;
-}
-
 void Simulator::Engine::refresh_neighbours() {
   if (wear_ < kWearPerBody * stage_.size()) return;
   if (neighbours_.lists_everyone() && wear_ != Goal::kNoLimit) return;
   wear_ = 0;
+  std::vector<BodyId> order;
   if (stage_.is_plain() && !neighbours_.lists_everyone()) {
-    stage_.reorder(spatial_order(stage_.arcs.lines()));
+    order = spatial_order(stage_.arcs.lines());
+    stage_.reorder(order);
   }
-  std::vector<Occupant> occupants(stage_.size());
-  for (BodyId slot = 0; slot < stage_.size(); ++slot) {
-    const Line& line = stage_.arcs.line(slot);
-    occupants[slot] = occupant_of(slot, {line.position, line.velocity});
-  }
-  neighbours_.rebuild(occupants);
+  rebuild_neighbours(order);
 }
 
 void Simulator::Engine::install(EpochPlan plan) {

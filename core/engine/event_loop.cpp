@@ -48,6 +48,9 @@ bool Simulator::Engine::run_events(double limit, const Goal& goal) {
     if (next.partner == kLeavesSkin) {
       rehome(next.body);
       foresee(next.body);
+      if (neighbours_.is_outgrown()) [[unlikely]] {
+        relist_within_epoch();
+      }
     } else if (agenda_.is_stale(next)) {
       foresee(next.body);
     } else {
@@ -95,14 +98,39 @@ inline void Simulator::Engine::look_ahead() const {
   }
 }
 
+inline Occupant Simulator::Engine::occupant_of(BodyId slot) const {
+  const Line& line = stage_.arcs.line(slot);
+  const BodyState state =
+      stage_.arcs.terms(slot).empty()
+          ? BodyState{line.position + line.velocity * (now_ - line.since), line.velocity}
+          : stage_.arcs.state_at(slot, now_);
+  Occupant occupant{state.position, state.velocity, line.radius};
+  if (stage_.is_plain()) return occupant;
+  const Body& body = stage_.body(slot);
+  if (body.shape != Shape::disc) occupant.radius = length(half_extent(body));
+  if (!is_solid(body)) occupant.radius = 0;
+  occupant.fixed = body.fixed;
+  return occupant;
+}
+
+void Simulator::Engine::rebuild_neighbours(std::span<const BodyId> order) {
+  std::vector<Occupant> occupants(stage_.size());
+  for (BodyId slot = 0; slot < stage_.size(); ++slot) occupants[slot] = occupant_of(slot);
+  neighbours_.rebuild(occupants, order);
+}
+
 void Simulator::Engine::rehome(BodyId body) {
   wear_ += kRehomeWear;
-  const Line& line = stage_.arcs.line(body);
-  const BodyState state =
-      detector_.is_straight()
-          ? BodyState{line.position + line.velocity * (now_ - line.since), line.velocity}
-          : stage_.arcs.state_at(body, now_);
-  neighbours_.rehome(body, occupant_of(body, state));
+  neighbours_.rehome(body, occupant_of(body));
+}
+
+/// A cloud that flies apart has few collisions, so its epoch may last while its density changes
+/// without limit.
+void Simulator::Engine::relist_within_epoch() {
+  rebuild_neighbours();
+  for (BodyId body = 0; body < stage_.size(); ++body) {
+    if (!stage_.is_fixed(body)) foresee(body);
+  }
 }
 
 void Simulator::Engine::resolve(const Appointment& appointment) {

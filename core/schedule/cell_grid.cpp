@@ -41,7 +41,8 @@ void CellGrid::lay_out(Level& level) const {
   const bool lowest = &level == levels_.data();
   level.cells_per_metre = 1 / (lowest ? cell_width_ : level.radius_limit);
   const double most = static_cast<double>(expected_count_) * (lowest ? 2 : 1.0 / 16) + 16;
-  const Vec2 wanted = extent_ * level.cells_per_metre + Vec2{2, 2};
+  // Wide skins belong to bodies that have left the extent.
+  const Vec2 wanted = lowest ? extent_ * level.cells_per_metre + Vec2{2, 2} : Vec2{most, most};
   const double columns = std::min(wanted.x, std::max(std::sqrt(most), most / wanted.y));
   level.columns = static_cast<std::int64_t>(columns);
   level.rows = static_cast<std::int64_t>(std::clamp(most / columns, 1.0, wanted.y));
@@ -61,6 +62,8 @@ void CellGrid::insert(BodyId id, Vec2 centre, double radius) {
   Level& level = level_for(radius);
   if (level.columns == 0) lay_out(level);
   level.cells.push_back(level.cell_at(centre), id);
+  level.low = {std::min(level.low.x, centre.x), std::min(level.low.y, centre.y)};
+  level.high = {std::max(level.high.x, centre.x), std::max(level.high.y, centre.y)};
   level.largest_radius = std::max(level.largest_radius, radius);
   largest_radius_ = std::max(largest_radius_, radius);
   ++level.count;
@@ -74,10 +77,13 @@ void CellGrid::erase(BodyId id, Vec2 centre, double radius) {
 
 inline BodyId* CellGrid::Level::collect(Vec2 centre, double radius, BodyId* found) const {
   const double range = (radius + largest_radius) * 1.001;
-  const std::int64_t left = coordinate(centre.x - range);
-  const std::int64_t bottom = coordinate(centre.y - range);
-  const std::int64_t width = std::min(columns, coordinate(centre.x + range) - left + 1);
-  const std::int64_t height = std::min(rows, coordinate(centre.y + range) - bottom + 1);
+  const std::int64_t left = coordinate(std::max(low.x, centre.x - range));
+  const std::int64_t bottom = coordinate(std::max(low.y, centre.y - range));
+  const std::int64_t width =
+      std::min(columns, coordinate(std::min(high.x, centre.x + range)) - left + 1);
+  const std::int64_t height =
+      std::min(rows, coordinate(std::min(high.y, centre.y + range)) - bottom + 1);
+  if (width <= 0) return found;
   const std::int64_t column = modulo(left, columns);
   const std::int64_t unwrapped = std::min(width, columns - column);
   const auto copy_out = [&](std::int64_t first, std::int64_t run) {

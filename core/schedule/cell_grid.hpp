@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/numbers/compensated.hpp"
 #include "core/numbers/vec2.hpp"
 #include "core/schedule/id_lists.hpp"
 
@@ -40,6 +41,9 @@ class CellGrid {
     double radius_limit = 0;
     double cells_per_metre = 0;
     double largest_radius = 0;
+    /// No centre has been outside this box, so a search far from it does not meet the repeats.
+    Vec2 low{kInfinity, kInfinity};
+    Vec2 high{-kInfinity, -kInfinity};
     std::int64_t columns = 0;
     std::int64_t rows = 0;
     std::size_t count = 0;

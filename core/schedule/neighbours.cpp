@@ -1,8 +1,8 @@
 #include "core/schedule/neighbours.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <utility>
 
 #include "core/huge_pages.hpp"
 #include "core/numbers/compensated.hpp"
@@ -11,15 +11,11 @@
 namespace carom {
 namespace {
 
-/// The lengths of list to aim at. Longer lists cost more to test, and shorter ones more to keep up,
-/// except in a dense gas, where bodies hardly get anywhere.
-constexpr double kDenseNeighbours = 8;
-constexpr double kThinNeighbours = 10.5;
+/// A search of grids that fit the bodies finds fewer candidates than this.
+constexpr std::size_t kUsualCandidates = 64;
 
-/// The finest grid has about three homes in a cell. It takes those a little above the usual size
-/// too, which spares a search of the next grid where the sizes end there.
-constexpr double kCellInRooms = 3.2;
-constexpr double kUsualReachMargin = 1.25;
+/// What a rebuild is taken to cost for each body, in candidates, if it wastes none itself.
+constexpr std::uint64_t kRebuildCost = 1000;
 
 /// How far ahead of a body its new home may be, over its skin.
 constexpr double kMostLead = 0.9;
@@ -34,83 +30,6 @@ constexpr double kSkinWithMargin = 1 + Neighbours::kMargin;
 /// A skin must dwarf the rounding of the coordinates.
 constexpr double kLeastRelativeSkin = 1e-10;
 
-/// A body is slow below this share of the speed that nine in ten stay under.
-constexpr double kBriskShare = 0.3;
-constexpr double kLeastSkinShare = 0.1;
-
-/// A giant is the neighbour of few, so it counts as no larger than this in sizing the skins.
-constexpr double kMostRadiusInRooms = 3;
-
-/// A slow body seldom leaves even a thin skin, which leaves more of each list to the fast ones.
-double skin_share(double speed, double brisk_speed) {
-  return speed < brisk_speed ? std::max(kLeastSkinShare, std::sqrt(speed / brisk_speed)) : 1;
-}
-
-/// About a thousand of the solid occupants, taken evenly.
-std::vector<Occupant> sample_of(std::span<const Occupant> occupants,
-                                std::span<const BodyId> solid) {
-  std::vector<Occupant> sample;
-  const std::size_t stride = solid.size() / 1021 + 1;
-  for (std::size_t k = 0; k < solid.size(); k += stride) sample.push_back(occupants[solid[k]]);
-  return sample;
-}
-
-/// The value that `fraction` of the sample's values lie below.
-template <class Value>
-double quantile_of(std::span<const Occupant> sample, double fraction, Value value) {
-  std::vector<double> values;
-  for (const Occupant& occupant : sample) values.push_back(value(occupant));
-  const auto rank = static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size()));
-  std::ranges::nth_element(values, values.begin() + rank);
-  return values[static_cast<std::size_t>(rank)];
-}
-
-/// The skin that gives a brisk body of `radius` the `wanted` number of neighbours: the mean square
-/// of its range to the others is then `wanted` times that of the `room` per body.
-double skin_for_list(std::span<const Occupant> sample, double wanted, double room, double radius,
-                     double brisk_speed) {
-  double square = 0;
-  double linear = 0;
-  double constant = 0;
-  for (const Occupant& other : sample) {
-    const double skins = 1 + skin_share(length(other.velocity), brisk_speed);
-    const double radii = (radius + std::min(other.radius, kMostRadiusInRooms * room)) / room;
-    square += skins * skins;
-    linear += skins * radii;
-    constant += radii * radii - wanted;
-  }
-  return constant < 0 ? room * (std::sqrt(linear * linear - square * constant) - linear) / square
-                      : 0;
-}
-
-/// The radius of a circle that holds one body, on average. It is measured around some of the
-/// bodies, because the mean density says nothing about a cluster in an empty world.
-double room_per_body(std::span<const Occupant> occupants, std::span<const BodyId> solid) {
-  constexpr std::size_t kRank = 24;
-  std::array<double, 21> distances{};
-  for (std::size_t sample = 0; sample < distances.size(); ++sample) {
-    const std::size_t pick = (2 * sample + 1) * solid.size() / (2 * distances.size());
-    const Vec2 centre = occupants[solid[pick]].position;
-    std::array<double, kRank> nearest{};  // A heap, with the farthest on top.
-    nearest.fill(kInfinity);
-    // Outwards from the sample, which in spatial order meets the nearest first.
-    for (std::size_t k = 0, at = pick; k < solid.size();
-         ++k, at = at + 1 < solid.size() ? at + 1 : 0) {
-      const double squared = length_squared(occupants[solid[at]].position - centre);
-      if (squared >= nearest.front()) continue;
-      std::ranges::pop_heap(nearest);
-      nearest.back() = squared;
-      std::ranges::push_heap(nearest);
-    }
-    distances[sample] = std::sqrt(nearest.front() / kRank);
-  }
-  std::ranges::sort(distances);
-  // Skins that are too wide cost the square of a cluster's size, while narrow ones soon grow. So a
-  // cluster sets the skins even if it is the minority.
-  const double median = distances[distances.size() / 2];
-  return distances.front() < median / 3 ? distances.front() : median;
-}
-
 }  // namespace
 
 Neighbours::Neighbours(const World& world, double least_skin, bool everyone)
@@ -120,6 +39,8 @@ Neighbours::Neighbours(const World& world, double least_skin, bool everyone)
       wraps_(world.boundary == Boundary::wrap),
       least_skin_(least_skin),
       everyone_(everyone) {}
+
+double Neighbours::most_skin() const { return wraps_ ? 4 * plan_.usual_skin : kInfinity; }
 
 Home Neighbours::make_home(Vec2 position, double radius, double skin) const {
   skin = std::max({skin, least_skin_, max_norm(position) * kLeastRelativeSkin});
@@ -136,36 +57,13 @@ void Neighbours::list_everyone(std::span<const Occupant> occupants) {
   }
 }
 
-/// Fits the skins and the grid to the density, the radii and the speeds.
-void Neighbours::choose_sizes(std::span<const Occupant> occupants, std::span<const BodyId> solid) {
-  const std::vector<Occupant> sample = sample_of(occupants, solid);
-  const auto quantile = [&](double fraction, auto value) {
-    return quantile_of(sample, fraction, value);
-  };
-  const auto radius = [](const Occupant& occupant) { return occupant.radius; };
-  Vec2 extent{};
-  for (const int axis : {0, 1}) {
-    const auto coordinate = [axis](const Occupant& occupant) { return occupant.position[axis]; };
-    extent[axis] = 1.1 * (quantile(0.98, coordinate) - quantile(0.02, coordinate));
+void Neighbours::rebuild(std::span<const Occupant> occupants, std::span<const BodyId> order) {
+  std::vector<double> wide_skins(occupants.size());
+  for (BodyId body = 0; body < homes_.size(); ++body) {
+    const BodyId was = order.empty() ? body : order[body];
+    const bool roams = homes_[was].skin > plan_.usual_skin && lists_[was].size() <= kCompany;
+    wide_skins[body] = roams ? homes_[was].skin : 0;
   }
-  const double room = room_per_body(occupants, solid);
-  const double usual_radius = quantile(0.5, radius);
-  const bool dense = room < 1.4 * usual_radius;
-  const double wanted = dense ? kDenseNeighbours : kThinNeighbours;
-  lead_ =
-      dense ? 0 : room * room / (3 * quantile(0.65, radius));  // Somewhat less than a free path.
-  const auto speed = [](const Occupant& occupant) { return length(occupant.velocity); };
-  brisk_speed_ = dense ? 0 : kBriskShare * quantile(0.9, speed);
-  usual_skin_ =
-      std::max(least_skin_, skin_for_list(sample, wanted, room, usual_radius, brisk_speed_));
-  most_skin_ = wraps_ ? 4 * usual_skin_ : kInfinity;
-  const double usual_reach = quantile(
-      0.9, [&](const Occupant& occupant) { return occupant.radius + skin_for(speed(occupant)); });
-  grid_.reset(kUsualReachMargin * usual_reach,
-              std::clamp(kCellInRooms * room, usual_reach, 2 * usual_reach), extent, solid.size());
-}
-
-void Neighbours::rebuild(std::span<const Occupant> occupants) {
   reserve_table(homes_, occupants.size());
   homes_.assign(occupants.size(), Home{});
   sieve_ = {homes_.data(), wraps_ ? world_size_ : Vec2{kInfinity, kInfinity}};
@@ -178,11 +76,14 @@ void Neighbours::rebuild(std::span<const Occupant> occupants) {
     list_everyone(occupants);
     return;
   }
-  choose_sizes(occupants, solid);
+  plan_ = plan_skins(occupants, solid, least_skin_);
+  grid_.reset(plan_.usual_reach, plan_.cell_width, plan_.extent, solid.size());
+  waste_ = 0;
   for (const BodyId body : solid) {
     const Occupant& occupant = occupants[body];
-    homes_[body] = make_home(occupant.position, occupant.radius,
-                             occupant.fixed ? 0 : skin_for(length(occupant.velocity)));
+    const double skin = std::max(plan_.skin_for(length(occupant.velocity)),
+                                 std::min(wide_skins[body], most_skin()));
+    homes_[body] = make_home(occupant.position, occupant.radius, occupant.fixed ? 0 : skin);
     if (occupant.fixed) homes_[body].skin = 0;
     const std::span<const BodyId> earlier = search(homes_[body]);
     if (!occupant.fixed) lists_.assign(body, earlier);
@@ -191,6 +92,7 @@ void Neighbours::rebuild(std::span<const Occupant> occupants) {
     }
     grid_.insert(body, homes_[body].centre, homes_[body].reach);
   }
+  rebuild_cost_ = kRebuildCost * occupants.size() + 2 * std::exchange(waste_, 0);
 }
 
 /// The bodies in the grid whose homes overlap `home`. Valid until the next search.
@@ -216,17 +118,15 @@ std::span<const BodyId> Neighbours::search(const Home& home) {
       count -= std::ranges::unique(all).size();
     }
   }
+  waste_ += std::max(count, kUsualCandidates) - kUsualCandidates;
   return sieve_.sift(std::span(found_).first(count), Keep::overlapping, home, found_.data());
-}
-
-double Neighbours::skin_for(double speed) const {
-  return std::max(least_skin_, usual_skin_ * skin_share(speed, brisk_speed_));
 }
 
 /// A body that will fly straight on for a while stays longer in a home that lies ahead of it.
 Home Neighbours::home_ahead(const Occupant& occupant, double speed, double skin) const {
+  skin = std::max(skin, least_skin_);
   Vec2 centre = occupant.position;
-  if (speed > 0) centre += occupant.velocity * (std::min(lead_, kMostLead * skin) / speed);
+  if (speed > 0) centre += occupant.velocity * (std::min(plan_.lead, kMostLead * skin) / speed);
   if (wraps_) {
     centre = {std::clamp(centre.x, 0.0, world_size_.x), std::clamp(centre.y, 0.0, world_size_.y)};
   }
@@ -240,17 +140,17 @@ void Neighbours::rehome(BodyId body, const Occupant& occupant) {
   grid_.erase(body, old.centre, old.reach);
   // A body alone in the void widens its skin, and narrows it again where it finds company.
   const double speed = length(occupant.velocity);
-  double skin = old.skin > usual_skin_ ? old.skin : skin_for(speed);
-  if (list.size() <= 1) skin = std::max(skin, std::min(2 * old.skin, most_skin_));
+  double skin = old.skin > plan_.usual_skin ? old.skin : plan_.skin_for(speed);
+  if (list.size() <= 1) skin = std::max(skin, std::min(2 * old.skin, most_skin()));
   Home home = home_ahead(occupant, speed, skin);
   std::span<const BodyId> found = search(home);
-  while (skin > usual_skin_ && found.size() > kCompany) {
-    skin = std::max(usual_skin_, skin / 4);
+  while (skin > plan_.usual_skin && found.size() > kCompany) {
+    skin = std::max(plan_.usual_skin, skin / 4);
     home = home_ahead(occupant, speed, skin);
     found = search(home);
   }
 
-  // Most neighbours stay, so only the lists of those that come or go are touched.
+  // Only the lists of those that come or go are touched.
   const std::size_t room = list.size() + found.size() + HomeSieve::kBatch;
   if (changed_.size() < room) changed_.resize(room);
   const std::size_t gone = sieve_.sift(list, Keep::apart, home, changed_.data()).size();

@@ -8,16 +8,9 @@
 #include "core/schedule/cell_grid.hpp"
 #include "core/schedule/home.hpp"
 #include "core/schedule/id_lists.hpp"
+#include "core/schedule/skin_plan.hpp"
 
 namespace carom {
-
-/// What `Neighbours` needs to know of a body.
-struct Occupant {
-  Vec2 position{};
-  Vec2 velocity{};
-  double radius = 0;  ///< Of a circle around it; 0 if it takes no part in collisions.
-  bool fixed = false;
-};
 
 /// For each moving body, all that it can touch until one of the two leaves its skin. The lists are
 /// bookkeeping: no choice made here can change an event.
@@ -29,11 +22,16 @@ class Neighbours {
   /// With `everyone`, each list holds all the other bodies and no skin is ever left.
   Neighbours(const World& world, double least_skin, bool everyone);
 
-  /// Lists everything anew, with skins that suit the present density.
-  void rebuild(std::span<const Occupant> occupants);
+  /// Lists everything anew, with skins that suit the present density. A body that has widened its
+  /// skin in the void keeps it. If they have been renumbered, body i was `order[i]` before.
+  void rebuild(std::span<const Occupant> occupants, std::span<const BodyId> order = {});
 
   /// Gives a moving body a new home, which its position is well within.
   void rehome(BodyId body, const Occupant& occupant);
+
+  /// Whether the bodies have spread or gathered so much that searches have wasted more than a
+  /// `rebuild` costs.
+  [[nodiscard]] bool is_outgrown() const { return waste_ > rebuild_cost_; }
 
   /// Padded as `earliest_line` needs. Empty for a fixed body.
   [[nodiscard]] std::span<const BodyId> of(BodyId body) const { return lists_[body]; }
@@ -64,11 +62,11 @@ class Neighbours {
     const Vec2 high = high_corner_ - homes_[body].centre;
     return std::min(std::min(low.x, high.x), std::min(low.y, high.y));
   }
-  [[nodiscard]] double skin_for(double speed) const;
+  [[nodiscard]] double most_skin() const;
   [[nodiscard]] Home home_ahead(const Occupant& occupant, double speed, double skin) const;
   [[nodiscard]] Home make_home(Vec2 position, double radius, double skin) const;
   [[nodiscard]] std::span<const BodyId> search(const Home& home);
-  void choose_sizes(std::span<const Occupant> occupants, std::span<const BodyId> solid);
+
   void list_everyone(std::span<const Occupant> occupants);
 
   Vec2 world_size_;
@@ -77,10 +75,9 @@ class Neighbours {
   bool wraps_;
   double least_skin_;
   bool everyone_;
-  double usual_skin_ = 0;
-  double most_skin_ = 0;
-  double lead_ = 0;
-  double brisk_speed_ = 0;  ///< Slower bodies have thinner skins.
+  SkinPlan plan_;
+  std::uint64_t waste_ = 0;         ///< The candidates of all searches, beyond the usual number.
+  std::uint64_t rebuild_cost_ = 0;  ///< In candidates.
   std::vector<Home> homes_;
   HomeSieve sieve_;
   IdLists<16> lists_;

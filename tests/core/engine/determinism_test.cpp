@@ -5,6 +5,7 @@
 
 #include "core/history/check_chunk.hpp"
 #include "core/parallel.hpp"
+#include "core/scene/generate.hpp"
 #include "tests/core/engine/random_scenes.hpp"
 
 namespace carom::test {
@@ -51,6 +52,24 @@ TEST(AllPairs, AgreesAsAGasEscapesIntoTheOpen) {
     scene.bodies.push_back(disc({1e5, 10}, {-1e3, 0}, 3e4));
     assert_all_pairs_agree(scene, {.until = 1e4});
   });
+}
+
+TEST(AllPairs, AgreesOnACloudThatOutgrowsItsListsWithinAnEpoch) {
+  for (const Vec2 gravity : {Vec2{}, Vec2{0, -1e-4}}) {
+    Scene scene = generate_gas({.count = 500, .radius_spread = 3, .occupied = 1e-8});
+    scene.world.gravity = gravity;
+    const Outcome fast(scene, 2e4);
+    EXPECT_GT(fast.progress.listed, 500U);
+    EXPECT_TRUE(history_of(fast.trace) ==
+                history_of(Outcome(scene, 2e4, {.all_pairs = true}).trace));
+  }
+}
+
+TEST(AllPairs, AgreesOnAGasLargeEnoughToPrefetchAndShareOut) {
+  Scene scene = generate_gas({.count = 5000, .area_fraction = 0.4, .radius_spread = 20});
+  const Outcome fast(scene, {.listed = 1500});
+  EXPECT_TRUE(history_of(fast.trace) ==
+              history_of(Outcome(scene, fast.progress.covers, {.all_pairs = true}).trace));
 }
 
 TEST(AllPairs, AgreesUnderTheGravityOfFewBodies) {

@@ -151,6 +151,30 @@ TEST(Neighbours, ListEveryPairOfHomesThatOverlapAndNoOther) {
   }
 }
 
+TEST(Neighbours, AreOutgrownWhenTheGasHasSpreadAndNotOnceRebuilt) {
+  Random random(9);
+  std::vector<Occupant> occupants(3000);
+  const auto scatter = [&](Occupant& occupant, double side) {
+    occupant = {{random.uniform(0, side), random.uniform(0, side)}, random.direction(), 0.1};
+  };
+  for (Occupant& occupant : occupants) scatter(occupant, 100);
+  Neighbours neighbours({.boundary = Boundary::open}, 0.02, false);
+  const auto move_all = [&](double side) {
+    for (BodyId move = 0; move < 20 * 3000; ++move) {
+      scatter(occupants[move % 3000], side);
+      neighbours.rehome(move % 3000, occupants[move % 3000]);
+    }
+  };
+  neighbours.rebuild(occupants);
+  move_all(100);
+  EXPECT_FALSE(neighbours.is_outgrown());
+  move_all(1e4);
+  EXPECT_TRUE(neighbours.is_outgrown());
+  neighbours.rebuild(occupants);
+  move_all(1e4);
+  EXPECT_FALSE(neighbours.is_outgrown());
+}
+
 TEST(Neighbours, StayFewInATightClusterAmidAThinGas) {
   Random random(5);
   std::vector<Occupant> occupants(2000);
