@@ -206,6 +206,10 @@ void Simulator::Engine::refresh_neighbours() {
 }
 
 void Simulator::Engine::install(EpochPlan plan) {
+  const std::size_t each = plan.terms.empty() ? 0 : plan.terms.size() / stage_.size();
+  for (BodyId id = 0; id < stage_.size() && each > 1; ++id) {  // One term is an acceleration.
+    stage_.require_finite(std::span(plan.terms).subspan(id * each, each), id, 0);
+  }
   if (neighbours_.lists_everyone() || !stage_.is_plain()) {
     stage_.arcs.open_epoch(plan.kicks, plan.terms);
   } else {

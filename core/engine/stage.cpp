@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <string>
 #include <utility>
+
+#include "core/errors.hpp"
+#include "core/numbers/number_text.hpp"
 
 namespace carom {
 namespace {
@@ -43,7 +47,15 @@ Stage::Stage(const Scene& scene, Journal run_journal)
   if (!plain_) footings.resize(ids_.size());
 }
 
+void Stage::require_finite(std::span<const Vec2> terms, BodyId id, double offset) const {
+  if (std::ranges::all_of(terms, [](Vec2 term) { return is_finite(term); })) return;
+  throw InputError("the run cannot go past t=" + number_text(frame.start.high + offset) +
+                   ": the path of body " + std::to_string(id) +
+                   " bends too quickly to compute with; choose a smaller unit of time");
+}
+
 void Stage::apply(Event event, std::span<const Vec2> terms) {
+  require_finite(terms, ids_[event.first], event.offset);
   const bool moves_partner = event.has_partner() && !is_fixed(event.second);
   const auto velocity_before = [&](BodyId slot) {
     arcs.advance(slot, event.offset);

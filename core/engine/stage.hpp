@@ -86,6 +86,10 @@ class Stage {
     return !plain_ && (is_fixed(slot) || footings[slot].is_still());
   }
 
+  /// Throws InputError unless these higher terms for the body of index `id` are finite. They hold
+  /// high powers of a rate, so they overflow long before any other number.
+  void require_finite(std::span<const Vec2> terms, BodyId id, double offset) const;
+
   /// Applies an event whose bodies are given as slots, records it, and adds them to `changed`.
   void apply(Event event, std::span<const Vec2> terms = {});
 

@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "core/audit/audit.hpp"
+#include "core/errors.hpp"
 #include "tests/core/engine/checks.hpp"
 #include "tests/core/engine/random_scenes.hpp"
 
@@ -261,6 +263,23 @@ TEST(Player, PushesACrateAndJumpsFromOne) {
   Scene standing = platformer({box({10, 1}, {4, 2})}, {jump_at(0.3)});
   standing.bodies[0].position.y = 3;
   EXPECT_NEAR(Outcome(standing, 1.3).state(0, 1.3).position.y, 8, 1e-3);
+}
+
+TEST(Arcs, ThatOverflowStopTheRunBeforeTheyReachTheTrace) {
+  const Scene dragged{.world = {.size = {10, 10}, .drag = 1e30},
+                      .bodies = {disc({5, 5}, {1e25, 0})}};
+  Scene on_a_peg = falling_scene({disc({50.1, 50 + std::sqrt(3.99)}), fixed(disc({50, 50}))}, 0, 0);
+  on_a_peg.world.gravity.y = -1e69;
+  for (const Scene& scene : {dragged, on_a_peg}) {
+    const auto shared = std::make_shared<const Scene>(scene);
+    MemoryTrace trace(shared);
+    Simulator simulator(shared, &trace);
+    EXPECT_THAT([&] { simulator.advance({.until = 1}); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("body 0 bends too quickly")));
+    simulator.finish();
+    EXPECT_TRUE(
+        std::ranges::all_of(history_of(trace).terms, [](Vec2 term) { return is_finite(term); }));
+  }
 }
 
 TEST(RandomGames, KeepBodiesApartAndGainNoEnergyButByInputsAndHops) {
