@@ -32,9 +32,14 @@ void Detector::open_epoch() {
 
 Forecast Detector::next_on_line(BodyId body, double now) const {
   const Line* const lines = stage_->arcs.lines().data();
-  Appointment best{skin_exit_on_line(lines[body], neighbours_->home(body), now), body, kLeavesSkin};
-  const EarliestLine pair =
-      earliest_line(lines[body], lines, neighbours_->of(body), stage_->frame.grid);
+  return conclude_on_line(
+      body, now, skin_exit_on_line(lines[body], neighbours_->home(body), now),
+      earliest_line(lines[body], lines, neighbours_->of(body), stage_->frame.grid));
+}
+
+Forecast Detector::conclude_on_line(BodyId body, double now, double leaves_at,
+                                    EarliestLine pair) const {
+  Appointment best{leaves_at, body, kLeavesSkin};
   const bool solid = neighbours_->home(body).skin > 0;
   const bool near_side = !solid || neighbours_->near_side(body);
   const bool across_seams = near_side && boundary_ == Boundary::wrap;

@@ -47,13 +47,16 @@ class Detector {
     if (!straight_ && can_meet(body)) sweeps_[body] = sweep_of(body);
   }
 
-  /// For a body that is not fixed.
+  /// For a body that is not fixed. While `is_straight`, threads may call it at once.
   [[nodiscard]] Forecast next_event(BodyId body, double now) {
     return straight_ ? next_on_line(body, now) : next_on_curve(body, now);
   }
 
-  /// `next_event` where `is_straight`. Threads may call it at once.
-  [[nodiscard]] Forecast next_on_line(BodyId body, double now) const;
+  /// The last step of `next_event` on a line, given when the body leaves its skin and the earliest
+  /// of its pairs. It adds the sides of the world, the order of events at one instant, and contacts
+  /// that are due at once.
+  [[nodiscard]] Forecast conclude_on_line(BodyId body, double now, double leaves_at,
+                                          EarliestLine pair) const;
 
   /// Whether every solid body is a disc on a line throughout this epoch.
   [[nodiscard]] bool is_straight() const { return straight_; }
@@ -76,6 +79,7 @@ class Detector {
     if (offset <= best.offset && agenda_->before(candidate, best)) best = candidate;
   }
 
+  [[nodiscard]] Forecast next_on_line(BodyId body, double now) const;
   void consider_sides_on_line(Appointment& best) const;
   void consider_each_line(Appointment& best, bool across_seams) const;
 

@@ -21,17 +21,18 @@ HWY_INLINE LineSearch<Fresh> search(const Gas& gas, BodyId body) {
 /// Leaves walls, ties and contacts that are due at once to the detector.
 template <bool Fresh>
 HWY_INLINE Forecast conclude(const Gas& gas, BodyId body, double now,
-                             const LineSearch<Fresh>& pairs, double skin_exit) {
-  const EarliestLine next = pairs.earliest(skin_exit, kLeavesSkin);
+                             const LineSearch<Fresh>& pairs, double leaves_at) {
+  const EarliestLine next = pairs.earliest(leaves_at, kLeavesSkin);
   if (next.tied || next.offset <= now || gas.neighbours.near_wall(body)) [[unlikely]] {
-    return gas.detector.next_on_line(body, now);
+    return gas.detector.conclude_on_line(body, now, leaves_at, next);
   }
   return {next.offset, next.other};
 }
 
 HWY_FLATTEN Forecast next_event(const Gas& gas, BodyId body, double now) {
-  const double exit = skin_exit_on_line(gas.stage.arcs.line(body), gas.neighbours.home(body), now);
-  return conclude(gas, body, now, search<false>(gas, body), exit);
+  const double leaves_at =
+      skin_exit_on_line(gas.stage.arcs.line(body), gas.neighbours.home(body), now);
+  return conclude(gas, body, now, search<false>(gas, body), leaves_at);
 }
 
 HWY_FLATTEN double bounce(const Gas& gas, BodyId a, BodyId b, double now) {
