@@ -121,7 +121,7 @@ void Simulator::Engine::rebuild_neighbours(std::span<const BodyId> order) {
 
 void Simulator::Engine::rehome(BodyId body) {
   wear_ += kRehomeWear;
-  neighbours_.rehome(body, occupant_of(body));
+  neighbours_.rehome(body, occupant_of(body), stage_.arcs.lines());
 }
 
 /// A cloud that flies apart has few collisions, so its epoch may last while its density changes

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "core/huge_pages.hpp"
@@ -133,11 +134,13 @@ Home Neighbours::home_ahead(const Occupant& occupant, double speed, double skin)
   return make_home(centre, occupant.radius, skin);
 }
 
-void Neighbours::rehome(BodyId body, const Occupant& occupant) {
+void Neighbours::rehome(BodyId body, const Occupant& occupant, std::span<const Line> lines) {
   if (everyone_) return;
   const Home old = homes_[body];
   const std::span<const BodyId> list = lists_[body];
-  grid_.erase(body, old.centre, old.reach);
+  // The body leaves the grid only after the search has fetched the cells. Till then it overlaps
+  // nothing.
+  homes_[body].reach = std::numeric_limits<double>::quiet_NaN();
   // A body alone in the void widens its skin, and narrows it again where it finds company.
   const double speed = length(occupant.velocity);
   double skin = old.skin > plan_.usual_skin ? old.skin : plan_.skin_for(speed);
@@ -156,8 +159,12 @@ void Neighbours::rehome(BodyId body, const Occupant& occupant) {
   const std::size_t gone = sieve_.sift(list, Keep::apart, home, changed_.data()).size();
   const std::size_t come = sieve_.sift(found, Keep::apart, old, &changed_[gone]).size();
   const std::span<const BodyId> changed(changed_.data(), gone + come);
-  for (const BodyId other : changed) lists_.prefetch_row(other);
+  for (const BodyId other : changed) {
+    lists_.prefetch_row(other);
+    if (!lines.empty()) prefetch(lines[other]);
+  }
   lists_.assign(body, found);
+  grid_.erase(body, old.centre, old.reach);
   grid_.insert(body, home.centre, home.reach);
   homes_[body] = home;
   if (has_long_lists()) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/history/arcs.hpp"
 #include "core/scene/scene.hpp"
 #include "core/schedule/cell_grid.hpp"
 #include "core/schedule/home.hpp"
@@ -26,8 +27,9 @@ class Neighbours {
   /// skin in the void keeps it. If they have been renumbered, body i was `order[i]` before.
   void rebuild(std::span<const Occupant> occupants, std::span<const BodyId> order = {});
 
-  /// Gives a moving body a new home, which its position is well within.
-  void rehome(BodyId body, const Occupant& occupant);
+  /// Gives a moving body a new home, which its position is well within. The caller will read the
+  /// `lines` of its new neighbours next, so they are fetched along with their lists.
+  void rehome(BodyId body, const Occupant& occupant, std::span<const Line> lines = {});
 
   /// Whether the bodies have spread or gathered so much that searches have wasted more than a
   /// `rebuild` costs.
