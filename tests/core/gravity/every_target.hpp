@@ -6,6 +6,9 @@
 #include <vector>
 
 #include <gtest/gtest.h>
+
+#include "core/numbers/targets.hpp"
+// It must come first.
 #include <hwy/targets.h>
 
 namespace carom {
