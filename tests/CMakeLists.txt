@@ -3,6 +3,12 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+add_library(test_paths STATIC paths.cpp)
+carom_configure(test_paths)
+target_compile_definitions(test_paths PRIVATE
+  CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  CAROM_PROGRAM="$<$<BOOL:${CAROM_TOOLS}>:$<TARGET_FILE:carom>>")
+
 # Makes the program `folder`_tests of the sources in that folder, linked with the libraries named.
 function(carom_tests folder)
   string(REPLACE "/" "_" name ${folder}_tests)
@@ -14,8 +20,7 @@ function(carom_tests folder)
   carom_configure(${name})
   # Tests are slow to compile and quick to run.
   target_compile_options(${name} PRIVATE -O0)
-  target_compile_definitions(${name} PRIVATE CAROM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock_main rapidcheck)
+  target_link_libraries(${name} PRIVATE ${ARGN} test_paths GTest::gmock_main rapidcheck)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST
     PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
@@ -26,7 +31,6 @@ carom_tests(library carom::carom)
 
 if(CAROM_TOOLS)
   carom_tests(tools carom_tools)
-  target_compile_definitions(tools_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom>")
   add_dependencies(tools_tests programs)
 endif()
 
@@ -40,7 +44,6 @@ target_link_libraries(hash_runs PRIVATE carom_core hwy::hwy)
 if(TARGET carom-view AND TARGET carom)
   find_package(X11 REQUIRED)
   carom_tests(viewer carom_viewer_paint PkgConfig::carom_stb X11::X11)
-  target_compile_definitions(viewer_tests PRIVATE CAROM_PROGRAM="$<TARGET_FILE:carom>")
   add_dependencies(viewer_tests carom carom-view)
 endif()
 

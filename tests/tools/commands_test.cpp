@@ -5,6 +5,7 @@
 
 #include "core/scene/generate.hpp"
 #include "format/scene/scene_file.hpp"
+#include "tests/paths.hpp"
 #include "tests/tools/program.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"
@@ -196,7 +197,7 @@ TEST_F(Commands, EventsListsAndFilters) {
 }
 
 TEST_F(Commands, EventsListsHopsOnlyWhenAsked) {
-  const std::string trace = CAROM_SOURCE_DIR "/golden/resting-pair.carom";
+  const std::string trace = source_path("golden/resting-pair.carom");
   EXPECT_EQ(std::ranges::count(carom({"events", trace}).out, '\n'), 1);
   EXPECT_THAT(carom({"events", trace, "--all"}).out, HasSubstr(",hop,0,1,0.5"));
 }
@@ -223,7 +224,7 @@ TEST_F(Commands, InfoGivesEnergyAndMomentumAtBothEnds) {
 }
 
 TEST_F(Commands, InfoPrintsASceneThatRecordsToTheSameRun) {
-  const std::string trace = CAROM_SOURCE_DIR "/golden/platformer.carom";
+  const std::string trace = source_path("golden/platformer.carom");
   ASSERT_EQ(
       carom({"record", "-", "-o", "again.carom"}, carom({"info", trace, "--scene"}).out).status, 0);
   EXPECT_EQ(carom({"diff", trace, "again.carom"}).status, 0);
@@ -271,7 +272,7 @@ TEST_F(Commands, AKilledRecordingResumes) {
 TEST_F(Commands, HelpManualAndCompletionCoverEveryCommandAndOption) {
   const std::string overview = carom({"--help"}).out;
   const std::string manual = shell(R"(carom manual | sed 's/\\-/-/g')").out;
-  const std::string reference = read(CAROM_SOURCE_DIR "/docs/commands.md");
+  const std::string reference = read(source_path("docs/commands.md"));
   for (const Command& command : all_commands()) {
     EXPECT_THAT(overview, HasSubstr("\n  " + command.name + " "));
     EXPECT_THAT(manual, HasSubstr(command.synopsis()));

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/errors.hpp"
+#include "tests/paths.hpp"
 #include "tests/tools/program.hpp"
 #include "tools/batch/shard.hpp"
 
@@ -49,7 +50,7 @@ TEST_F(StateCommand, PrintsFramesAsCsvAndExtendedXyz) {
 }
 
 TEST_F(TrustCommand, TellsEarlyAnswersFromLateOnes) {
-  const std::string gas = CAROM_SOURCE_DIR "/examples/gas.txt";
+  const std::string gas = source_path("examples/gas.txt");
   EXPECT_THAT(carom({"trust", gas}).out,
               testing::ContainsRegex(" 1 +27 +1[1-5] .* 60 +27 +0 .*No digits survive after"));
   EXPECT_THAT(carom({"trust", "-", "--json"}, kSample).out, HasSubstr("\"horizon\": null"));

@@ -6,6 +6,7 @@
 #include "format/trace/trace_reader.hpp"
 #include "format/trace/trace_writer.hpp"
 #include "tests/core/audit/runs.hpp"
+#include "tests/paths.hpp"
 #include "tests/tools/program.hpp"
 #include "tools/golden_suite.hpp"
 
@@ -16,8 +17,6 @@ namespace fs = std::filesystem;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
-
-constexpr const char* kGolden = CAROM_SOURCE_DIR "/golden";
 
 /// Disc 0 hits disc 1 at about t=8.
 std::string scene(const std::string& speed = "1") {
@@ -50,14 +49,14 @@ class Golden : public ProgramTest {
 };
 
 TEST_F(Golden, TheProjectsScenesRunAsAccepted) {
-  const Finished done = carom({"golden", "check", kGolden});
+  const Finished done = carom({"golden", "check", source_path("golden")});
   EXPECT_EQ(done.status, 0) << done.out << done.err;
 }
 
 TEST_F(Golden, TheProjectsTracesAreLawfulAndSmallAndHaveEveryKindOfEvent) {
   std::set<EventKind> kinds;
   std::uint64_t bytes = 0;
-  for (const GoldenCase& golden : find_golden_cases(kGolden)) {
+  for (const GoldenCase& golden : find_golden_cases(source_path("golden"))) {
     const Finished done = carom({"verify", golden.trace});
     EXPECT_EQ(done.status, 0) << golden.name << "\n" << done.out << done.err;
     const TraceReader trace(golden.trace);

@@ -11,6 +11,7 @@
 #include <sstream>
 #include <utility>
 
+#include "tests/paths.hpp"
 #include "tools/cli/console.hpp"
 
 namespace carom {
@@ -104,17 +105,17 @@ std::string ProgramTest::read(const fs::path& path) { return contents(path); }
 
 Finished ProgramTest::carom(std::vector<std::string> words, const std::string& input) {
   write(".input", input);
-  words.insert(words.begin(), {"sh", "-c", R"(exec "$0" "$@" <.input)", CAROM_PROGRAM});
+  words.insert(words.begin(), {"sh", "-c", R"(exec "$0" "$@" <.input)", program_path()});
   return Child(std::move(words), ".errors").finish();
 }
 
 Child ProgramTest::start(std::vector<std::string> words) {
-  words.insert(words.begin(), CAROM_PROGRAM);
+  words.insert(words.begin(), program_path());
   return {std::move(words), ".child-errors"};
 }
 
 Finished ProgramTest::shell(const std::string& line) {
-  const std::string folder = fs::path(CAROM_PROGRAM).parent_path();
+  const std::string folder = fs::path(program_path()).parent_path();
   return Child({"bash", "-o", "pipefail", "-c", "PATH=$0:$PATH; " + line, folder}, ".errors")
       .finish();
 }

@@ -8,6 +8,8 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "tests/paths.hpp"
+
 namespace carom {
 
 // The window is as large as the screen, so the two have the same coordinates.
@@ -19,7 +21,7 @@ Desktop::Desktop(std::vector<std::string> words, const std::string& input)
     throw std::runtime_error("Xvfb did not start: " + server_.errors());
   }
   display_ = ":" + std::to_string(std::stoi(server_.output()));
-  words.insert(words.begin(), {"DISPLAY=" + display_, CAROM_PROGRAM});
+  words.insert(words.begin(), {"DISPLAY=" + display_, program_path()});
   words.insert(words.end(), {"--size", "960x720", "--report", folder_ / "report"});
   viewer_.emplace(words, input);
   await([](Report& shown) { return shown.contains("time"); });

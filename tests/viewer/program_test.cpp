@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "tests/paths.hpp"
 #include "tests/viewer/support.hpp"
 #include "viewer/paint/palette.hpp"
 
@@ -15,7 +16,7 @@ constexpr const char* kGuiFile = "gui\n10\n1\n3 5 1 0 1 100 200 30 30\n1\n4 0\n"
 
 /// `carom` with no display.
 Words headless(const Words& words) {
-  Words line{"--unset=DISPLAY", CAROM_PROGRAM};
+  Words line{"--unset=DISPLAY", program_path()};
   line.insert(line.end(), words.begin(), words.end());
   return line;
 }
@@ -45,7 +46,7 @@ TEST(ViewerProgram, WithoutADisplayPlayLeavesAnOldRecordingAlone) {
   const Folder folder;
   const std::string trace = record_scene(shuttle_scene(), 5, folder / "old.carom");
   const std::string before = file_text(trace);
-  expect_refusal(headless({"play", CAROM_SOURCE_DIR "/examples/platformer.toml", "-o", trace}), 3,
+  expect_refusal(headless({"play", source_path("examples/platformer.toml"), "-o", trace}), 3,
                  "no display");
   EXPECT_EQ(file_text(trace), before);
 }
@@ -87,7 +88,7 @@ TEST(ViewerProgram, AMissingOrFailingFfmpegIsNamedAndTheOldMovieIsKept) {
   const Folder folder;
   const std::string trace = record_scene(shuttle_scene(), 20, folder / "a.carom");
   const std::string movie = folder.write("a.gif", "old");
-  const Words line{"PATH=" + folder / "", CAROM_PROGRAM, "render", trace, "-o", movie};
+  const Words line{"PATH=" + folder / "", program_path(), "render", trace, "-o", movie};
   expect_refusal(line, 3, "needs ffmpeg");
   std::filesystem::permissions(folder.write("ffmpeg", "#!/bin/sh\nexit 7\n"),
                                std::filesystem::perms::owner_all);

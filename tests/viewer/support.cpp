@@ -16,6 +16,7 @@
 #include <thread>
 
 #include "format/recording.hpp"
+#include "tests/paths.hpp"
 
 namespace carom {
 
@@ -98,7 +99,7 @@ void Process::signal(int number) const {
 }
 
 std::string carom_output(std::vector<std::string> words) {
-  words.insert(words.begin(), CAROM_PROGRAM);
+  words.insert(words.begin(), program_path());
   Process carom(words);
   EXPECT_EQ(carom.wait(), 0) << carom.errors() << carom.output();
   return carom.output();

@@ -5,6 +5,7 @@
 #include "core/numbers/number_text.hpp"
 #include "format/recording.hpp"
 #include "format/trace/trace_reader.hpp"
+#include "tests/paths.hpp"
 #include "tests/viewer/desktop.hpp"
 
 namespace carom {
@@ -153,7 +154,7 @@ void expect_to_replay_exactly(const Folder& folder, const std::string& played) {
 TEST(Window, ThePlatformerIsPlayedAndItsRecordingReplaysExactly) {
   const Folder folder;
   const std::string trace = folder / "played.carom";
-  const std::string level = CAROM_SOURCE_DIR "/examples/platformer.toml";
+  const std::string level = source_path("examples/platformer.toml");
   Desktop desktop({"play", level, "-o", trace, "--follow", "0"});
   desktop.point_at(desktop.place_in("stage", {0.5, 0.5}));
   desktop.xdotool({"key", "i"});

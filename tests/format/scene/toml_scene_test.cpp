@@ -7,6 +7,7 @@
 #include "core/errors.hpp"
 #include "core/scene/generate.hpp"
 #include "format/scene/scene_file.hpp"
+#include "tests/paths.hpp"
 
 namespace carom {
 namespace {
@@ -215,7 +216,7 @@ TEST(TomlScene, FixedBodiesMayPokeOutOfTheWalls) {
 
 TEST(Examples, AllLoadWithoutAWarning) {
   int count = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(CAROM_SOURCE_DIR "/examples")) {
+  for (const auto& entry : std::filesystem::directory_iterator(source_path("examples"))) {
     if (entry.path().extension() != ".txt" && entry.path().extension() != ".toml") continue;
     EXPECT_NO_THROW((void)load_scene(entry.path(), {.strict = true})) << entry.path();
     ++count;
@@ -224,8 +225,8 @@ TEST(Examples, AllLoadWithoutAWarning) {
 }
 
 TEST(LoadScene, AMissingFileOrAFolderIsBadUsage) {
-  EXPECT_THROW((void)load_scene(CAROM_SOURCE_DIR "/examples/absent.txt"), InputError);
-  EXPECT_THROW((void)load_scene(CAROM_SOURCE_DIR "/examples"), InputError);
+  EXPECT_THROW((void)load_scene(source_path("examples/absent.txt")), InputError);
+  EXPECT_THROW((void)load_scene(source_path("examples")), InputError);
 }
 
 }  // namespace

@@ -7,12 +7,13 @@
 
 #include "core/replay/replay.hpp"
 #include "tests/format/trace/support.hpp"
+#include "tests/paths.hpp"
 
 namespace carom::trace_test {
 namespace {
 
 std::string specimen(const std::string& file) {
-  return CAROM_SOURCE_DIR "/tests/format/specimens/" + file;
+  return source_path("tests/format/specimens/" + file);
 }
 
 class Specimen : public testing::TestWithParam<std::string> {};
