@@ -26,6 +26,7 @@ endif()
 
 add_subdirectory(core)
 add_subdirectory(format)
+add_subdirectory(library)
 if(CAROM_TOOLS)
   add_subdirectory(tools)
 endif()

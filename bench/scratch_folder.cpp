@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 
 namespace carom::bench {
 

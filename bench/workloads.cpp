@@ -44,6 +44,24 @@ Scene course_like_gas() {
   return scene;
 }
 
+Scene discs_in_lanes(std::size_t count) {
+  const auto side = static_cast<double>(count);
+  const Vec2 along{side / 2, side};
+  Scene scene{.world = {.size = {1.5 * side, side}}};
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    const Vec2 from{static_cast<double>(lane), 0};
+    scene.bodies.push_back({.position = from + along / 2,
+                            .from = from,
+                            .to = from + along,
+                            .shape = Shape::segment,
+                            .fixed = true});
+    if (lane % (count / 100) == 0) {
+      scene.bodies.push_back({from + along / 4 + Vec2{0.5, 0}, {1, 0.3}, 0.2});
+    }
+  }
+  return scene;
+}
+
 Scene figure_eight(double periods) {
   constexpr double kPeriod = 6.32591398;
   const Vec2 centre{5, 5};

@@ -14,8 +14,12 @@ inline constexpr double kNewtonsConstant = 6.67e-11;
 /// Equal discs that start on a square lattice of `columns` a side, with one query at `until`.
 [[nodiscard]] Scene lattice_gas(std::size_t columns, double area_fraction, double until);
 
-/// Like the course's largest file: 10,000 uneven discs in weak gravity, with one query at 93 s.
+/// 10,000 uneven discs in weak gravity, with one query at 93 s.
 [[nodiscard]] Scene course_like_gas();
+
+/// 100 discs that bounce along lanes 1 m wide, between `count` slanting segments that each span the
+/// world.
+[[nodiscard]] Scene discs_in_lanes(std::size_t count);
 
 /// The three-body orbit of Chenciner and Montgomery, with one query after so many periods.
 [[nodiscard]] Scene figure_eight(double periods);

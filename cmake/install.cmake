@@ -8,7 +8,7 @@ install(TARGETS carom_library EXPORT carom INCLUDES DESTINATION ${CMAKE_INSTALL_
 install(EXPORT carom NAMESPACE carom:: FILE carom-config.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(carom-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/carom-config-version.cmake DESTINATION ${package_folder})
-install(DIRECTORY format/include/ TYPE INCLUDE)
+install(DIRECTORY library/include/ TYPE INCLUDE)
 install(FILES format/trace/trace.capnp DESTINATION ${CMAKE_INSTALL_DATADIR}/carom)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/carom)
 install(DIRECTORY docs TYPE DOC)

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
+#include "core/history/record_cursor.hpp"
 #include "format/recording.hpp"
 #include "format/trace/catalog.hpp"
 #include "format/trace/trace_reader.hpp"
@@ -13,24 +14,22 @@ namespace {
 
 Input input_of(const Event& event, double time) {
   Input input{.time = time, .body = event.first};
-  if (event.kind == EventKind::kick) {
-    input.kick = event.change;
-  } else if (event.kind == EventKind::run) {
+  if (const auto* kick = event.as<KickInput>()) {
+    input.kick = kick->velocity_change;
+  } else if (const auto* run = event.as<RunInput>()) {
     input.kind = InputKind::run;
-    input.run = static_cast<int>(event.second) - 1;
+    input.run = run->direction;
   } else {
     input.kind = InputKind::jump;
   }
   return input;
 }
 
-void append_inputs(const Stretch& stretch, std::vector<Input>& inputs) {
-  DoubleDouble start = stretch.epoch_start;
-  auto epoch = stretch.epochs.begin();
-  for (std::size_t i = 0; i < stretch.events.size(); ++i) {
-    for (; epoch != stretch.epochs.end() && epoch->position <= i; ++epoch) start = epoch->start;
-    const Event& event = stretch.events[i];
-    if (is_input(event.kind)) inputs.push_back(input_of(event, time_at(start, event.offset)));
+void append_inputs(RecordCursor cursor, std::vector<Input>& inputs) {
+  while (const std::optional<Record> record = cursor.next()) {
+    if (record->event != nullptr && is_input(record->event->kind())) {
+      inputs.push_back(input_of(*record->event, record->time()));
+    }
   }
 }
 
@@ -42,7 +41,7 @@ std::vector<Input> recorded_inputs(const TraceReader& trace) {
       continue;
     }
     try {
-      append_inputs(*trace.stretch(index), inputs);
+      append_inputs(RecordCursor(trace, index, index + 1), inputs);
     } catch (const DamageError&) {
       continue;  // The count of inputs shows the loss.
     }

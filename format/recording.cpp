@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/history/check_chunk.hpp"
 #include "core/numbers/number_text.hpp"
 #include "format/trace/catalog.hpp"

@@ -21,7 +21,7 @@ struct RecordStatus {
 
 struct RecordOptions {
   Goal goal{};  ///< Its `work` is ignored.
-  double max_work = kDefaultMaxWork;
+  MaxWork max_work{};
   SimulatorOptions simulator{};  ///< `resume` takes the stretch size from the trace instead.
   /// Called between slices of work, many times a second. False closes the trace where it is.
   std::function<bool(const RecordStatus&)> keep_going{};

@@ -1,4 +1,5 @@
 find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
@@ -25,7 +26,7 @@ function(carom_tests folder)
     PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
-carom_tests(core carom_core hwy::hwy)
+carom_tests(core carom_core hwy::hwy TBB::tbb)
 carom_tests(format carom_format)
 carom_tests(library carom::carom)
 

@@ -5,9 +5,9 @@
 #include <limits>
 #include <utility>
 
+#include "core/base/errors.hpp"
 #include "core/engine/simulator.hpp"
 #include "core/engine/work_limit.hpp"
-#include "core/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/cli/console.hpp"
 
@@ -60,7 +60,7 @@ void Answers::refuse(std::size_t index, const std::string& reason, int exit_stat
 }
 
 Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<const Query> queries,
-                         double max_work, const std::function<void(double)>& on_progress) {
+                         MaxWork max_work, const std::function<void(double)>& on_progress) {
   Answers answers(queries.size());
   const std::vector<Turn> turns = schedule(*scene, queries, answers);
   if (turns.empty()) return answers;

@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "core/replay/replay.hpp"
+#include "core/engine/work_limit.hpp"
+#include "core/history/replay.hpp"
 #include "core/scene/scene.hpp"
 #include "format/trace/trace_reader.hpp"
 #include "tools/cli/command.hpp"
@@ -35,7 +36,7 @@ struct Answers {
 /// Simulates a valid scene as far as its last query, and calls `on_progress` now and then with the
 /// fraction done. A run that is wedged or passes `max_work` leaves the later queries unanswered.
 [[nodiscard]] Answers simulate_answers(const std::shared_ptr<const Scene>& scene,
-                                       std::span<const Query> queries, double max_work,
+                                       std::span<const Query> queries, MaxWork max_work,
                                        const std::function<void(double)>& on_progress = {});
 
 /// Answers in order of time, so that each chunk is decoded once. `replay` is one of `trace`, and

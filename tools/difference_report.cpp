@@ -7,8 +7,8 @@
 
 #include "core/audit/compare.hpp"
 #include "core/audit/distance.hpp"
-#include "core/audit/wording.hpp"
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
+#include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/answers.hpp"
 
@@ -26,7 +26,7 @@ std::string event_lines(const std::string& name, const std::optional<ReplayedEve
   std::string text =
       fmt::format("  {}: t={}, {}, which leaves\n    {}\n", name, number_text(replayed->time),
                   event_text(event), state_text(event.first, replayed->first_after));
-  if (event.has_partner()) text += "    " + state_text(event.second, replayed->second_after) + "\n";
+  if (event.second()) text += "    " + state_text(*event.second(), replayed->second_after) + "\n";
   return text;
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/replay/replay.hpp"
+#include "core/history/replay.hpp"
 
 namespace carom {
 

@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/recording.hpp"
 #include "tools/difference_report.hpp"
 #include "tools/simulation_options.hpp"

@@ -45,7 +45,7 @@ struct GoldenResult {
 struct GoldenOptions {
   SceneOptions scene{};
   std::optional<double> within{};
-  double max_work = kDefaultMaxWork;
+  MaxWork max_work{};
 };
 
 /// Records the case's scene at `fresh`, and compares that with the accepted trace. A file stays at

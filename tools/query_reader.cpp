@@ -10,7 +10,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "tools/cli/command.hpp"
 
 namespace carom {

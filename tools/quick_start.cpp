@@ -7,7 +7,7 @@
 #include <malloc.h>
 #endif
 
-#include "core/huge_pages.hpp"
+#include "core/base/huge_pages.hpp"
 
 // As it loads, Highway 1.0 spends 5 ms on timing the clock for its benchmarks, which carom does not
 // use. The dynamic linker takes this function in place of the library's own.

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/audit/wording.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/parallel.hpp"
 #include "core/engine/work_limit.hpp"
-#include "core/errors.hpp"
-#include "core/parallel.hpp"
+#include "core/history/wording.hpp"
 #include "format/trace/trace_reader.hpp"
 #include "tools/cli/console.hpp"
 
@@ -43,9 +43,10 @@ Option max_work_option() {
               rough_text(kDefaultMaxWork) + ")"};
 }
 
-double max_work(const Arguments& arguments) {
-  if (read_number(arguments.text("--max-work").value_or("")) == kInfinity) return kInfinity;
-  return arguments.positive_number("--max-work").value_or(kDefaultMaxWork);
+MaxWork max_work(const Arguments& arguments) {
+  const bool unlimited = read_number(arguments.text("--max-work").value_or("")) == kInfinity;
+  return {unlimited ? kInfinity : arguments.positive_number("--max-work").value_or(kDefaultMaxWork),
+          "--max-work N"};
 }
 
 std::shared_ptr<const Scene> open_scene(const std::string& path, const SceneOptions& options) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/engine/work_limit.hpp"
 #include "core/scene/scene.hpp"
 #include "format/scene/scene_file.hpp"
 #include "tools/cli/command.hpp"
@@ -18,7 +19,7 @@ namespace carom {
 [[nodiscard]] SceneOptions apply_simulation_options(const Arguments& arguments);
 
 [[nodiscard]] Option max_work_option();
-[[nodiscard]] double max_work(const Arguments& arguments);
+[[nodiscard]] MaxWork max_work(const Arguments& arguments);
 
 /// `load_scene`, with its notes and warnings told to the user.
 [[nodiscard]] std::shared_ptr<const Scene> open_scene(const std::string& path,

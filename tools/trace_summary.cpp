@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "core/audit/wording.hpp"
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
+#include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/answers.hpp"
 

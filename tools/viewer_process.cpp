@@ -11,7 +11,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 

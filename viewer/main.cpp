@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/parallel.hpp"
 #include "core/numbers/number_text.hpp"
-#include "core/parallel.hpp"
 #include "format/trace/trace_reader.hpp"
 #include "viewer/movie/render.hpp"
 #include "viewer/options.hpp"

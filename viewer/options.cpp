@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "viewer/movie/render.hpp"
 #include "viewer/state/text.hpp"
@@ -75,7 +75,7 @@ void add_look_options(CLI::App& command, ViewerOptions& options) {
   command.add_flag("--arrows", options.look.arrows, "Draw velocities");
   add_number(command, "--follow", "BODY", "Keep this body in the middle",
              {0, kMaxBodies, "the index of a body", true},
-             [&](double body) { options.follow = static_cast<BodyId>(body); });
+             [&](double body) { options.follow = BodyId(static_cast<std::uint32_t>(body)); });
 }
 
 void add_simulation_options(CLI::App& command, ViewerOptions& options) {

@@ -100,7 +100,47 @@ void large_row(Session& session) {
 }
 
 void course_row(Session& session) {
-  run_race(session, {"Gravity on " + session.course_name(), session.course_file(), {}, 1.5, 32});
+  run_race(session, {session.course_name(), session.course_file(), {}, 1.5, 32});
+}
+
+void variants_row(Session& session) {
+  const auto add = [&](const std::string& name, const Scene& plain, double most, auto change) {
+    Scene variant = plain;
+    change(variant);
+    const Goal goal{.until = plain.queries.front().time};
+    double usual = kInfinity;
+    double seconds = kInfinity;
+    for (int round = 0; round < session.settings.rounds; ++round) {
+      usual = std::min(usual, session.pace(plain, goal).seconds);
+      seconds = std::min(seconds, session.pace(variant, goal).seconds);
+    }
+    session.add({name, figure(seconds / usual) + " × the time of the plain gas",
+                 fmt::format("≤ {}", most), seconds <= most * usual,
+                 fmt::format("{} s against {} s", figure(seconds), figure(usual))});
+  };
+  const auto wrap = [](Scene& scene) { scene.world.boundary = Boundary::wrap; };
+  const Scene dense = lattice_gas(128, 0.7, 25);
+  add("Dense gas on a torus", dense, 1.25, wrap);
+  add("81 discs on a torus", lattice_gas(9, 0.65, 2000), 1.5, wrap);
+  add("Dense gas with a peg", dense, 1.25, [](Scene& scene) {
+    scene.bodies.push_back({.position = scene.world.size / 128, .radius = 0.1, .fixed = true});
+  });
+  add("Dense gas at restitution 0.9999", dense, 1.4, [](Scene& scene) {
+    scene.world.restitution = 0.9999;
+    for (Body& body : scene.bodies) body.restitution = 0.9999;
+  });
+  add("Dense gas under faint uniform gravity", dense, 1.7, [](Scene& scene) {
+    scene.world.gravity = {0, -0.001};
+  });
+}
+
+void segments_row(Session& session) {
+  const Goal goal{.listed = 200'000};
+  const double few = best_rate(session, discs_in_lanes(1000), goal);
+  const double many = best_rate(session, discs_in_lanes(4000), goal);
+  session.add({"100 discs among 1,000 to 4,000 long segments",
+               figure(few / many) + " × the time a collision", "≤ 1.5", few <= 1.5 * many,
+               fmt::format("{} to {} ns", figure(1e9 / few), figure(1e9 / many))});
 }
 
 void uneven_row(Session& session) {

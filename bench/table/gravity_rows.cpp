@@ -7,7 +7,7 @@
 #include "bench/table/rows.hpp"
 #include "bench/workloads.hpp"
 #include "core/audit/energy.hpp"
-#include "core/parallel.hpp"
+#include "core/base/parallel.hpp"
 #include "core/scene/generate.hpp"
 #include "format/scene/scene_file.hpp"
 #include "format/trace/trace_reader.hpp"

@@ -11,7 +11,7 @@
 #include <fmt/core.h>
 
 #include "bench/table/rows.hpp"
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/scene/source.hpp"
 
 namespace carom::bench {
@@ -26,6 +26,8 @@ constexpr auto kRows = std::to_array<Row>({{"dense", dense_row},
                                            {"thin", thin_row},
                                            {"large", large_row},
                                            {"course", course_row},
+                                           {"variants", variants_row},
+                                           {"segments", segments_row},
                                            {"eight", eight_row},
                                            {"attracting", attracting_row},
                                            {"forces", forces_row},

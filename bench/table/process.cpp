@@ -8,7 +8,7 @@
 
 #include <chrono>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/scene/source.hpp"
 
 namespace carom::bench {

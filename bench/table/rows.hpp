@@ -11,6 +11,8 @@ void dense_row(Session& session);
 void thin_row(Session& session);
 void large_row(Session& session);
 void course_row(Session& session);
+void variants_row(Session& session);
+void segments_row(Session& session);
 void uneven_row(Session& session);
 void scaling_row(Session& session);
 void pile_row(Session& session);

@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "bench/workloads.hpp"
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/scene/scene_file.hpp"
 #include "format/trace/trace_writer.hpp"
 
@@ -28,8 +28,8 @@ std::string Session::course_file() const {
 }
 
 std::string Session::course_name() const {
-  if (settings.course.empty()) return "a generated course file";
-  return "`" + std::filesystem::path(settings.course).filename().string() + "`";
+  const Scene scene = load_scene(course_file()).scene;
+  return fmt::format("{} attracting discs", scene.bodies.size());
 }
 
 Outcome Session::carom(std::vector<std::string> words, const std::string& input) const {

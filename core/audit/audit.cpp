@@ -5,7 +5,7 @@
 
 #include "core/audit/law_audit.hpp"
 #include "core/audit/overlap_audit.hpp"
-#include "core/audit/wording.hpp"
+#include "core/history/wording.hpp"
 
 namespace carom {
 namespace {

@@ -4,8 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "core/audit/walk.hpp"
-#include "core/audit/wording.hpp"
+#include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 
 namespace carom {
@@ -60,9 +59,9 @@ std::optional<std::string> body_difference(const Body& a, const Body& b) {
 
 /// The next record up to `end` that is not a later keyframe, which only repeats what came before.
 std::optional<Record> next_record(RecordCursor& cursor, double end) {
-  std::optional<Record> record = cursor.next();
-  while (record && record->keyframe != nullptr && record->time > 0) record = cursor.next();
-  return record && record->time <= end ? record : std::nullopt;
+  std::optional<Record> record = cursor.next(end);
+  while (record && record->is_keyframe() && record->time() > 0) record = cursor.next(end);
+  return record;
 }
 
 /// The first body whose values differ, in two lists that hold as many for each of `bodies`.
@@ -78,20 +77,23 @@ std::optional<BodyId> first_body_differing(std::span<const Vec2> a, std::span<co
 }
 
 Parting parting_at(const Record& record) {
-  if (record.event == nullptr) return {Parting::Cause::path, record.time};
-  return {is_listed(record.event->kind) ? Parting::Cause::event : Parting::Cause::path, record.time,
-          record.event->first};
+  if (record.event == nullptr) return {Parting::Cause::path, record.time()};
+  return {is_listed(record.event->kind()) ? Parting::Cause::event : Parting::Cause::path,
+          record.time(), record.event->first};
 }
 
-std::optional<Parting> record_difference(const Record& a, const Record& b, std::size_t bodies) {
+/// `a` and `b` are what the two cursors have just passed.
+std::optional<Parting> record_difference(const Record& a, const RecordCursor& cursor_a,
+                                         const Record& b, const RecordCursor& cursor_b,
+                                         std::size_t bodies) {
   const auto paths = [&](const auto& first, const auto& second, auto... lists) {
     std::optional<BodyId> body;
     ((body = body ? body : first_body_differing(first.*lists, second.*lists, bodies)), ...);
-    return body ? std::optional(Parting{Parting::Cause::path, a.time, body}) : std::nullopt;
+    return body ? std::optional(Parting{Parting::Cause::path, a.time(), body}) : std::nullopt;
   };
-  if (a.keyframe != nullptr && b.keyframe != nullptr) {
-    return paths(*a.keyframe, *b.keyframe, &Keyframe::positions, &Keyframe::residues,
-                 &Keyframe::velocities);
+  if (a.is_keyframe() && b.is_keyframe()) {
+    return paths(*cursor_a.keyframe(), *cursor_b.keyframe(), &Keyframe::positions,
+                 &Keyframe::residues, &Keyframe::velocities);
   }
   if (a.epoch != nullptr && b.epoch != nullptr && a.epoch->start == b.epoch->start &&
       a.epoch->elapsed == b.epoch->elapsed) {
@@ -101,26 +103,25 @@ std::optional<Parting> record_difference(const Record& a, const Record& b, std::
       std::ranges::equal(a.terms, b.terms)) {
     return std::nullopt;
   }
-  return parting_at(a.time <= b.time ? a : b);
+  return parting_at(a.time() <= b.time() ? a : b);
 }
 
 std::optional<ReplayedEvent> next_listed(Replay& replay, double until) {
   std::optional<ReplayedEvent> event = replay.step(until);
-  while (event && !is_listed(event->event.kind)) event = replay.step(until);
+  while (event && !is_listed(event->event.kind())) event = replay.step(until);
   return event;
 }
 
-/// The same kind of thing happens to the same bodies.
+/// The same kind of thing happens to the same bodies. Both events are listed.
 bool is_alike(const Event& a, const Event& b) {
-  return a.first == b.first && a.second == b.second &&
-         (a.kind == b.kind || (is_contact(a.kind) && is_contact(b.kind)));
+  if (a.first != b.first || a.partner() != b.partner()) return false;
+  if (a.partner()) return true;
+  const auto* run = a.as<RunInput>();
+  return a.kind() == b.kind() && (run == nullptr || run->direction == b.as<RunInput>()->direction);
 }
 
 bool share_a_body(const Event& a, const Event& b) {
-  const auto involves = [&b](BodyId body) {
-    return b.first == body || (b.has_partner() && b.second == body);
-  };
-  return involves(a.first) || (a.has_partner() && involves(a.second));
+  return b.involves(a.first) || (a.second() && b.involves(*a.second()));
 }
 
 double relative_difference(Vec2 a, Vec2 b, double scale = 0) {
@@ -161,9 +162,8 @@ EventDifference::Kind kind_of_mismatch(const ReplayedEvent& a, Replay& rest_of_a
     return !b_has_both ? Kind::only_in_a : !a_has_both ? Kind::only_in_b : Kind::order;
   }
   // A body that misses its partner does reach a wall in the end, which is no change of partner.
-  const bool is_swap =
-      (a.event.has_partner() && b.event.has_partner()) || time_difference(a, b) <= kRounding;
-  if (is_swap && is_contact(a.event.kind) && is_contact(b.event.kind) &&
+  const bool is_swap = (a.event.second() && b.event.second()) || time_difference(a, b) <= kRounding;
+  if (is_swap && is_contact(a.event.kind()) && is_contact(b.event.kind()) &&
       share_a_body(a.event, b.event)) {
     return Kind::partner;
   }
@@ -195,6 +195,7 @@ std::optional<std::string> scene_difference(const Scene& a, const Scene& b) {
 std::optional<Parting> first_difference(const ChunkSource& a, const ChunkSource& b) {
   if (scene_difference(a.scene(), b.scene())) return Parting{Parting::Cause::scene};
   const double end = std::min(a.end_time(), b.end_time());
+  const std::size_t bodies = a.scene().bodies.size();
   RecordCursor cursor_a(a);
   RecordCursor cursor_b(b);
   while (true) {
@@ -202,7 +203,7 @@ std::optional<Parting> first_difference(const ChunkSource& a, const ChunkSource&
     const std::optional<Record> in_b = next_record(cursor_b, end);
     if (!in_a && !in_b) break;
     if (!in_a || !in_b) return parting_at(in_a ? *in_a : *in_b);
-    if (auto parting = record_difference(*in_a, *in_b, a.scene().bodies.size())) return parting;
+    if (auto parting = record_difference(*in_a, cursor_a, *in_b, cursor_b, bodies)) return parting;
   }
   if (a.end_time() == b.end_time()) return std::nullopt;
   return Parting{Parting::Cause::end, end};
@@ -228,7 +229,7 @@ std::optional<EventDifference> first_event_difference(const ChunkSource& a, cons
       found.kind = kind_of_mismatch(*found.a, replay_a, *found.b, replay_b);
     } else {
       found.error = value_difference(*found.a, *found.b);
-      if (found.error == 0 && found.a->event.kind == found.b->event.kind) continue;
+      if (found.error == 0 && found.a->event.kind() == found.b->event.kind()) continue;
       found.kind = found.error <= kRounding ? Kind::rounding : Kind::values;
     }
     return found;

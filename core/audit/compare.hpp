@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/history/chunk.hpp"
-#include "core/replay/replay.hpp"
+#include "core/history/replay.hpp"
 
 // Exact comparison of two runs. How they are cut into chunks, their keyframes after the first, the
 // engine's version, and colours, names and queries play no part. All of it throws DamageError.

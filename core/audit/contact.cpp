@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/contact/geometry.hpp"
+#include "core/geometry/obstacle.hpp"
 
 namespace carom {
 namespace {
@@ -10,14 +10,15 @@ namespace {
 Vec2 point_of(const Scene& scene, const ReplayedEvent& replayed) {
   const Event& event = replayed.event;
   Vec2 point = replayed.first_before.position;
-  if (!is_contact(event.kind)) return point;
-  if (is_wall(event.second)) {
-    const int axis = wall_axis(event.second);
-    point[axis] = is_far_wall(event.second) ? scene.world.size[axis] : 0;
+  const std::optional<Partner> partner = event.partner();
+  if (!partner) return point;
+  if (partner->is_wall()) {
+    const int axis = axis_of(partner->wall());
+    point[axis] = is_far(partner->wall()) ? scene.world.size[axis] : 0;
     return point;
   }
   const Body& first = scene.bodies[event.first];
-  const Body& second = scene.bodies[event.second];
+  const Body& second = scene.bodies[partner->body()];
   const Vec2 other = replayed.second_before.position;
   if (scene.world.boundary != Boundary::wrap) return contact_point(first, point, second, other);
 
@@ -31,16 +32,14 @@ Vec2 point_of(const Scene& scene, const ReplayedEvent& replayed) {
 Vec2 impulse_of(const Scene& scene, const ReplayedEvent& replayed) {
   const Event& event = replayed.event;
   const double mass = scene.bodies[event.first].mass;
-  if (event.kind == EventKind::bounce) {
-    const Body& other = scene.bodies[event.second];
+  if (const auto* bounce = event.as<Bounce>()) {
+    const Body& other = scene.bodies[bounce->second];
     const double share = other.fixed ? 1 : other.mass / (mass + other.mass);
     const Vec2 apart = replayed.second_before.position - replayed.first_before.position;
-    return apart * (-event.change.x * share) * mass;
+    return apart * (-bounce->push * share) * mass;
   }
-  if (event.kind == EventKind::reflect || event.kind >= EventKind::wrap) {
-    return (replayed.first_after.velocity - replayed.first_before.velocity) * mass;
-  }
-  return event.change * mass;
+  const Vec2 difference = replayed.first_after.velocity - replayed.first_before.velocity;
+  return event.velocity_change().value_or(difference) * mass;
 }
 
 }  // namespace

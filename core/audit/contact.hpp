@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/replay/replay.hpp"
+#include "core/history/replay.hpp"
 
 namespace carom {
 

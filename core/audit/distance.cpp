@@ -25,7 +25,7 @@ class Twins {
     b_.seek(time);
   }
 
-  [[nodiscard]] BodyId size() const { return a_.arcs().size(); }
+  [[nodiscard]] std::uint32_t size() const { return a_.arcs().size(); }
   [[nodiscard]] BodyState a(BodyId body) const { return a_.state(body); }
   [[nodiscard]] BodyState b(BodyId body) const { return b_.state(body); }
 
@@ -45,16 +45,18 @@ class Twins {
 class EventTimes {
  public:
   explicit EventTimes(const ChunkSource& source)
-      : cursor_(source), stride_(source.scene().bodies.size() / kBodiesPerEvent + 1) {}
+      : cursor_(source),
+        end_(source.end_time()),
+        stride_(source.scene().bodies.size() / kBodiesPerEvent + 1) {}
 
   /// The first that is after `time`, which never falls from call to call; or infinity.
   double after(double time) {
     while (next_ <= time) {
-      const std::optional<Record> record = cursor_.next();
+      const std::optional<Record> record = cursor_.next(end_);
       if (!record) {
         next_ = kInfinity;
       } else if (record->event != nullptr && ++count_ % stride_ == 0) {
-        next_ = record->time;
+        next_ = record->time();
       }
     }
     return next_;
@@ -62,6 +64,7 @@ class EventTimes {
 
  private:
   RecordCursor cursor_;
+  double end_;
   std::size_t stride_;
   std::size_t count_ = 0;
   double next_ = 0;

@@ -77,21 +77,22 @@ void Bookkeeper::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
 
 void Bookkeeper::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   const Event& event = replayed.event;
-  if (event.kind == EventKind::bounce || event.kind == EventKind::reflect) return;
+  const EventKind kind = event.kind();
+  if (kind == EventKind::bounce || kind == EventKind::reflect) return;
   double gain = energy_gain(scene_.world, scene_.bodies[event.first], replayed.first_before,
                             replayed.first_after);
-  if (event.has_partner()) {
-    gain += energy_gain(scene_.world, scene_.bodies[event.second], replayed.second_before,
+  if (const std::optional<BodyId> second = event.second()) {
+    gain += energy_gain(scene_.world, scene_.bodies[*second], replayed.second_before,
                         replayed.second_after);
   }
   DoubleDouble* account = &resistance_;
-  if (event.kind == EventKind::impact) account = &impacts_;
-  if (event.kind == EventKind::hop) account = &hops_;
-  if (event.kind == EventKind::wrap) account = &wraps_;
-  if (is_input(event.kind) || event.kind == EventKind::drive) account = &inputs_;
+  if (kind == EventKind::impact) account = &impacts_;
+  if (kind == EventKind::hop) account = &hops_;
+  if (kind == EventKind::wrap) account = &wraps_;
+  if (is_input(kind) || kind == EventKind::drive) account = &inputs_;
   *account = *account + gain;
 
-  if (event.kind == EventKind::run) running_[event.first] = event.second != 1;
+  if (const auto* run = event.as<RunInput>()) running_[event.first] = run->direction != 0;
 }
 
 EnergyLedger Bookkeeper::ledger() const {

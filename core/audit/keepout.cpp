@@ -23,16 +23,17 @@ Vec2 direction(Vec2 vector) {
 
 }  // namespace
 
-Keepout::Keepout(const Scene& scene, BodyId body, BodyId other)
+Keepout::Keepout(const Scene& scene, BodyId body, Partner other)
     : thickness_(kInfinity), scale_(max_norm(scene.world.size)) {
   const Body& first = scene.bodies[body];
   add(first);
-  if (is_wall(other)) {
-    inward_.emplace()[wall_axis(other)] = is_far_wall(other) ? -1 : 1;
-    starting_place_ = first.position - wall_origin(scene.world, other);
+  if (other.is_wall()) {
+    inward_.emplace()[axis_of(other.wall())] = is_far(other.wall()) ? -1 : 1;
+    starting_place_ = first.position - wall_origin(scene.world, other.wall());
   } else {
-    add(scene.bodies[other]);
-    starting_place_ = nearest_place(scene.world, first.position - scene.bodies[other].position);
+    const Body& second = scene.bodies[other.body()];
+    add(second);
+    starting_place_ = nearest_place(scene.world, first.position - second.position);
   }
 }
 

@@ -31,7 +31,7 @@ class Keepout {
   };
 
   /// That which `other`, a body or a wall, is for `body`.
-  Keepout(const Scene& scene, BodyId body, BodyId other);
+  Keepout(const Scene& scene, BodyId body, Partner other);
 
   /// Whether it is a disc, and then of `radius()`.
   [[nodiscard]] bool is_disc() const { return half_ == Vec2{} && along_ == Vec2{} && !inward_; }
@@ -73,8 +73,8 @@ class Keepout {
 };
 
 /// The point of a wall that its Keepout is seen from.
-[[nodiscard]] inline Vec2 wall_origin(const World& world, BodyId wall) {
-  return is_far_wall(wall) ? world.size : Vec2{};
+[[nodiscard]] inline Vec2 wall_origin(const World& world, Wall wall) {
+  return is_far(wall) ? world.size : Vec2{};
 }
 
 }  // namespace carom

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "core/audit/wording.hpp"
+#include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 
 namespace carom {
@@ -78,10 +78,10 @@ struct Collision {
 bool matches(const Input& input, const ReplayedEvent& replayed) {
   const Event& event = replayed.event;
   if (input.time != replayed.time || input.body != event.first) return false;
-  if (input.kind == InputKind::kick)
-    return event.kind == EventKind::kick && event.change == input.kick;
-  if (input.kind == InputKind::jump) return event.kind == EventKind::jump;
-  return event.kind == EventKind::run && static_cast<int>(event.second) == input.run + 1;
+  if (input.kind == InputKind::kick) return event.contents == EventContents{KickInput{input.kick}};
+  if (input.kind == InputKind::jump) return event.kind() == EventKind::jump;
+  const auto* run = event.as<RunInput>();
+  return run != nullptr && run->direction == input.run;
 }
 
 }  // namespace
@@ -128,13 +128,13 @@ void LawAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
 
 void LawAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   const Event& event = replayed.event;
-  const std::string fault = is_contact(event.kind)     ? contact_fault(replayed)
-                            : is_input(event.kind)     ? input_fault(replayed)
-                            : replaces_arc(event.kind) ? new_arc_fault(replayed)
-                                                       : wrap_fault(replayed);
+  const std::string fault = is_contact(event.kind())          ? contact_fault(replayed)
+                            : is_input(event.kind())          ? input_fault(replayed)
+                            : event.kind() == EventKind::wrap ? wrap_fault(replayed)
+                                                              : new_arc_fault(replayed);
   if (fault.empty()) return;
   const std::string number =
-      (is_listed(event.kind) ? "event " : "after event ") + std::to_string(replayed.number);
+      (is_listed(event.kind()) ? "event " : "after event ") + std::to_string(replayed.number);
   findings_.add(replayed.time, number + ", " + event_text(event) + ": " + fault);
 }
 
@@ -152,14 +152,15 @@ std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
       replayed;
   const World& world = scene_.world;
   const Body& first = scene_.bodies[event.first];
-  const Body* const second = event.has_partner() ? &scene_.bodies[event.second] : nullptr;
+  const Partner partner = *event.partner();
+  const Body* const second = partner.is_wall() ? nullptr : &scene_.bodies[partner.body()];
   if (!is_solid(first) || (second != nullptr && !is_solid(*second))) return "one does not collide";
   if (second == nullptr && world.boundary != Boundary::walls) return "the world has no walls";
 
-  const Keepout keepout(scene_, event.first, event.second);
+  const Keepout keepout(scene_, event.first, partner);
   const Vec2 place = second != nullptr ? keepout.nearest_place(
                                              world, first_before.position - second_before.position)
-                                       : first_before.position - wall_origin(world, event.second);
+                                       : first_before.position - wall_origin(world, partner.wall());
   const double speeds = max_norm(first_before.velocity) + max_norm(second_before.velocity);
   const double distance = max_norm(first_before.position) + speeds * event.offset;
   const double leeway = keepout.leeway(distance);
@@ -169,7 +170,7 @@ std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
 
   // A rounding of the positions turns the normal of a round surface.
   const double reach = widest.gap + keepout.radius();
-  const double turn = keepout.radius() > 0 && second != nullptr && event.kind != EventKind::bounce
+  const double turn = keepout.radius() > 0 && second != nullptr && event.kind() != EventKind::bounce
                           ? keepout.rounding(distance) / std::abs(reach)
                           : 0;
   Collision collision{
@@ -181,7 +182,7 @@ std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
       .friction = std::max(first.friction, second != nullptr ? second->friction : world.friction),
       .slack =
           (kSpeedError + turn) * (speeds + max_norm(first_after.velocity - second_after.velocity))};
-  if (event.kind == EventKind::hop) {
+  if (event.kind() == EventKind::hop) {
     const bool is_elastic = collision.restitution == 1 && world.soft_speed == 0;
     const double least = hop_speed(replayed);
     // A body that jams in a narrow V takes the sum of its endless impacts at once.
@@ -213,16 +214,16 @@ std::string LawAudit::input_fault(const ReplayedEvent& replayed) {
   if (next_input_ < scene_.inputs.size() && matches(scene_.inputs[next_input_], replayed)) {
     ++next_input_;
   } else if (!scene_.player || event.first != player.body ||
-             (event.kind == EventKind::kick && event.change != player.kick)) {
+             (event.kind() == EventKind::kick && *event.velocity_change() != player.kick)) {
     return "neither the scene nor its player has such an input";
   }
-  if (event.kind == EventKind::kick || event.change == Vec2{}) return {};
+  if (event.kind() == EventKind::kick || *event.velocity_change() == Vec2{}) return {};
   const Vec2 before = replayed.first_before.velocity;
   const Vec2 after = replayed.first_after.velocity;
   const double slack = kSpeedError * (max_norm(before) + max_norm(after));
   // What is in its way may leave a runner slower.
   const bool is_lawful =
-      event.kind == EventKind::jump
+      event.kind() == EventKind::jump
           ? max_norm(after - Vec2{before.x, player.jump_speed}) <= slack
           : std::abs(after.x) <= std::max(player.run_speed, length(before)) + slack;
   return is_lawful ? ""
@@ -233,23 +234,23 @@ std::string LawAudit::wrap_fault(const ReplayedEvent& replayed) const {
   const Event& event = replayed.event;
   const World& world = scene_.world;
   if (world.boundary != Boundary::wrap) return "the world does not wrap";
-  const int axis = wall_axis(event.second);
+  const Wall side = event.as<Wrap>()->side;
+  const int axis = axis_of(side);
   const double gap =
-      std::abs(replayed.first_before.position[axis] - wall_origin(world, event.second)[axis]);
+      std::abs(replayed.first_before.position[axis] - wall_origin(world, side)[axis]);
   const double flown = max_norm(replayed.first_before.velocity) * event.offset;
-  if (gap <=
-      Keepout(scene_, event.first, event.second).leeway(flown) + kSpeedError * world.size[axis])
+  if (gap <= Keepout(scene_, event.first, side).leeway(flown) + kSpeedError * world.size[axis])
     return {};
-  return "it is " + rough_text(gap) + " m from the " + std::string(wall_name(event.second)) +
-         " side";
+  return "it is " + rough_text(gap) + " m from the " + std::string(wall_name(side)) + " side";
 }
 
 std::string LawAudit::new_arc_fault(const ReplayedEvent& replayed) {
   const Event& event = replayed.event;
-  if (event.kind == EventKind::drive) return bookkeeper_.runs(event.first) ? "" : "it holds no run";
-  supported_[event.first] = event.kind != EventKind::fly;
+  if (event.kind() == EventKind::drive)
+    return bookkeeper_.runs(event.first) ? "" : "it holds no run";
+  supported_[event.first] = event.kind() != EventKind::fly;
   const double change = length(replayed.first_after.velocity - replayed.first_before.velocity);
-  const double hops = event.kind == EventKind::sleep ? kSleepSpeed : 1;
+  const double hops = event.kind() == EventKind::sleep ? kSleepSpeed : 1;
   if (change <= hops * hop_speed(replayed) + kSpeedError * top_speed_) return {};
   return "its velocity changes by " + rough_text(change) + " m/s with no collision";
 }

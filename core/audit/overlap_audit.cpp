@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/audit/contact.hpp"
-#include "core/audit/wording.hpp"
+#include "core/history/wording.hpp"
 
 namespace carom {
 namespace {
@@ -37,7 +37,7 @@ void OverlapAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
 
 void OverlapAudit::on_event(const ReplayedEvent& replayed, const Arcs& arcs) {
   const Event& event = replayed.event;
-  if (event.kind == EventKind::wrap) wrapped_[event.first] = true;
+  if (event.kind() == EventKind::wrap) wrapped_[event.first] = true;
   if (legs_.size() < kLeastLegs + kLegsPerBody * arcs.size()) return;
   for (BodyId body = 0; body < arcs.size(); ++body) {
     if (!scene_.bodies[body].fixed) add_leg(body, event.offset, arcs);
@@ -128,11 +128,11 @@ void OverlapAudit::check_boundary(const Leg& leg, Interval window) {
   // In a wrapped world it is the centre that stays inside, so each side stands further out.
   const Vec2 outset = world.boundary == Boundary::wrap ? half_extent(body) : Vec2{};
   const Bounds reach = centres.grown(half_extent(body) - outset);
-  for (const BodyId wall : {kLeftWall, kRightWall, kBottomWall, kTopWall}) {
-    const int axis = wall_axis(wall);
-    if (is_far_wall(wall) ? reach.high[axis] <= world.size[axis] : reach.low[axis] >= 0) continue;
+  for (const Wall wall : kWalls) {
+    const int axis = axis_of(wall);
+    if (is_far(wall) ? reach.high[axis] <= world.size[axis] : reach.low[axis] >= 0) continue;
     Path path = path_of(leg, time.from);
-    path.coefficients[0] -= wall_origin(world, wall) + (is_far_wall(wall) ? outset : -outset);
+    path.coefficients[0] -= wall_origin(world, wall) + (is_far(wall) ? outset : -outset);
     check_path({leg.body, wall}, path, time, 0);
   }
 }
@@ -249,7 +249,7 @@ void OverlapAudit::check_path(Pair pair, const Path& path, Interval time, double
   const double leeway = keepout.leeway(distance);
   const std::optional<Intrusion> intrusion =
       find_intrusion(path, time.to - time.from, keepout, leeway);
-  const bool wraps = is_wall(pair.second) && scene_.world.boundary == Boundary::wrap;
+  const bool wraps = pair.second.is_wall() && scene_.world.boundary == Boundary::wrap;
   if (!wraps && keepout.starting_gap() < -leeway / 2) {
     // The tracks of a wrapped world do not come in order of time.
     const double now = time_at(epoch_start_, time.from);
@@ -262,7 +262,7 @@ void OverlapAudit::check_path(Pair pair, const Path& path, Interval time, double
   const std::string depth = rough_text(intrusion->depth) + " m";
   findings_.add(
       time_at(epoch_start_, time.from + intrusion->delay),
-      is_wall(pair.second)
+      pair.second.is_wall()
           ? party_text(pair.first) + " is " + depth + " past " + party_text(pair.second)
           : party_text(pair.first) + " and " + party_text(pair.second) + " overlap by " + depth);
 }

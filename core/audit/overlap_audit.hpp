@@ -28,7 +28,7 @@ class OverlapAudit final : public RunObserver {
   void on_epoch_end(double offset, const Arcs& arcs) override;
 
  private:
-  using Pair = std::pair<BodyId, BodyId>;
+  using Pair = std::pair<BodyId, Partner>;
 
   /// Offsets in the epoch.
   struct Interval {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/replay/replay.hpp"
+#include "core/history/replay.hpp"
 #include "core/scene/scene.hpp"
 
 namespace carom {

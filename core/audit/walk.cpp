@@ -1,6 +1,8 @@
 #include "core/audit/walk.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <optional>
 
 namespace carom {
 namespace {
@@ -10,10 +12,10 @@ class Walk {
   Walk(const Scene& scene, std::span<RunObserver* const> observers)
       : scene_(scene), observers_(observers), arcs_(scene) {}
 
-  void take(const Record& record) {
-    if (record.keyframe != nullptr) {
+  void take(const Record& record, const RecordCursor& cursor) {
+    if (record.is_keyframe()) {
       // The length of the epoch that it follows comes with the next one.
-      keyframe_ = *record.keyframe;
+      keyframe_ = cursor.keyframe();
     } else if (record.epoch != nullptr) {
       open(*record.epoch);
     } else {
@@ -43,7 +45,7 @@ class Walk {
       for (RunObserver* observer : observers_) observer->on_keyframe(*keyframe_, arcs_);
       keyframe_.reset();
     }
-    arcs_.open_epoch(epoch.kicks, epoch.terms);
+    arcs_.open_epoch(epoch);
     in_epoch_ = true;
     epoch_start_ = epoch.start;
     offset_ = 0;
@@ -53,24 +55,17 @@ class Walk {
   void apply(const Record& record) {
     const Event& event = *record.event;
     offset_ = event.offset;
-    if (is_listed(event.kind)) ++listed_;
-    ReplayedEvent replayed{.event = event, .time = record.time, .number = listed_};
+    if (is_listed(event.kind())) ++listed_;
     end_arc(event.first, offset_);
-    replayed.first_before = arcs_.state_at(event.first, offset_);
-    if (event.has_partner()) {
-      end_arc(event.second, offset_);
-      replayed.second_before = arcs_.state_at(event.second, offset_);
-    }
-    arcs_.apply(event, record.terms);
-    replayed.first_after = arcs_.state_at(event.first, offset_);
-    if (event.has_partner()) replayed.second_after = arcs_.state_at(event.second, offset_);
+    if (const std::optional<BodyId> second = event.second()) end_arc(*second, offset_);
+    const ReplayedEvent replayed = replay_event(arcs_, record, listed_);
     for (RunObserver* observer : observers_) observer->on_event(replayed, arcs_);
   }
 
   const Scene& scene_;
   std::span<RunObserver* const> observers_;
   Arcs arcs_;
-  std::optional<Keyframe> keyframe_;
+  std::shared_ptr<const Keyframe> keyframe_;
   bool in_epoch_ = false;
   DoubleDouble epoch_start_{};
   double offset_ = 0;
@@ -79,41 +74,12 @@ class Walk {
 
 }  // namespace
 
-std::optional<Record> RecordCursor::next() {
-  const std::span<const ChunkInfo> chunks = source_->chunks();
-  std::optional<Record> record = next_in_stretch();
-  for (; !record && next_chunk_ < chunks.size(); ++next_chunk_) {
-    if (chunks[next_chunk_].kind == ChunkKind::keyframe) {
-      keyframe_ = source_->keyframe(next_chunk_);
-      record = {.time = round_up(keyframe_->time), .keyframe = keyframe_.get()};
-    } else {
-      stretch_ = source_->stretch(next_chunk_);
-      next_epoch_ = next_event_ = next_term_ = 0;
-      record = next_in_stretch();
-    }
-  }
-  return record && record->time <= source_->end_time() ? record : std::nullopt;
-}
-
-std::optional<Record> RecordCursor::next_in_stretch() {
-  if (!stretch_) return std::nullopt;
-  if (next_epoch_ < stretch_->epochs.size() &&
-      stretch_->epochs[next_epoch_].position <= next_event_) {
-    const Epoch& epoch = stretch_->epochs[next_epoch_++];
-    epoch_start_ = epoch.start;
-    return Record{.time = round_up(epoch.start), .epoch = &epoch};
-  }
-  if (next_event_ == stretch_->events.size()) return std::nullopt;
-  const Event& event = stretch_->events[next_event_++];
-  const auto terms = std::span(stretch_->terms).subspan(next_term_, event.term_count());
-  next_term_ += terms.size();
-  return Record{.time = time_at(epoch_start_, event.offset), .event = &event, .terms = terms};
-}
-
 void walk_run(const ChunkSource& source, std::span<RunObserver* const> observers) {
   Walk walk(source.scene(), observers);
   RecordCursor cursor(source);
-  while (const std::optional<Record> record = cursor.next()) walk.take(*record);
+  while (const std::optional<Record> record = cursor.next(source.end_time())) {
+    walk.take(*record, cursor);
+  }
   walk.end(last_time(source));
 }
 
@@ -121,7 +87,7 @@ double last_time(const ChunkSource& source) {
   if (source.end_time() < kInfinity) return source.end_time();
   double time = 0;
   RecordCursor cursor(source);
-  while (const std::optional<Record> record = cursor.next()) time = record->time;
+  while (const std::optional<Record> record = cursor.next()) time = record->time();
   return time;
 }
 

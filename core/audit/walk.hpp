@@ -1,45 +1,12 @@
 #pragma once
 
-#include <memory>
-#include <optional>
 #include <span>
 
 #include "core/history/arcs.hpp"
 #include "core/history/chunk.hpp"
-#include "core/replay/replay.hpp"
+#include "core/history/replay.hpp"
 
 namespace carom {
-
-/// One thing that a run stores: exactly one of the pointers is set.
-struct Record {
-  double time = 0;
-  const Keyframe* keyframe = nullptr;
-  const Epoch* epoch = nullptr;
-  const Event* event = nullptr;
-  std::span<const Vec2> terms{};  ///< Those of the event.
-};
-
-/// Reads the records of a run in order, up to its end time, however they are cut into chunks.
-class RecordCursor {
- public:
-  /// `source` must outlive this.
-  explicit RecordCursor(const ChunkSource& source) : source_(&source) {}
-
-  /// The record is valid until the next call. Throws DamageError.
-  [[nodiscard]] std::optional<Record> next();
-
- private:
-  [[nodiscard]] std::optional<Record> next_in_stretch();
-
-  const ChunkSource* source_;
-  std::size_t next_chunk_ = 0;
-  std::shared_ptr<const Keyframe> keyframe_;
-  std::shared_ptr<const Stretch> stretch_;
-  std::size_t next_epoch_ = 0;
-  std::size_t next_event_ = 0;
-  std::size_t next_term_ = 0;
-  DoubleDouble epoch_start_{};
-};
 
 /// Sees all of a run, where `Replay` shows only its states and events.
 class RunObserver {

@@ -28,11 +28,11 @@ void Simulator::add_input(const Input& input) { engine_->add_input(input); }
 double Simulator::time() const { return engine_->time(); }
 BodyState Simulator::state(BodyId body) const { return engine_->state(body); }
 std::uint64_t Simulator::work() const { return engine_->work(); }
-Stretch Simulator::open_stretch() const { return engine_->journal().open_stretch(time()); }
-void Simulator::finish() { engine_->journal().finish(time()); }
+Stretch Simulator::open_stretch() const { return engine_->recorder().open_stretch(time()); }
+void Simulator::finish() { engine_->finish(); }
 
 Progress Simulator::progress() const {
-  Progress progress = engine_->journal().progress();
+  Progress progress = engine_->recorder().progress();
   progress.covers = time();
   return progress;
 }

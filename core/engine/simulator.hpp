@@ -11,7 +11,7 @@ namespace carom {
 
 /// Rises with every change that makes some scene run differently. A run resumes only under the
 /// version that began it.
-inline constexpr std::uint32_t kEngineVersion = 1;
+inline constexpr std::uint32_t kEngineVersion = 2;
 
 /// The tolerance that a run of this scene keeps: the world's own, or the default for its size.
 [[nodiscard]] double effective_tolerance(const Scene& scene);
@@ -20,8 +20,12 @@ inline constexpr std::uint32_t kEngineVersion = 1;
 struct SimulatorOptions {
   /// A stretch is cut at about this many events. An epoch counts by the numbers that it stores.
   std::uint32_t stretch_size = 1U << 14;
-  /// Tests every pair of bodies with the plain scalar code. Slow: it is there to check the rest.
+  /// Takes no shortcut: it tests every pair of bodies with the scalar code, and resolves every
+  /// collision by the general law. Slow: it is there to check the rest.
   bool all_pairs = false;
+  /// Checks the engine's structures at each stop and each epoch's end, as a debug build always
+  /// does. A fault throws std::logic_error.
+  bool validates = false;
 };
 
 /// Where `Simulator::advance` stops: at the first of these that it meets.
@@ -48,7 +52,8 @@ class Simulator {
   Simulator(std::shared_ptr<const Scene> scene, ChunkSink* sink, SimulatorOptions options = {});
 
   /// Resumes from a keyframe of this scene and engine version, and writes the chunks that follow
-  /// it. The scene must hold every input of the run. Throws DamageError if `carry` does not fit.
+  /// it. The scene must hold every input of the run. Throws DamageError if its `engine_state` does
+  /// not fit.
   Simulator(std::shared_ptr<const Scene> scene, const Keyframe& keyframe, ChunkSink* sink,
             SimulatorOptions options = {});
 

@@ -36,14 +36,15 @@ std::string two_digits(double number) {
 
 }  // namespace
 
-WorkLimit::WorkLimit(const Scene& scene, const Goal& end, double max_work)
+WorkLimit::WorkLimit(const Scene& scene, const Goal& end, MaxWork max_work)
     : end_(end),
       max_work_(max_work),
       may_settle_(is_dissipative(scene)),
       patience_((may_settle_ ? kDissipativePatience : kPatience) +
                 kPatiencePerBody * static_cast<double>(scene.bodies.size())),
-      slice_end_(max_work < kSlice ? static_cast<std::uint64_t>(std::max(max_work, 0.0)) + 1
-                                   : kSlice) {}
+      slice_end_(max_work.units < kSlice
+                     ? static_cast<std::uint64_t>(std::max(max_work.units, 0.0)) + 1
+                     : kSlice) {}
 
 Stop WorkLimit::advance(Simulator& simulator, const Goal& goal) {
   const Stop stop = simulator.advance({goal.until, goal.listed, slice_end_});
@@ -59,7 +60,7 @@ Stop WorkLimit::advance(Simulator& simulator, const Goal& goal) {
 
 void WorkLimit::judge(const Mark& now) {
   if (!first_) {
-    if (now.work > max_work_) refuse(now, estimate({}, now));
+    if (now.work > max_work_.units) refuse(now, estimate({}, now));
     first_ = older_ = newer_ = now;
     return;
   }
@@ -71,13 +72,13 @@ void WorkLimit::judge(const Mark& now) {
   fraction_done_ = now.work / at_recent_rate;
   // The kinder of two rates, so that neither a slow start nor a passing burst refuses a run.
   const double work = std::min(at_recent_rate, estimate(*first_, now));
-  if (work <= max_work_) {
-    accepted_ = accepted_ || now.work >= patience_ || work * kSafeMargin <= max_work_;
+  if (work <= max_work_.units) {
+    accepted_ = accepted_ || now.work >= patience_ || work * kSafeMargin <= max_work_.units;
     return;
   }
-  const bool is_near_miss = may_settle_ && work <= kNearMiss * max_work_;
+  const bool is_near_miss = may_settle_ && work <= kNearMiss * max_work_.units;
   const double patience = std::max(patience_, is_near_miss ? kNearMissPatience : 0);
-  if (now.work >= patience || now.work > max_work_) refuse(now, work);
+  if (now.work >= patience || now.work > max_work_.units) refuse(now, work);
 }
 
 /// The work of the whole run, if it goes on as it has since `from`.
@@ -99,8 +100,8 @@ void WorkLimit::refuse(const Mark& now, double work) const {
       std::isfinite(work) ? "an estimated " + two_digits(work) : "more than can be estimated in";
   throw WorkLimitError("stopped at time " + number_text(now.time) + ": to reach " + goal +
                        " would take " + amount + " units of work, over the limit of " +
-                       two_digits(max_work_) +
-                       " (a unit is about one collision); --max-work N lifts the limit");
+                       two_digits(max_work_.units) + " (a unit is about one collision); " +
+                       std::string(max_work_.setting) + " lifts the limit");
 }
 
 }  // namespace carom

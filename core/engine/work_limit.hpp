@@ -2,14 +2,21 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
+#include "core/base/errors.hpp"
 #include "core/engine/simulator.hpp"
-#include "core/errors.hpp"
 
 namespace carom {
 
 /// About a day's computing, in the units of `Simulator::work`.
 inline constexpr double kDefaultMaxWork = 1e11;
+
+/// The most work that a run may take, which may be infinite.
+struct MaxWork {
+  double units = kDefaultMaxWork;
+  std::string_view setting = "max_work";  ///< What users call it, for the message of a refusal.
+};
 
 class WorkLimitError : public InputError {
  public:
@@ -23,12 +30,12 @@ class WorkLimitError : public InputError {
 ///     while (limit.advance(simulator, goal) == Stop::work) show(limit.fraction_done());
 class WorkLimit {
  public:
-  /// `end` is where the whole run will stop. `max_work` may be infinite.
-  WorkLimit(const Scene& scene, const Goal& end, double max_work = kDefaultMaxWork);
+  /// `end` is where the whole run will stop.
+  WorkLimit(const Scene& scene, const Goal& end, MaxWork max_work = {});
 
   /// Runs one slice towards `goal`, which is `end` or a stop on the way, and whose `work` is
   /// ignored. Returns `Stop::work` if there is further to go. Throws WorkLimitError, with the
-  /// estimate and the option `--max-work`, once the run is judged too long.
+  /// estimate and the setting that lifts the limit, once the run is judged too long.
   Stop advance(Simulator& simulator, const Goal& goal);
 
   /// Whether a sound estimate has been within the limit. A later one may still refuse the run.
@@ -49,7 +56,7 @@ class WorkLimit {
   [[noreturn]] void refuse(const Mark& now, double work) const;
 
   Goal end_;
-  double max_work_;
+  MaxWork max_work_;
   bool may_settle_;
   double patience_;  ///< No estimate refuses a run before it has done this much.
   std::uint64_t slice_end_;

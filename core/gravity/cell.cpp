@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/parallel.hpp"
 #include "core/gravity/box.hpp"
 #include "core/gravity/expansion.hpp"
-#include "core/parallel.hpp"
 
 namespace carom {
 namespace {

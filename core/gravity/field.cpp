@@ -6,12 +6,12 @@
 #include <limits>
 #include <memory>
 
+#include "core/base/parallel.hpp"
 #include "core/gravity/block.hpp"
 #include "core/gravity/multipole.hpp"
 #include "core/gravity/pairs.hpp"
 #include "core/gravity/units.hpp"
 #include "core/numbers/compensated.hpp"
-#include "core/parallel.hpp"
 
 namespace carom {
 namespace {

@@ -8,10 +8,10 @@
 #include <array>
 #include <vector>
 
+#include "core/base/parallel.hpp"
 #include "core/gravity/cell.hpp"
 #include "core/gravity/expansion.hpp"
 #include "core/gravity/pairs.hpp"
-#include "core/parallel.hpp"
 
 namespace carom {
 namespace {

@@ -1,94 +1,156 @@
 #pragma once
 
+#include <array>
+#include <concepts>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <variant>
 #include <vector>
 
+#include "core/base/prefetch.hpp"
 #include "core/history/chunk.hpp"
 #include "core/history/event.hpp"
+#include "core/history/slot.hpp"
 #include "core/numbers/compensated.hpp"
 #include "core/scene/scene.hpp"
 
 namespace carom {
 
-/// The straight part of a body's arc: all that the search for contacts reads of a disc in free
-/// flight, in one cache line.
+/// The straight part of a body's arc. It is all that the search for contacts reads of a disc in
+/// free flight, and fills one cache line.
 struct alignas(64) Line {
   Vec2 position{};
   Vec2 velocity{};
   double since = 0;  ///< The offset at which the position and velocity hold.
-  double radius = 0;
+  /// For that search alone: the radius of a disc that flies straight or stands fixed, minus the
+  /// radius of one that falls freely in the world's gravity, and 0 for anything else.
+  double signed_radius = 0;
   Vec2 residue{};  ///< What rounding took from the position.
 };
 
+/// The higher terms of one arc.
+struct Terms {
+  std::array<Vec2, kMaxTerms> values{};
+  std::uint32_t count = 0;
+
+  [[nodiscard]] std::span<Vec2> view() { return {values.data(), count}; }
+  [[nodiscard]] std::span<const Vec2> view() const { return {values.data(), count}; }
+};
+
 /// The arc of every body: position + velocity * t + terms[0] * t^2 + ..., with t from its `since`.
+/// Replay looks bodies up by `BodyId`, and the simulator by `Slot`.
 ///
-/// The simulator and replay both change arcs through this class and no other way, which is why
-/// they agree bit for bit. Its arithmetic is part of the trace format (docs/trace-format.md), so
-/// changing the order of an operation here breaks every stored trace.
-class Arcs {
+/// Both change arcs through this class and no other way, which is why they agree bit for bit. Its
+/// arithmetic is part of the trace format (docs/trace-format.md), so changing the order of an
+/// operation here breaks every stored trace.
+template <class Key>
+class BasicArcs {
  public:
   /// The bodies as they are at time 0, before the first epoch. `scene` must outlive this.
-  explicit Arcs(const Scene& scene);
+  explicit BasicArcs(const Scene& scene);
 
-  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(lines_.size()); }
-  [[nodiscard]] std::span<const Line> lines() const { return lines_; }
-  [[nodiscard]] const Line& line(BodyId body) const { return lines_[body]; }
-  [[nodiscard]] std::span<const Vec2> terms(BodyId body) const {
+  [[nodiscard]] std::uint32_t size() const { return lines_.size(); }
+  [[nodiscard]] const Table<Key, Line>& lines() const { return lines_; }
+  [[nodiscard]] const Line& line(Key body) const { return lines_[body]; }
+  [[nodiscard]] std::span<const Vec2> terms(Key body) const {
     if (stride_ == 0) return {};
-    return {terms_.data() + std::size_t{body} * stride_, term_counts_[body]};
+    return {&terms_[first_term(body)], term_counts_[body]};
   }
 
   /// Infinite for a fixed body.
-  [[nodiscard]] const double& inertia(BodyId body) const { return inertias_[body]; }
+  [[nodiscard]] double inertia(Key body) const { return inertias_[body]; }
 
-  /// The state at `offset`, which is not before the body's `since`. Changes nothing.
-  [[nodiscard]] BodyState state_at(BodyId body, double offset) const;
+  /// The index in the scene of each body.
+  [[nodiscard]] const Table<Key, BodyId>& ids() const { return ids_; }
+
+  // These give an arc as it would be restated from `offset` on, which is not before its `since`.
+  [[nodiscard]] Line line_at(Key body, double offset) const {
+    Line line = lines_[body];
+    move_along(line, terms(body), offset);
+    return line;
+  }
+  [[nodiscard]] Terms terms_at(Key body, double offset) const;
+  [[nodiscard]] BodyState state_at(Key body, double offset) const;
 
   /// Takes the state of a keyframe, after which an epoch must be opened.
   void load(const Keyframe& keyframe);
 
+  /// The state between two epochs, without its time and progress.
+  [[nodiscard]] Keyframe keyframe() const;
+
   /// Moves every body to the offset `elapsed`, which becomes offset 0, and drops the higher terms.
   void close_epoch(double elapsed);
 
-  /// Adds the kicks and takes the higher terms. The epoch before must be closed.
-  void open_epoch(std::span<const Vec2> kicks, std::span<const Vec2> terms);
+  /// Adds the epoch's kicks and takes its higher terms. The epoch before must be closed.
+  void open_epoch(const Epoch& epoch);
 
-  /// Moves the event's bodies to its offset and changes their arcs. `terms` are the event's own.
-  void apply(const Event& event, std::span<const Vec2> terms = {});
-
-  /// Restates a body's arc from `offset` on. `apply` begins with this, and a second call with the
-  /// same offset changes nothing, so the simulator may call it to see what `apply` will see.
-  void advance(BodyId body, double offset) {
-    if (stride_ == 0 || term_counts_[body] == 0) {
-      advance_line(body, offset);
-    } else if (Line& line = lines_[body]; offset != line.since) {
-      advance_curve(body, offset - line.since);
-      line.since = offset;
+  /// Moves an event's bodies to its offset and changes their arcs.
+  void apply(const Event& event, std::span<const Vec2> terms = {})
+    requires std::same_as<Key, BodyId>
+  {
+    advance(event.first, event.offset);
+    const std::optional<BodyId> second = event.second();
+    if (second && inertias_[*second] < kInfinity) advance(*second, event.offset);
+    if (const auto* bounce = event.as<Bounce>()) {
+      change(event.first, *bounce);
+    } else {
+      std::visit([&](const auto& what) { change(event.first, what, terms); }, event.contents);
     }
   }
 
-  /// `advance` of a body that has no higher terms.
-  void advance_line(BodyId body, double offset) {
+  // The second half of `apply`, for bodies that have been advanced. `terms` are the event's own.
+  void change(Key first, const BasicBounce<Key>& bounce, std::span<const Vec2> /*terms*/ = {}) {
+    Line& a = lines_[first];
+    Line& b = lines_[bounce.second];
+    const Vec2 apart = b.position - a.position;
+    const double total = inertias_[first] + inertias_[bounce.second];
+    const Vec2 first_change = apart * (bounce.push * (inertias_[bounce.second] / total));
+    const Vec2 second_change = apart * (bounce.push * (inertias_[first] / total));
+    a.velocity -= first_change;
+    b.velocity += second_change;
+  }
+  void change(Key first, const BasicImpact<Key>& impact, std::span<const Vec2> /*terms*/) {
+    lines_[first].velocity += impact.velocity_change;
+    if (impact.partner.is_wall()) return;
+    const Key second = impact.partner.body();
+    if (!(inertias_[second] < kInfinity)) return;
+    lines_[second].velocity -= impact.velocity_change * (inertias_[first] / inertias_[second]);
+  }
+  template <InputContents Input>
+  void change(Key first, const Input& input, std::span<const Vec2> /*terms*/) {
+    lines_[first].velocity += input.velocity_change;
+  }
+  void change(Key first, Reflection reflection, std::span<const Vec2> terms);
+  void change(Key first, Wrap wrap, std::span<const Vec2> terms);
+  void change(Key first, const NewArc& arc, std::span<const Vec2> terms);
+
+  /// Restates a body's arc from `offset` on, as `apply` does first of all. That rounds, so the
+  /// simulator may do it only where an event of this body at this offset follows.
+  void advance(Key body, double offset) {
     Line& line = lines_[body];
-    if (offset == line.since) return;
-    drift(line, offset - line.since);
-    line.since = offset;
+    const std::span<const Vec2> higher = terms(body);
+    const double duration = offset - line.since;
+    move_along(line, higher, offset);
+    if (higher.size() > 1 && duration != 0) [[unlikely]] {
+      restate({&terms_[first_term(body)], higher.size()}, duration);
+    }
   }
 
-  /// The `bounce` of two discs that have been advanced. Along their line of centres, the relative
-  /// velocity changes by `push` times the distance between the centres.
-  void bounce(BodyId first, BodyId second, double push) {
-    const Vec2 apart = lines_[second].position - lines_[first].position;
-    const double total = inertias_[first] + inertias_[second];
-    const Vec2 first_change = apart * (push * (inertias_[second] / total));
-    const Vec2 second_change = apart * (push * (inertias_[first] / total));
-    lines_[first].velocity -= first_change;
-    lines_[second].velocity += second_change;
-  }
+  void set_signed_radius(Key body, double value) { lines_[body].signed_radius = value; }
 
-  /// Renumbers the bodies between two epochs: body `order[i]` becomes body `i`. All must be discs.
-  void reorder(std::span<const BodyId> order);
+  /// Moves the body of `order[i]` to place i. Only between two epochs.
+  void reorder(std::span<const Key> order);
+
+  /// Asks the cache for all that a collision reads of a body.
+  void prefetch_body(Key body) const {
+    prefetch(lines_[body]);
+    prefetch(inertias_[body]);
+    prefetch(ids_[body]);
+    if (stride_ == 0) return;
+    prefetch(terms_[first_term(body)]);
+    prefetch(term_counts_[body]);
+  }
 
  private:
   static void shift(Line& line, int axis, DoubleDouble distance) {
@@ -96,23 +158,44 @@ class Arcs {
     line.position[axis] = moved.high;
     line.residue[axis] = moved.low;
   }
-  static void drift(Line& line, double duration) {
-    shift(line, 0, two_product(line.velocity.x, duration));
-    shift(line, 1, two_product(line.velocity.y, duration));
-  }
-  static void follow_curve(Line& line, std::span<const Vec2> terms, double duration);
 
-  void advance_curve(BodyId body, double duration);
-  void reflect(BodyId body, BodyId wall);
-  void exchange_impulse(const Event& event);
-  void replace_terms(BodyId body, std::span<const Vec2> terms);
+  static void move_along(Line& line, std::span<const Vec2> terms, double offset) {
+    if (offset == line.since) return;
+    const double duration = offset - line.since;
+    line.since = offset;
+    if (terms.empty()) {
+      shift(line, 0, two_product(line.velocity.x, duration));
+      shift(line, 1, two_product(line.velocity.y, duration));
+      return;
+    }
+    Vec2 bend{};
+    Vec2 turn{};
+    for (std::size_t k = terms.size(); k-- > 0;) {
+      bend = (bend + terms[k]) * duration;
+      turn = (turn + terms[k] * static_cast<double>(k + 2)) * duration;
+    }
+    shift(line, 0, two_product(line.velocity.x, duration) + bend.x * duration);
+    shift(line, 1, two_product(line.velocity.y, duration) + bend.y * duration);
+    line.velocity += turn;
+  }
+
+  /// Expands higher terms about a time that is `duration` later.
+  [[gnu::noinline]] static void restate(std::span<Vec2> terms, double duration);
+
+  [[nodiscard]] std::size_t first_term(Key body) const {
+    return std::size_t{static_cast<std::uint32_t>(body)} * stride_;
+  }
 
   const Scene* scene_;
-  std::vector<Line> lines_;
-  std::vector<double> inertias_;
+  Table<Key, Line> lines_;
+  Table<Key, double> inertias_;
+  Table<Key, BodyId> ids_;
   std::uint32_t stride_ = 0;  ///< Room for higher terms that each body has in `terms_`.
   std::vector<Vec2> terms_;
-  std::vector<std::uint8_t> term_counts_;
+  Table<Key, std::uint8_t> term_counts_;
 };
+
+using Arcs = BasicArcs<BodyId>;
+using SlotArcs = BasicArcs<Slot>;
 
 }  // namespace carom

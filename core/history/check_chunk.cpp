@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 
 namespace carom {
@@ -47,36 +47,23 @@ bool can_move(const Scene& scene, BodyId body) {
 }
 
 bool has_lawful_second(const Scene& scene, const Event& event) {
-  switch (event.kind) {
-    case EventKind::bounce:
-      return event.second != event.first && can_move(scene, event.second);
-    case EventKind::reflect:
-    case EventKind::wrap:
-      return is_wall(event.second);
-    case EventKind::impact:
-    case EventKind::hop:
-      return is_wall(event.second) ||
-             (event.second != event.first && event.second < scene.bodies.size());
-    case EventKind::kick:
-    case EventKind::jump:
-      return event.second == 0;
-    case EventKind::run:
-      return event.second <= 2;
-    case EventKind::fly:
-    case EventKind::slide:
-    case EventKind::rest:
-    case EventKind::sleep:
-    case EventKind::drive:
-      return event.second <= kMaxTerms;
-  }
-  return false;
+  if (const auto* run = event.as<RunInput>()) return run->direction >= -1 && run->direction <= 1;
+  const std::optional<BodyId> second = event.second();
+  if (!second) return event.term_count() <= kMaxTerms;
+  if (*second == event.first) return false;
+  return event.as<Bounce>() != nullptr ? can_move(scene, *second) : *second < scene.bodies.size();
+}
+
+bool has_finite_numbers(const Event& event) {
+  if (const auto* bounce = event.as<Bounce>()) return std::isfinite(bounce->push);
+  if (const auto* arc = event.as<NewArc>()) return is_finite(arc->velocity);
+  return is_finite(event.velocity_change().value_or(Vec2{}));
 }
 
 /// What is wrong with an event that comes after `last_offset` in its epoch, or null.
 const char* fault_of(const Scene& scene, const Event& event, double last_offset) {
-  if (static_cast<int>(event.kind) >= kEventKinds) return "an unknown kind";
   if (!(event.offset >= last_offset && event.offset < kInfinity)) return "an offset out of order";
-  if (!is_finite(event.change)) return "a change that is not finite";
+  if (!has_finite_numbers(event)) return "a change that is not finite";
   if (!can_move(scene, event.first)) return "a first body that is fixed or does not exist";
   if (!has_lawful_second(scene, event)) return "a second body or number that its kind cannot have";
   return nullptr;
@@ -104,23 +91,23 @@ void check_arcs(const Epoch& epoch, std::size_t bodies) {
 void check_order(const Scene& scene, const Stretch& stretch) {
   if (!is_time(stretch.epoch_start)) throw DamageError("found a stretch with no lawful start");
   DoubleDouble start = stretch.epoch_start;
-  std::size_t position = 0;
+  std::size_t checked = 0;
   for (const Epoch& epoch : stretch.epochs) {
-    if (epoch.position < position || epoch.position > stretch.events.size()) {
-      throw DamageError("found an epoch after event " + std::to_string(epoch.position) +
-                        ", expected " + std::to_string(position) + " to " +
+    if (epoch.events_before < checked || epoch.events_before > stretch.events.size()) {
+      throw DamageError("found an epoch after event " + std::to_string(epoch.events_before) +
+                        ", expected " + std::to_string(checked) + " to " +
                         std::to_string(stretch.events.size()));
     }
-    const double last_offset = check_events(scene, stretch, position, epoch.position);
+    const double last_offset = check_events(scene, stretch, checked, epoch.events_before);
     if (!is_time(epoch.start) || is_earlier(epoch.start, start) ||
         !(epoch.elapsed >= last_offset && epoch.elapsed < kInfinity)) {
       throw DamageError("found an epoch at time " + number_text(epoch.start.high) +
                         " that starts before what it follows");
     }
     start = epoch.start;
-    position = epoch.position;
+    checked = epoch.events_before;
   }
-  check_events(scene, stretch, position, stretch.events.size());
+  check_events(scene, stretch, checked, stretch.events.size());
 }
 
 }  // namespace
@@ -143,7 +130,7 @@ void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& 
 
 void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before) {
   if (before.kind == ChunkKind::keyframe &&
-      (stretch.epochs.empty() || stretch.epochs.front().position != 0)) {
+      (stretch.epochs.empty() || stretch.epochs.front().events_before != 0)) {
     throw DamageError("found no epoch at the start of the stretch after a keyframe");
   }
   check_order(scene, stretch);
@@ -151,7 +138,7 @@ void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& be
   Progress added{.events = stretch.events.size(), .epochs = stretch.epochs.size()};
   std::size_t terms = 0;
   for (const Event& event : stretch.events) {
-    added.listed += is_listed(event.kind) ? 1 : 0;
+    added.listed += is_listed(event.kind()) ? 1 : 0;
     terms += event.term_count();
   }
   check_vectors(stretch.terms, terms, "terms of events");

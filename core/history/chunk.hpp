@@ -17,11 +17,11 @@ inline constexpr std::uint32_t kMaxTerms = 23;
 
 /// The start of an epoch, where every body takes a new arc.
 struct Epoch {
-  std::uint32_t position = 0;  ///< How many events of its stretch come before it.
-  double elapsed = 0;          ///< The length of the epoch before; 0 for the first.
-  DoubleDouble start{};        ///< Seconds since time 0.
-  std::vector<Vec2> kicks{};   ///< Added to the velocities: one a body, or none.
-  std::vector<Vec2> terms{};   ///< The higher terms, body by body, as many for each; or none.
+  std::uint32_t events_before = 0;  ///< In its stretch.
+  double elapsed = 0;               ///< The length of the epoch before; 0 for the first.
+  DoubleDouble start{};             ///< Seconds since time 0.
+  std::vector<Vec2> kicks{};        ///< Added to the velocities: one a body, or none.
+  std::vector<Vec2> terms{};        ///< The higher terms, body by body, as many for each; or none.
 
   friend bool operator==(const Epoch&, const Epoch&) = default;
 };
@@ -68,7 +68,7 @@ struct Keyframe {
   std::vector<Vec2> velocities{};
   /// What else the engine needs to resume. Only the same engine version can read it; replay does
   /// not.
-  std::vector<double> carry{};
+  std::vector<double> engine_state{};
 
   friend bool operator==(const Keyframe&, const Keyframe&) = default;
 };

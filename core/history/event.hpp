@@ -1,46 +1,140 @@
 #pragma once
 
+#include <cassert>
+#include <compare>
+#include <concepts>
 #include <cstdint>
+#include <optional>
+#include <variant>
 
 #include "core/numbers/vec2.hpp"
 #include "core/scene/scene.hpp"
 
+// What an event holds. Where it names a second body, that is a `Key`: in a trace a `BodyId`, and in
+// a running engine a `Slot`.
+
 namespace carom {
 
-/// The four sides of the world stand where a second body would. They sort after every body.
-inline constexpr BodyId kLeftWall = 0xFFFFFFF0;
-inline constexpr BodyId kRightWall = kLeftWall + 1;
-inline constexpr BodyId kBottomWall = kLeftWall + 2;
-inline constexpr BodyId kTopWall = kLeftWall + 3;
+/// What a body is in contact with: another body or a wall. Walls sort after every body.
+template <class Key>
+class BasicPartner {
+ public:
+  static constexpr std::uint32_t kFirstWallCode = 0xFFFFFFF0;
 
-[[nodiscard]] constexpr bool is_wall(BodyId id) { return id >= kLeftWall && id <= kTopWall; }
+  constexpr BasicPartner() = default;
+  constexpr BasicPartner(Key body) : code_(static_cast<std::uint32_t>(body)) {}
+  constexpr BasicPartner(Wall wall) : code_(kFirstWallCode + static_cast<std::uint32_t>(wall)) {}
 
-/// The axis that a wall stands across: 0 for left and right, 1 for bottom and top.
-[[nodiscard]] constexpr int wall_axis(BodyId wall) { return wall >= kBottomWall ? 1 : 0; }
+  /// The one number that stands for a partner, as traces store it.
+  [[nodiscard]] constexpr std::uint32_t code() const { return code_; }
+  [[nodiscard]] static constexpr BasicPartner from_code(std::uint32_t code) {
+    return static_cast<Key>(code);
+  }
 
-/// Whether a wall stands at the world's size, not at 0.
-[[nodiscard]] constexpr bool is_far_wall(BodyId wall) { return (wall & 1U) != 0; }
+  [[nodiscard]] constexpr bool is_wall() const { return code_ - kFirstWallCode < kWalls.size(); }
+  [[nodiscard]] constexpr Wall wall() const {
+    assert(is_wall());
+    return static_cast<Wall>(code_ - kFirstWallCode);
+  }
+  [[nodiscard]] constexpr Key body() const {
+    assert(!is_wall());
+    return static_cast<Key>(code_);
+  }
 
-/// What happened, which also says how `Arcs::apply` reads the event. The values are stored.
+  friend constexpr auto operator<=>(BasicPartner, BasicPartner) = default;
+
+ private:
+  std::uint32_t code_ = 0;
+};
+
+/// Two moving discs collide along their line of centres.
+template <class Key>
+struct BasicBounce {
+  Key second{};
+  /// Their relative velocity changes by this times the vector between the centres.
+  double push = 0;
+
+  friend bool operator==(const BasicBounce&, const BasicBounce&) = default;
+};
+
+/// The body is mirrored in a wall.
+struct Reflection {
+  Wall wall = Wall::left;
+
+  friend bool operator==(Reflection, Reflection) = default;
+};
+
+/// Any other collision. The partner takes the opposite impulse unless it is fixed.
+template <class Key>
+struct BasicImpact {
+  BasicPartner<Key> partner{};
+  bool is_hop = false;  ///< It is a small rebound that stands for lasting contact.
+  Vec2 velocity_change{};
+
+  friend bool operator==(const BasicImpact&, const BasicImpact&) = default;
+};
+
+/// The inputs, each with what it did to the body's velocity.
+struct KickInput {
+  Vec2 velocity_change{};
+
+  friend bool operator==(KickInput, KickInput) = default;
+};
+struct RunInput {
+  Vec2 velocity_change{};
+  int direction = 0;  ///< -1, 0 or 1.
+
+  friend bool operator==(RunInput, RunInput) = default;
+};
+struct JumpInput {
+  Vec2 velocity_change{};
+
+  friend bool operator==(JumpInput, JumpInput) = default;
+};
+
+template <class Contents>
+concept InputContents = std::same_as<Contents, KickInput> || std::same_as<Contents, RunInput> ||
+                        std::same_as<Contents, JumpInput>;
+
+/// The body crosses a side of a wrapped world, and comes in at the opposite one.
+struct Wrap {
+  Wall side = Wall::left;
+
+  friend bool operator==(Wrap, Wrap) = default;
+};
+
+/// The body flies free, slides on something fixed, rests on it, sleeps in a pile, or is driven by a
+/// held `run`.
+enum class ArcKind : std::uint8_t { fly, slide, rest, sleep, drive };
+
+/// The body takes a new arc from where it is.
+struct NewArc {
+  ArcKind kind = ArcKind::fly;
+  std::uint32_t term_count = 0;  ///< Of its higher terms, which are kept beside the event.
+  Vec2 velocity{};
+
+  friend bool operator==(NewArc, NewArc) = default;
+};
+
+template <class Key>
+using BasicContents = std::variant<BasicBounce<Key>, Reflection, BasicImpact<Key>, KickInput,
+                                   RunInput, JumpInput, Wrap, NewArc>;
+
+using Partner = BasicPartner<BodyId>;
+using Bounce = BasicBounce<BodyId>;
+using Impact = BasicImpact<BodyId>;
+using EventContents = BasicContents<BodyId>;
+
+/// The kinds of event as users see them. The values are stored in traces.
 enum class EventKind : std::uint8_t {
-  /// Two discs collide along their line of centres. `change.x` is the push; see `Arcs::apply`.
   bounce = 0,
-  /// `first` is mirrored in the wall `second`.
   reflect = 1,
-  /// Any other collision. `first` gains the velocity `change`; `second`, a body or a wall, takes
-  /// the opposite impulse unless it is fixed.
   impact = 2,
-  /// As `impact`, but a small rebound that stands for lasting contact.
   hop = 3,
-  /// Inputs: `first` gains the velocity `change`. For `run`, `second` is the direction plus 1.
   kick = 4,
   run = 5,
   jump = 6,
-  /// `first` crosses the side `second` of a wrapped world, and comes in opposite.
   wrap = 7,
-  /// `first` takes a new arc: the velocity `change`, and `second` higher terms. It flies free,
-  /// slides on something fixed, rests on it, or sleeps in a pile. `drive` is the push of a held
-  /// `run`.
   fly = 8,
   slide = 9,
   rest = 10,
@@ -49,31 +143,76 @@ enum class EventKind : std::uint8_t {
 };
 inline constexpr int kEventKinds = 13;
 
+[[nodiscard]] constexpr EventKind kind_of(const Bounce&) { return EventKind::bounce; }
+[[nodiscard]] constexpr EventKind kind_of(Reflection) { return EventKind::reflect; }
+[[nodiscard]] constexpr EventKind kind_of(const Impact& impact) {
+  return impact.is_hop ? EventKind::hop : EventKind::impact;
+}
+[[nodiscard]] constexpr EventKind kind_of(KickInput) { return EventKind::kick; }
+[[nodiscard]] constexpr EventKind kind_of(RunInput) { return EventKind::run; }
+[[nodiscard]] constexpr EventKind kind_of(JumpInput) { return EventKind::jump; }
+[[nodiscard]] constexpr EventKind kind_of(Wrap) { return EventKind::wrap; }
+[[nodiscard]] constexpr EventKind kind_of(const NewArc& arc) {
+  return static_cast<EventKind>(static_cast<int>(EventKind::fly) + static_cast<int>(arc.kind));
+}
+
 [[nodiscard]] constexpr bool is_contact(EventKind kind) { return kind <= EventKind::hop; }
 [[nodiscard]] constexpr bool is_input(EventKind kind) {
   return kind >= EventKind::kick && kind <= EventKind::jump;
 }
-[[nodiscard]] constexpr bool replaces_arc(EventKind kind) { return kind >= EventKind::fly; }
 
 /// Collisions and inputs are listed, numbered and counted. The rest is bookkeeping.
 [[nodiscard]] constexpr bool is_listed(EventKind kind) {
   return kind <= EventKind::impact || is_input(kind);
 }
 
-/// One change to one or two arcs. Fields that a kind does not use are 0.
+/// One change to one or two arcs.
 struct Event {
   double offset = 0;  ///< Seconds since its epoch's start.
-  Vec2 change{};
-  BodyId first = 0;  ///< Never fixed. Of two bodies that move, the lower index.
-  BodyId second = 0;
-  EventKind kind = EventKind::bounce;
+  BodyId first{};     ///< Never fixed. Of two bodies that move, the lower index.
+  EventContents contents{};
 
-  /// Whether `second` names a body.
-  [[nodiscard]] constexpr bool has_partner() const { return is_contact(kind) && !is_wall(second); }
+  /// The contents, if they are of this type; else null.
+  template <class Contents>
+  [[nodiscard]] const Contents* as() const {
+    return std::get_if<Contents>(&contents);
+  }
+
+  [[nodiscard]] EventKind kind() const {
+    if (as<Bounce>() != nullptr) return EventKind::bounce;  // Most are, and this is inlined.
+    return std::visit([](const auto& what) { return kind_of(what); }, contents);
+  }
+
+  /// What `first` collides with, if this is a collision or a hop.
+  [[nodiscard]] std::optional<Partner> partner() const {
+    if (const auto* bounce = as<Bounce>()) return bounce->second;
+    if (const auto* impact = as<Impact>()) return impact->partner;
+    if (const auto* reflection = as<Reflection>()) return reflection->wall;
+    return std::nullopt;
+  }
+
+  /// The partner, if that is a body.
+  [[nodiscard]] std::optional<BodyId> second() const {
+    const std::optional<Partner> other = partner();
+    if (!other || other->is_wall()) return std::nullopt;
+    return other->body();
+  }
+
+  [[nodiscard]] bool involves(BodyId body) const { return first == body || second() == body; }
+
+  /// What it adds to the velocity of `first`, if it stores that: impacts, hops and inputs do.
+  [[nodiscard]] std::optional<Vec2> velocity_change() const {
+    const auto stored = [](const auto& what) -> std::optional<Vec2> {
+      if constexpr (requires { what.velocity_change; }) return what.velocity_change;
+      return std::nullopt;
+    };
+    return std::visit(stored, contents);
+  }
 
   /// How many of its stretch's `terms` belong to it.
-  [[nodiscard]] constexpr std::uint32_t term_count() const {
-    return replaces_arc(kind) ? second : 0;
+  [[nodiscard]] std::uint32_t term_count() const {
+    const auto* arc = as<NewArc>();
+    return arc != nullptr ? arc->term_count : 0;
   }
 
   friend bool operator==(const Event&, const Event&) = default;

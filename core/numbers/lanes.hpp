@@ -21,34 +21,48 @@ using LaneTag = hn::CappedTag<double, 8>;
 using Lanes = hn::Vec<LaneTag>;
 inline constexpr std::size_t kLanes = hn::MaxLanes(LaneTag());
 
-/// Two adjacent numbers from each of every other record.
-template <class Record, class Tag>
-HWY_INLINE hn::Vec<Tag> load_alternate(Tag tag, const void* first, const std::uint32_t* indices) {
+/// `Pairs` vectors, each with two adjacent numbers from every other record. It finishes with one
+/// record before it starts on the next, so that their addresses need not all be kept in registers.
+template <class Record, std::size_t Pairs, class Tag, class Index>
+HWY_INLINE std::array<hn::Vec<Tag>, Pairs> load_alternate(Tag tag, const double* first,
+                                                          const Index* indices) {
+  std::array<hn::Vec<Tag>, Pairs> pairs;
   if constexpr (hn::MaxLanes(Tag()) <= 2) {
-    const std::uint32_t byte = *indices * std::uint32_t{sizeof(Record)};
-    return hn::Load(tag, reinterpret_cast<const double*>(static_cast<const char*>(first) + byte));
+    const std::uint32_t byte = static_cast<std::uint32_t>(*indices) * std::uint32_t{sizeof(Record)};
+    const auto* numbers = reinterpret_cast<const double*>(reinterpret_cast<const char*>(first) + byte);
+    for (std::size_t k = 0; k < Pairs; ++k) pairs[k] = hn::Load(tag, numbers + 2 * k);
   } else {
     const hn::Half<Tag> half;
-    return Combine(tag, load_alternate<Record>(half, first, indices + hn::MaxLanes(half)),
-                   load_alternate<Record>(half, first, indices));
+    const auto lower = load_alternate<Record, Pairs>(half, first, indices);
+    const auto upper = load_alternate<Record, Pairs>(half, first, indices + hn::MaxLanes(half));
+    for (std::size_t k = 0; k < Pairs; ++k) pairs[k] = Combine(tag, upper[k], lower[k]);
   }
+  return pairs;
 }
 
-/// Turns two adjacent numbers of `kLanes` records into a vector of each, which beats gathering.
-/// `first` points at the numbers in record 0, on a multiple of 16 bytes, of an array below 4 GiB.
-template <class Record>
-HWY_INLINE void load_columns(const double* first, const std::uint32_t* indices, Lanes& left,
-                             Lanes& right) {
+/// Turns the first `Count` numbers of `kLanes` records into a vector of each, which beats
+/// gathering. `Count` is even, and the array of records is below 4 GiB.
+template <std::size_t Count, class Record, class Index>
+HWY_INLINE std::array<Lanes, Count> load_columns(const Record* records, const Index* indices) {
+  static_assert(Count % 2 == 0 && alignof(Record) % 16 == 0);
   const LaneTag tag;
+  const auto* const first = reinterpret_cast<const double*>(records);
+  const auto even = load_alternate<Record, Count / 2>(tag, first, indices);
+  std::array<Lanes, Count> columns;
 #if HWY_TARGET == HWY_SCALAR
-  left = load_alternate<Record>(tag, first, indices);
-  right = load_alternate<Record>(tag, first + 1, indices);
+  const auto right = load_alternate<Record, Count / 2>(tag, first + 1, indices);
+  for (std::size_t k = 0; k < Count / 2; ++k) {
+    columns[2 * k] = even[k];
+    columns[2 * k + 1] = right[k];
+  }
 #else
-  const Lanes even = load_alternate<Record>(tag, first, indices);
-  const Lanes odd = load_alternate<Record>(tag, first, indices + 1);
-  left = hn::InterleaveLower(tag, even, odd);
-  right = hn::InterleaveUpper(tag, even, odd);
+  const auto odd = load_alternate<Record, Count / 2>(tag, first, indices + 1);
+  for (std::size_t k = 0; k < Count / 2; ++k) {
+    columns[2 * k] = hn::InterleaveLower(tag, even[k], odd[k]);
+    columns[2 * k + 1] = hn::InterleaveUpper(tag, even[k], odd[k]);
+  }
 #endif
+  return columns;
 }
 
 /// A bit for each lane, the first lane lowest.

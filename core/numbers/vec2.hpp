@@ -32,6 +32,8 @@ struct Vec2 {
 /// `a` turned a quarter anticlockwise.
 [[nodiscard]] constexpr Vec2 perpendicular(Vec2 a) { return {-a.y, a.x}; }
 
+[[nodiscard]] inline Vec2 absolute(Vec2 a) { return {std::abs(a.x), std::abs(a.y)}; }
+
 /// The larger magnitude of the two components.
 [[nodiscard]] inline double max_norm(Vec2 a) { return std::max(std::abs(a.x), std::abs(a.y)); }
 

@@ -8,10 +8,11 @@
 #include <span>
 #include <string>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "core/numbers/random.hpp"
 #include "core/scene/overlaps.hpp"
+#include "core/scene/point_masses.hpp"
 
 namespace carom {
 namespace {
@@ -145,11 +146,6 @@ Scene generate_gas(const GasOptions& options) {
     disc.position += Vec2{box - side, box - side} / 2;
   }
   return scene;
-}
-
-std::optional<double> point_mass_tolerance(std::size_t count) {
-  if (count <= 128) return {};
-  return count <= 5000 ? 1e-5 : 1e-3;
 }
 
 Scene generate_galaxy(const GalaxyOptions& options) {

@@ -23,10 +23,6 @@ struct GasOptions {
 };
 [[nodiscard]] Scene generate_gas(const GasOptions& options);
 
-/// A tolerance at which this many point masses can be watched as they are simulated. None, which
-/// is rounding level, for few.
-[[nodiscard]] std::optional<double> point_mass_tolerance(std::size_t count);
-
 /// Point masses in open space on circular orbits about a heavy core, with G = 1. Their density
 /// falls off exponentially over 10 m, and an orbit there takes about 6 s.
 struct GalaxyOptions {

@@ -7,61 +7,68 @@
 #include <numeric>
 #include <utility>
 
-#include "core/parallel.hpp"
+#include "core/base/parallel.hpp"
+#include "core/scene/fixed_tree.hpp"
+#include "core/scene/penetration.hpp"
 
 namespace carom {
 namespace {
 
-Vec2 absolute(Vec2 a) { return {std::abs(a.x), std::abs(a.y)}; }
-
-/// The distance from a box at the origin to a point; below 0 inside it.
-double distance_to_box(Vec2 point, Vec2 half) {
-  const Vec2 gap = absolute(point) - half;
-  return gap.x > 0 && gap.y > 0 ? length(gap) : std::max(gap.x, gap.y);
+/// The penetration of `a` into `b`; 0 if that is mere rounding. `shift` is added to `a`'s centre.
+double true_depth(const Body& a, Vec2 centre_a, Vec2 shift, const Body& b, Vec2 centre_b) {
+  const Vec2 reach = half_extent(a) + half_extent(b);
+  const Vec2 apart = absolute(centre_a + shift - centre_b);
+  if (apart.x >= reach.x || apart.y >= reach.y) return 0;
+  const double depth = penetration(a, centre_a + shift, b, centre_b);
+  const double scale = std::max(max_norm(centre_a), max_norm(centre_b)) + max_norm(reach);
+  return depth > kTouchingRoundings * scale ? depth : 0;
 }
 
-double distance_to_segment(Vec2 point, const Body& segment) {
-  const Vec2 along = segment.to - segment.from;
-  if (dot(point - segment.from, along) <= 0) return length(point - segment.from);
-  if (dot(point - segment.to, along) >= 0) return length(point - segment.to);
-  return std::abs(cross(along, point - segment.from)) / length(along);
+/// Appends the overlaps of moving bodies with fixed ones, until `found` is full.
+void search_fixed(const World& world, std::span<const Body> bodies, std::span<const Vec2> centres,
+                  const OverlapSearch& search, std::vector<Overlap>& found) {
+  FixedTree tree(world, bodies);
+  const std::vector<Vec2> images = world_images(world);
+  for (BodyId id = 0; id < bodies.size() && !tree.empty() && found.size() < search.limit; ++id) {
+    const Body& body = bodies[id];
+    if (body.fixed || !is_solid(body)) continue;
+    const Vec2 centre = centres.empty() ? body.position : centres[id];
+    for (const BodyId other : tree.near(centre, bounding_radius(body))) {
+      for (const Vec2 image : images) {
+        const double depth = true_depth(body, centre, image, bodies[other], bodies[other].position);
+        if (depth > search.allowance) {
+          found.push_back({std::min(id, other), std::max(id, other), depth});
+        }
+      }
+    }
+  }
 }
 
-/// The least overlap on the three axes that can separate a box from a segment.
-double box_in_segment(Vec2 centre, Vec2 half, const Body& segment) {
-  const Vec2 depth = half + half_extent(segment) - absolute(centre - segment.position);
-  const Vec2 along = segment.to - segment.from;
-  const Vec2 normal = perpendicular(along) / length(along);
-  const double across = dot(half, absolute(normal)) - std::abs(dot(centre - segment.from, normal));
-  return std::min({depth.x, depth.y, across});
-}
-
-/// Bodies in one hashed grid for each class of size, so that neither empty space nor a giant among
-/// dust costs anything. A pair is found from its smaller body.
+/// The moving bodies in one hashed grid for each class of size, so that neither empty space nor a
+/// giant among dust costs anything. A pair is found from its smaller body.
 class SizeGrids {
  public:
   SizeGrids(const World& world, std::span<const Body> bodies, std::span<const Vec2> centres)
-      : world_(world), bodies_(bodies), centres_(centres), class_of_(bodies.size(), kNotSolid) {
+      : images_(world_images(world)),
+        bodies_(bodies),
+        centres_(centres),
+        class_of_(bodies.size(), kLeftOut) {
     classify();
     fill_buckets();
   }
 
   /// Appends the overlaps that belong to `id`, until `found` is full.
   void search_from(BodyId id, const OverlapSearch& search, std::vector<Overlap>& found) const {
-    if (class_of_[id] == kNotSolid) return;
-    const int images = world_.boundary == Boundary::wrap ? 1 : 0;
-    for (int x = -images; x <= images; ++x) {
-      for (int y = -images; y <= images; ++y) {
-        const Vec2 shift{x * world_.size.x, y * world_.size.y};
-        for (const std::uint8_t size_class : classes_) {
-          if (size_class >= class_of_[id]) search_class(id, shift, size_class, search, found);
-        }
+    if (class_of_[id] == kLeftOut) return;
+    for (const Vec2 shift : images_) {
+      for (const std::uint8_t size_class : classes_) {
+        if (size_class >= class_of_[id]) search_class(id, shift, size_class, search, found);
       }
     }
   }
 
  private:
-  static constexpr std::uint8_t kNotSolid = 255;
+  static constexpr std::uint8_t kLeftOut = 255;
 
   struct Grid {
     double reach = 0;  ///< The largest half extent in it.
@@ -74,16 +81,16 @@ class SizeGrids {
 
   /// A class spans a factor of 4.
   void classify() {
-    grids_.resize(kNotSolid);
+    grids_.resize(kLeftOut);
     for (BodyId id = 0; id < bodies_.size(); ++id) {
-      if (!is_solid(bodies_[id])) continue;
+      if (bodies_[id].fixed || !is_solid(bodies_[id])) continue;
       const double reach = max_norm(half_extent(bodies_[id]));
       const auto exponent = static_cast<int>(std::bit_cast<std::uint64_t>(reach) >> 52) - 1023;
-      class_of_[id] = static_cast<std::uint8_t>(std::clamp((exponent + 256) / 2, 0, kNotSolid - 1));
+      class_of_[id] = static_cast<std::uint8_t>(std::clamp((exponent + 256) / 2, 0, kLeftOut - 1));
       Grid& grid = grids_[class_of_[id]];
       grid.reach = std::max(grid.reach, reach);
     }
-    for (std::uint8_t size_class = 0; size_class < kNotSolid; ++size_class) {
+    for (std::uint8_t size_class = 0; size_class < kLeftOut; ++size_class) {
       Grid& grid = grids_[size_class];
       if (grid.reach == 0) continue;
       grid.cells_per_metre = 0.5 / grid.reach;
@@ -96,17 +103,17 @@ class SizeGrids {
     const std::size_t buckets = std::bit_ceil(2 * bodies_.size() + 8);
     mask_ = buckets - 1;
     starts_.assign(buckets + 1, 0);
-    std::vector<std::uint32_t> homes(bodies_.size());
+    std::vector<std::uint32_t> bucket_of(bodies_.size());
     for (BodyId id = 0; id < bodies_.size(); ++id) {
-      if (class_of_[id] == kNotSolid) continue;
+      if (class_of_[id] == kLeftOut) continue;
       const Grid& grid = grids_[class_of_[id]];
-      homes[id] = bucket(class_of_[id], cell(centre(id).x, grid), cell(centre(id).y, grid));
-      ++starts_[homes[id]];
+      bucket_of[id] = bucket(class_of_[id], cell(centre(id).x, grid), cell(centre(id).y, grid));
+      ++starts_[bucket_of[id]];
     }
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     members_.resize(starts_.back());
     for (BodyId id = 0; id < bodies_.size(); ++id) {
-      if (class_of_[id] != kNotSolid) members_[--starts_[homes[id]]] = id;
+      if (class_of_[id] != kLeftOut) members_[--starts_[bucket_of[id]]] = id;
     }
   }
 
@@ -129,17 +136,17 @@ class SizeGrids {
     const Grid& grid = grids_[size_class];
     const Vec2 here = centre(id) + shift;
     const Vec2 reach = half_extent(body) + Vec2{grid.reach, grid.reach};
-    const BodyId lowest = size_class == class_of_[id] ? id + 1 : 0;
+    const std::uint32_t lowest = size_class == class_of_[id] ? id + 1 : 0;
     const std::int64_t left = cell(here.x - reach.x, grid);
     const std::int64_t right = cell(here.x + reach.x, grid);
     const std::int64_t top = cell(here.y + reach.y, grid);
     for (std::int64_t y = cell(here.y - reach.y, grid); y <= top; ++y) {
       for (std::int64_t x = left; x <= right; ++x) {
-        const std::uint32_t home = bucket(size_class, x, y);
-        for (std::uint32_t k = starts_[home]; k < starts_[home + 1]; ++k) {
+        const std::uint32_t index = bucket(size_class, x, y);
+        for (std::uint32_t k = starts_[index]; k < starts_[index + 1]; ++k) {
           const BodyId other = members_[k];
           if (other < lowest || class_of_[other] != size_class) continue;
-          const double depth = true_depth(id, shift, other);
+          const double depth = true_depth(body, centre(id), shift, bodies_[other], centre(other));
           // Two cells may share a bucket.
           if (depth <= search.allowance || cell(centre(other).y, grid) != y) continue;
           if (found.size() >= search.limit) return;
@@ -149,20 +156,7 @@ class SizeGrids {
     }
   }
 
-  /// The penetration of `id`, moved by `shift`, into `other`; 0 if that is mere rounding.
-  [[nodiscard]] double true_depth(BodyId id, Vec2 shift, BodyId other) const {
-    const Body& a = bodies_[id];
-    const Body& b = bodies_[other];
-    const Vec2 reach = half_extent(a) + half_extent(b);
-    const Vec2 apart = absolute(centre(id) + shift - centre(other));
-    if (apart.x >= reach.x || apart.y >= reach.y || (a.fixed && b.fixed)) return 0;
-    const double depth = a.fixed ? penetration(a, centre(id), b, centre(other) - shift)
-                                 : penetration(a, centre(id) + shift, b, centre(other));
-    const double scale = std::max(max_norm(centre(id)), max_norm(centre(other))) + max_norm(reach);
-    return depth > kTouchingRoundings * scale ? depth : 0;
-  }
-
-  const World& world_;
+  std::vector<Vec2> images_;
   std::span<const Body> bodies_;
   std::span<const Vec2> centres_;
   std::vector<std::uint8_t> class_of_;
@@ -174,19 +168,6 @@ class SizeGrids {
 };
 
 }  // namespace
-
-double penetration(const Body& a, Vec2 centre_a, const Body& b, Vec2 centre_b) {
-  if (a.shape > b.shape) return penetration(b, centre_b, a, centre_a);
-  const Vec2 offset = centre_a - centre_b;
-  if (a.shape == Shape::disc) {
-    if (b.shape == Shape::disc) return a.radius + b.radius - length(offset);
-    if (b.shape == Shape::box) return a.radius - distance_to_box(offset, b.size / 2);
-    return a.radius - distance_to_segment(centre_a, b);
-  }
-  if (a.shape == Shape::segment) return 0;
-  if (b.shape == Shape::box) return -distance_to_box(offset, (a.size + b.size) / 2);
-  return box_in_segment(centre_a, a.size / 2, b);
-}
 
 std::vector<Overlap> find_overlaps(const World& world, std::span<const Body> bodies,
                                    std::span<const Vec2> centres, OverlapSearch search) {
@@ -201,6 +182,7 @@ std::vector<Overlap> find_overlaps(const World& world, std::span<const Body> bod
   });
 
   std::vector<Overlap> overlaps;
+  search_fixed(world, bodies, centres, search, overlaps);
   for (const auto& block : blocks) overlaps.insert(overlaps.end(), block.begin(), block.end());
   // Large bodies on a torus can meet on two sides; the deeper overlap stands for both.
   const auto pair = [](const Overlap& overlap) { return std::pair(overlap.first, overlap.second); };

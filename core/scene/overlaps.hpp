@@ -12,13 +12,9 @@ namespace carom {
 /// Bodies that overlap by less than this fraction of their coordinates are only touching.
 inline constexpr double kTouchingRoundings = 4 * std::numeric_limits<double>::epsilon();
 
-/// How far two bodies with these centres must move to be apart; 0 or less if they are. A segment
-/// lies where its ends say. Two segments never overlap.
-[[nodiscard]] double penetration(const Body& a, Vec2 centre_a, const Body& b, Vec2 centre_b);
-
 struct Overlap {
-  BodyId first = 0;  ///< The lower index.
-  BodyId second = 0;
+  BodyId first{};  ///< The lower index.
+  BodyId second{};
   double depth = 0;
 };
 

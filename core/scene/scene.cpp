@@ -28,6 +28,15 @@ double spacing(const Scene& scene) {
 
 }  // namespace
 
+std::vector<Vec2> world_images(const World& world) {
+  if (world.boundary != Boundary::wrap) return {Vec2{}};
+  std::vector<Vec2> images;
+  for (const double x : {0.0, -1.0, 1.0}) {
+    for (const double y : {0.0, -1.0, 1.0}) images.push_back({x * world.size.x, y * world.size.y});
+  }
+  return images;
+}
+
 double typical_length(const Scene& scene) {
   std::vector<double> radii;
   for (const Body& body : scene.bodies) {

@@ -7,14 +7,9 @@
 #include <vector>
 
 #include "core/numbers/vec2.hpp"
+#include "core/scene/ids.hpp"
 
 namespace carom {
-
-/// A body's index in its scene.
-using BodyId = std::uint32_t;
-
-/// The most bodies that a scene or a trace may hold.
-inline constexpr BodyId kMaxBodies = 1U << 24;
 
 enum class Boundary : std::uint8_t { walls, wrap, open };
 
@@ -71,7 +66,7 @@ enum class InputKind : std::uint8_t { kick, run, jump };
 /// What a player or a script does to a body that is not fixed.
 struct Input {
   double time = 0;
-  BodyId body = 0;
+  BodyId body{};
   InputKind kind = InputKind::kick;
   Vec2 kick{};  ///< Added to the velocity.
   int run = 0;  ///< -1, 0 or 1, held from then on.
@@ -89,7 +84,7 @@ struct Query {
 
 /// What the mouse and keys do in live play. The speeds also serve scripted inputs.
 struct Player {
-  BodyId body = 0;
+  BodyId body{};
   Vec2 kick{};
   std::optional<double> window{};  ///< A click counts within this time of a bounce's peak.
   double run_speed = 0;
@@ -126,10 +121,19 @@ struct BodyState {
   return Vec2{std::abs(body.to.x - body.from.x), std::abs(body.to.y - body.from.y)} / 2;
 }
 
+/// The radius of the smallest circle about a body's centre that holds it.
+[[nodiscard]] inline double bounding_radius(const Body& body) {
+  return body.shape == Shape::disc ? body.radius : length(half_extent(body));
+}
+
 /// Whether a body takes part in collisions. A point mass does not, even with the walls.
 [[nodiscard]] inline bool is_solid(const Body& body) {
   return body.collides && (body.shape != Shape::disc || body.radius > 0);
 }
+
+/// The shifts to the copies of a wrapped world that touch it. The first is zero, and in any other
+/// world the only one.
+[[nodiscard]] std::vector<Vec2> world_images(const World& world);
 
 /// The length that tolerances are fractions of: the median radius of the bodies that move, or the
 /// spacing of the bodies where most are point masses. Positive.

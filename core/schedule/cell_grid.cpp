@@ -55,13 +55,13 @@ inline CellGrid::Level& CellGrid::level_for(double radius) {
   return *level;
 }
 
-void CellGrid::insert(BodyId id, Vec2 centre, double radius) {
+void CellGrid::insert(Slot slot, Vec2 centre, double radius) {
   while (radius > levels_.back().radius_limit) {
     levels_.push_back({.radius_limit = levels_.back().radius_limit * kLevelRatio});
   }
   Level& level = level_for(radius);
   if (level.columns == 0) lay_out(level);
-  level.cells.push_back(level.cell_at(centre), id);
+  level.cells.push_back(level.cell_at(centre), slot);
   level.low = {std::min(level.low.x, centre.x), std::min(level.low.y, centre.y)};
   level.high = {std::max(level.high.x, centre.x), std::max(level.high.y, centre.y)};
   level.largest_radius = std::max(level.largest_radius, radius);
@@ -69,13 +69,13 @@ void CellGrid::insert(BodyId id, Vec2 centre, double radius) {
   ++level.count;
 }
 
-void CellGrid::erase(BodyId id, Vec2 centre, double radius) {
+void CellGrid::erase(Slot slot, Vec2 centre, double radius) {
   Level& level = level_for(radius);
-  level.cells.toggle(level.cell_at(centre), id);
+  level.cells.toggle(level.cell_at(centre), slot);
   --level.count;
 }
 
-inline BodyId* CellGrid::Level::collect(Vec2 centre, double radius, BodyId* found) const {
+inline Slot* CellGrid::Level::collect(Vec2 centre, double radius, Slot* found) const {
   const double range = (radius + largest_radius) * 1.001;
   const std::int64_t left = coordinate(std::max(low.x, centre.x - range));
   const std::int64_t bottom = coordinate(std::max(low.y, centre.y - range));
@@ -97,7 +97,7 @@ inline BodyId* CellGrid::Level::collect(Vec2 centre, double radius, BodyId* foun
   return found;
 }
 
-std::size_t CellGrid::collect(Vec2 centre, double radius, std::vector<BodyId>& found,
+std::size_t CellGrid::collect(Vec2 centre, double radius, std::vector<Slot>& found,
                               std::size_t count) const {
   for (const Level& level : levels_) {
     if (level.count == 0) continue;

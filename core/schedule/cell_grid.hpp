@@ -5,7 +5,7 @@
 
 #include "core/numbers/compensated.hpp"
 #include "core/numbers/vec2.hpp"
-#include "core/schedule/id_lists.hpp"
+#include "core/schedule/slot_lists.hpp"
 
 namespace carom {
 
@@ -21,21 +21,21 @@ class CellGrid {
   /// only.
   void reset(double usual_radius, double cell_width, Vec2 extent, std::size_t count);
 
-  void insert(BodyId id, Vec2 centre, double radius);
+  void insert(Slot slot, Vec2 centre, double radius);
 
   /// Takes the same arguments as the `insert` that it undoes.
-  void erase(BodyId id, Vec2 centre, double radius);
+  void erase(Slot slot, Vec2 centre, double radius);
 
   /// Writes every circle that may overlap this one into `found`, once each, after the first
   /// `count` entries. Returns the new count. Unless that is 0, `kSpareRoom` more entries follow.
-  [[nodiscard]] std::size_t collect(Vec2 centre, double radius, std::vector<BodyId>& found,
+  [[nodiscard]] std::size_t collect(Vec2 centre, double radius, std::vector<Slot>& found,
                                     std::size_t count) const;
 
   /// No circle inserted since `reset` is larger.
   [[nodiscard]] double largest_radius() const { return largest_radius_; }
 
  private:
-  using Cells = IdLists<kSpareRoom>;
+  using Cells = SlotLists<kSpareRoom>;
 
   struct Level {
     double radius_limit = 0;
@@ -51,7 +51,7 @@ class CellGrid {
 
     [[nodiscard]] std::int64_t coordinate(double position) const;
     [[nodiscard]] std::size_t cell_at(Vec2 centre) const;
-    [[nodiscard]] BodyId* collect(Vec2 centre, double radius, BodyId* found) const;
+    [[nodiscard]] Slot* collect(Vec2 centre, double radius, Slot* found) const;
   };
 
   void lay_out(Level& level) const;

@@ -15,8 +15,8 @@ namespace {
 constexpr double kDenseNeighbours = 8;
 constexpr double kThinNeighbours = 10.5;
 
-/// The finest grid has about three homes in a cell. It takes those a little above the usual size
-/// too, which spares a search of the next grid where the sizes end there.
+/// The finest grid has about three neighbourhoods in a cell. It takes those a little above the
+/// usual size too, which spares a search of the next grid where the sizes end there.
 constexpr double kCellInRooms = 3.2;
 constexpr double kUsualReachMargin = 1.25;
 
@@ -32,20 +32,19 @@ double skin_share(double speed, double brisk_speed) {
   return speed < brisk_speed ? std::max(kLeastSkinShare, std::sqrt(speed / brisk_speed)) : 1;
 }
 
-/// About a thousand of the solid occupants, taken evenly.
-std::vector<Occupant> sample_of(std::span<const Occupant> occupants,
-                                std::span<const BodyId> solid) {
-  std::vector<Occupant> sample;
-  const std::size_t stride = solid.size() / 1021 + 1;
-  for (std::size_t k = 0; k < solid.size(); k += stride) sample.push_back(occupants[solid[k]]);
+/// About a thousand of `bodies`, taken evenly.
+std::vector<Proxy> sample_of(const BySlot<Proxy>& proxies, std::span<const Slot> bodies) {
+  std::vector<Proxy> sample;
+  const std::size_t stride = bodies.size() / 1021 + 1;
+  for (std::size_t k = 0; k < bodies.size(); k += stride) sample.push_back(proxies[bodies[k]]);
   return sample;
 }
 
 /// The value that `fraction` of the sample's values lie below.
 template <class Value>
-double quantile_of(std::span<const Occupant> sample, double fraction, Value value) {
+double quantile_of(std::span<const Proxy> sample, double fraction, Value value) {
   std::vector<double> values;
-  for (const Occupant& occupant : sample) values.push_back(value(occupant));
+  for (const Proxy& proxy : sample) values.push_back(value(proxy));
   const auto rank = static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size()));
   std::ranges::nth_element(values, values.begin() + rank);
   return values[static_cast<std::size_t>(rank)];
@@ -53,12 +52,12 @@ double quantile_of(std::span<const Occupant> sample, double fraction, Value valu
 
 /// The skin that gives a brisk body of `radius` the `wanted` number of neighbours: the mean square
 /// of its range to the others is then `wanted` times that of the `room` per body.
-double skin_for_list(std::span<const Occupant> sample, double wanted, double room, double radius,
+double skin_for_list(std::span<const Proxy> sample, double wanted, double room, double radius,
                      double brisk_speed) {
   double square = 0;
   double linear = 0;
   double constant = 0;
-  for (const Occupant& other : sample) {
+  for (const Proxy& other : sample) {
     const double skins = 1 + skin_share(length(other.velocity), brisk_speed);
     const double radii = (radius + std::min(other.radius, kMostRadiusInRooms * room)) / room;
     square += skins * skins;
@@ -71,18 +70,21 @@ double skin_for_list(std::span<const Occupant> sample, double wanted, double roo
 
 /// The radius of a circle that holds one body, on average. It is measured around some of the
 /// bodies, because the mean density says nothing about a cluster in an empty world.
-double room_per_body(std::span<const Occupant> occupants, std::span<const BodyId> solid) {
+double room_per_body(const BySlot<Proxy>& proxies, std::span<const Slot> solid,
+                     std::span<const Slot> moving) {
   constexpr std::size_t kRank = 24;
   std::array<double, 21> distances{};
   for (std::size_t sample = 0; sample < distances.size(); ++sample) {
-    const std::size_t pick = (2 * sample + 1) * solid.size() / (2 * distances.size());
-    const Vec2 centre = occupants[solid[pick]].position;
+    const Slot middle = moving[(2 * sample + 1) * moving.size() / (2 * distances.size())];
+    const auto pick =
+        static_cast<std::size_t>(std::ranges::lower_bound(solid, middle) - solid.begin());
+    const Vec2 centre = proxies[middle].position;
     std::array<double, kRank> nearest{};  // A heap, with the farthest on top.
     nearest.fill(kInfinity);
     // Outwards from the sample, which in spatial order meets the nearest first.
     for (std::size_t k = 0, at = pick; k < solid.size();
          ++k, at = at + 1 < solid.size() ? at + 1 : 0) {
-      const double squared = length_squared(occupants[solid[at]].position - centre);
+      const double squared = length_squared(proxies[solid[at]].position - centre);
       if (squared >= nearest.front()) continue;
       std::ranges::pop_heap(nearest);
       nearest.back() = squared;
@@ -103,12 +105,12 @@ double SkinPlan::skin_for(double speed) const {
   return usual_skin * skin_share(speed, brisk_speed);
 }
 
-SkinPlan plan_skins(std::span<const Occupant> occupants, std::span<const BodyId> solid,
-                    double least_skin) {
-  const std::vector<Occupant> sample = sample_of(occupants, solid);
-  const auto radius = [](const Occupant& occupant) { return occupant.radius; };
-  const auto speed = [](const Occupant& occupant) { return length(occupant.velocity); };
-  const double room = room_per_body(occupants, solid);
+SkinPlan plan_skins(const BySlot<Proxy>& proxies, std::span<const Slot> solid,
+                    std::span<const Slot> moving, double least_skin) {
+  const std::vector<Proxy> sample = sample_of(proxies, moving);
+  const auto radius = [](const Proxy& proxy) { return proxy.radius; };
+  const auto speed = [](const Proxy& proxy) { return length(proxy.velocity); };
+  const double room = room_per_body(proxies, solid, moving);
   const double usual_radius = quantile_of(sample, 0.5, radius);
   const bool dense = room < 1.4 * usual_radius;
 
@@ -120,13 +122,13 @@ SkinPlan plan_skins(std::span<const Occupant> occupants, std::span<const BodyId>
   const double wanted = dense ? kDenseNeighbours : kThinNeighbours;
   plan.usual_skin =
       std::max(least_skin, skin_for_list(sample, wanted, room, usual_radius, plan.brisk_speed));
-  const double reach = quantile_of(sample, 0.9, [&](const Occupant& occupant) {
-    return occupant.radius + std::max(least_skin, plan.skin_for(speed(occupant)));
+  const double reach = quantile_of(sample, 0.9, [&](const Proxy& proxy) {
+    return proxy.radius + std::max(least_skin, plan.skin_for(speed(proxy)));
   });
   plan.usual_reach = kUsualReachMargin * reach;
   plan.cell_width = std::clamp(kCellInRooms * room, reach, 2 * reach);
   for (const int axis : {0, 1}) {
-    const auto coordinate = [axis](const Occupant& occupant) { return occupant.position[axis]; };
+    const auto coordinate = [axis](const Proxy& proxy) { return proxy.position[axis]; };
     plan.extent[axis] =
         1.1 * (quantile_of(sample, 0.98, coordinate) - quantile_of(sample, 0.02, coordinate));
   }

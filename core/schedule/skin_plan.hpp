@@ -2,12 +2,13 @@
 
 #include <span>
 
-#include "core/scene/scene.hpp"
+#include "core/history/slot.hpp"
+#include "core/numbers/vec2.hpp"
 
 namespace carom {
 
 /// What the neighbour lists need to know of a body.
-struct Occupant {
+struct Proxy {
   Vec2 position{};
   Vec2 velocity{};
   double radius = 0;  ///< Of a circle around it; 0 if it takes no part in collisions.
@@ -21,14 +22,15 @@ struct SkinPlan {
   double usual_skin = 0;
   double brisk_speed = 0;  ///< Slower bodies have thinner skins.
   double lead = 0;  ///< How far ahead a body is likely to get: somewhat less than a free path.
-  double usual_reach = 0;  ///< Most homes are no larger.
-  double cell_width = 0;   ///< For those homes.
+  double usual_reach = 0;  ///< Most neighbourhoods are no larger.
+  double cell_width = 0;   ///< For those neighbourhoods.
   Vec2 extent{};           ///< The width and height of where most bodies are.
 };
 
-/// Judges by the density, the radii and the speeds of a sample. `solid` names the occupants that
-/// take part in collisions, at least 24.
-[[nodiscard]] SkinPlan plan_skins(std::span<const Occupant> occupants,
-                                  std::span<const BodyId> solid, double least_skin);
+/// Judges by a sample of the `moving` solid bodies, of which there is at least one: by their radii
+/// and speeds, and by how densely the `solid` ones, at least 24, lie around them. Both lists are
+/// in rising order.
+[[nodiscard]] SkinPlan plan_skins(const BySlot<Proxy>& proxies, std::span<const Slot> solid,
+                                  std::span<const Slot> moving, double least_skin);
 
 }  // namespace carom

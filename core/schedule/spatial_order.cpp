@@ -17,7 +17,7 @@ std::uint64_t spread_bits(std::uint64_t bits) {
 
 }  // namespace
 
-std::vector<BodyId> spatial_order(std::span<const Line> lines) {
+std::vector<Slot> spatial_order(const BySlot<Line>& lines) {
   Vec2 low{kInfinity, kInfinity};
   Vec2 high = -low;
   for (const Line& line : lines) {
@@ -25,12 +25,12 @@ std::vector<BodyId> spatial_order(std::span<const Line> lines) {
     high = {std::max(high.x, line.position.x), std::max(high.y, line.position.y)};
   }
   const double width = max_norm(high - low);
-  std::vector<std::uint64_t> keys(lines.size());  // The place on the curve, then the index.
-  for (std::size_t body = 0; body < lines.size(); ++body) {
+  std::vector<std::uint64_t> keys(lines.size());  // The place on the curve, then the slot.
+  for (Slot body{}; body < lines.end_key(); ++body) {
     const Vec2 cell = width > 0 ? (lines[body].position - low) / width * 65535 : Vec2{};
     const std::uint64_t place = spread_bits(static_cast<std::uint32_t>(cell.x)) |
                                 spread_bits(static_cast<std::uint32_t>(cell.y)) << 1;
-    keys[body] = place << 32 | body;
+    keys[number_of(body)] = place << 32 | number_of(body);
   }
   std::vector<std::uint64_t> sorted(keys.size());
   for (int shift = 32; shift < 64; shift += 11) {  // A radix sort.
@@ -41,7 +41,10 @@ std::vector<BodyId> spatial_order(std::span<const Line> lines) {
     for (const std::uint64_t key : keys) sorted[starts[digit(key)]++] = key;
     keys.swap(sorted);
   }
-  return {keys.begin(), keys.end()};
+  std::vector<Slot> order(keys.size());
+  std::ranges::transform(keys, order.begin(),
+                         [](std::uint64_t key) { return Slot{static_cast<std::uint32_t>(key)}; });
+  return order;
 }
 
 }  // namespace carom

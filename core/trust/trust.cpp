@@ -8,10 +8,10 @@
 #include <span>
 
 #include "core/audit/contact.hpp"
+#include "core/base/errors.hpp"
+#include "core/base/parallel.hpp"
 #include "core/engine/simulator.hpp"
-#include "core/errors.hpp"
 #include "core/numbers/random.hpp"
-#include "core/parallel.hpp"
 
 namespace carom {
 namespace {
@@ -50,12 +50,14 @@ class HopSpeeds final : public ChunkSink {
   /// The same events may be given again.
   void write(Stretch stretch) override {
     for (const Event& event : stretch.events) {
-      if (event.kind != EventKind::hop) continue;
-      const double speed = max_norm(event.change);
+      const auto* impact = event.as<Impact>();
+      if (impact == nullptr || !impact->is_hop) continue;
+      const double speed = max_norm(impact->velocity_change);
       speeds_[event.first] = std::max(speeds_[event.first], speed);
-      if (!event.has_partner() || scene_.bodies[event.second].fixed) continue;
-      const double ratio = scene_.bodies[event.first].mass / scene_.bodies[event.second].mass;
-      speeds_[event.second] = std::max(speeds_[event.second], ratio * speed);
+      const std::optional<BodyId> second = event.second();
+      if (!second || scene_.bodies[*second].fixed) continue;
+      const double ratio = scene_.bodies[event.first].mass / scene_.bodies[*second].mass;
+      speeds_[*second] = std::max(speeds_[*second], ratio * speed);
     }
   }
 

@@ -38,8 +38,8 @@ struct TrustReport {
 };
 
 struct TrustOptions {
-  double until = 0;  ///< Look for the horizon up to here, if that is after the last query.
-  double max_work = kDefaultMaxWork;  ///< Of each run.
+  double until = 0;    ///< Look for the horizon up to here, if that is after the last query.
+  MaxWork max_work{};  ///< Of each run.
   std::function<void(double)> on_progress{};
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/scene/rows.hpp"
 
 namespace carom {

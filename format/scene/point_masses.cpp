@@ -4,22 +4,8 @@
 #include <utility>
 
 #include "core/numbers/number_text.hpp"
-#include "core/scene/generate.hpp"
-#include "format/scene/table_reader.hpp"
 
 namespace carom {
-
-World point_mass_world(std::size_t count, double radius, bool barnes_hut) {
-  constexpr double kAssignmentSoftening = 3e4;
-  World world{.size = {2 * radius, 2 * radius},
-              .boundary = Boundary::open,
-              .gravity_constant = kCourseGravityConstant,
-              .tolerance = point_mass_tolerance(count)};
-  if (barnes_hut && kAssignmentSoftening <= radius / 20) world.softening = kAssignmentSoftening;
-  // The closest pair of a crowd sets the step of all, so a crowd is always softened.
-  if (world.tolerance && world.softening < radius / 1000) world.softening = radius / 100;
-  return world;
-}
 
 std::string describe_point_mass_world(const World& world, bool barnes_hut) {
   return std::string("read as a Princeton ") + (barnes_hut ? "Barnes-Hut" : "N-body") +

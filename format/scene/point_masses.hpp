@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -8,11 +7,11 @@
 
 namespace carom {
 
-/// What Princeton's files leave unsaid: open space, with a softening and a tolerance that suit
-/// `count` point masses drawn within `radius`. `barnes_hut` files have colours, not pictures.
-[[nodiscard]] World point_mass_world(std::size_t count, double radius, bool barnes_hut);
+/// The softening that Princeton's Barnes-Hut assignment prescribes, in metres. Its files have
+/// colours where those of the N-body assignment have pictures.
+inline constexpr double kBarnesHutSoftening = 3e4;
 
-/// Tells the user what `point_mass_world` assumed.
+/// Tells the user what was assumed for one of Princeton's files, which name no laws.
 [[nodiscard]] std::string describe_point_mass_world(const World& world, bool barnes_hut);
 
 /// A colour for a picture's name without its extension, such as `earth`.

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/scene/overlaps.hpp"
 #include "format/scene/rows.hpp"
 #include "format/scene/table_reader.hpp"

@@ -5,8 +5,9 @@
 #include <exception>
 #include <utility>
 
+#include "core/base/parallel.hpp"
 #include "core/numbers/number_text.hpp"
-#include "core/parallel.hpp"
+#include "core/scene/point_masses.hpp"
 #include "format/scene/point_masses.hpp"
 #include "format/scene/rows.hpp"
 
@@ -110,7 +111,8 @@ class TableReader {
     bool colored = false;
     for (const Row& row : take_body_rows(count)) colored |= read_point_mass(row);
     finish_bodies();
-    scene_.world = point_mass_world(count, radius, colored);
+    scene_.world =
+        point_mass_world(count, radius, kCourseGravityConstant, colored ? kBarnesHutSoftening : 0);
     loaded_.notes.push_back(source_.at(0, describe_point_mass_world(scene_.world, colored)));
   }
 

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 
 namespace carom {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/trace/file.hpp"
 
 namespace carom {

@@ -3,6 +3,7 @@
 
 #include "format/trace/columns.hpp"
 #include "format/trace/messages.hpp"
+#include "format/trace/stored_event.hpp"
 
 namespace carom {
 namespace {
@@ -15,7 +16,7 @@ using WireEvents = wire::Stretch::Events;
 constexpr std::uint64_t kMaxEpochs = 1U << 20;
 std::uint64_t max_events(std::size_t bodies) { return (1U << 21) + 16 * bodies; }
 std::uint64_t max_vectors(std::size_t bodies) { return (1U << 22) + 48 * bodies; }
-std::uint64_t max_carry(std::size_t bodies) { return (1U << 22) + 64 * bodies; }
+std::uint64_t max_engine_state(std::size_t bodies) { return (1U << 22) + 64 * bodies; }
 
 constexpr unsigned kKicksBit = 0x80;
 
@@ -27,8 +28,8 @@ constexpr bool has_change_y(EventKind kind) {
 }
 
 /// What is taken off `second` before it is stored. Neighbours often have near indices.
-constexpr BodyId second_base(const Event& event) {
-  return event.kind == EventKind::bounce ? event.first : 0;
+constexpr std::uint32_t second_base(EventKind kind, BodyId first) {
+  return kind == EventKind::bounce ? first.index() : 0;
 }
 
 struct EpochTotals {
@@ -69,7 +70,7 @@ void write_epochs(WireEpochs::Builder target, const std::vector<Epoch>& epochs, 
   writer.bytes(target.initForms(epochs.size()), epochs, [bodies](const Epoch& epoch) {
     return (epoch.kicks.empty() ? 0 : kKicksBit) | (bodies == 0 ? 0 : epoch.terms.size() / bodies);
   });
-  writer.column(target.initPositions(), epochs, &Epoch::position);
+  writer.column(target.initPositions(), epochs, &Epoch::events_before);
   writer.column(target.initElapsed(), epochs, &Epoch::elapsed);
   writer.column(target.initStartsHigh(), epochs, [](const Epoch& e) { return e.start.high; });
   writer.column(target.initStartsLow(), epochs, [](const Epoch& e) { return e.start.low; });
@@ -99,7 +100,7 @@ std::vector<Epoch> read_epochs(WireEpochs::Reader source, std::size_t bodies,
     epochs[i].kicks.resize(kicks_of(forms[i]));
     epochs[i].terms.resize(terms_of(forms[i]));
   }
-  reader.column(source.getPositions(), epochs, &Epoch::position);
+  reader.column(source.getPositions(), epochs, &Epoch::events_before);
   reader.column(source.getElapsed(), epochs, &Epoch::elapsed);
   reader.column(source.getStartsHigh(), epochs, [](Epoch& e) -> double& { return e.start.high; });
   reader.column(source.getStartsLow(), epochs, [](Epoch& e) -> double& { return e.start.low; });
@@ -110,23 +111,26 @@ std::vector<Epoch> read_epochs(WireEpochs::Reader source, std::size_t bodies,
 
 void write_events(WireEvents::Builder target, const Stretch& stretch, MessageWriter& writer) {
   const std::vector<Event>& events = stretch.events;
-  writer.bytes(target.initKinds(events.size()), events, &Event::kind);
+  std::vector<EventKind> kinds(events.size());
+  std::vector<std::uint64_t> seconds(events.size());
+  std::vector<std::uint64_t> xs;
+  std::vector<std::uint64_t> ys;
+  xs.reserve(events.size());
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    const StoredContents stored = to_stored(events[i].contents);
+    kinds[i] = stored.kind;
+    seconds[i] = stored.second - second_base(stored.kind, events[i].first);
+    if (has_change_x(stored.kind)) xs.push_back(std::bit_cast<std::uint64_t>(stored.change.x));
+    if (has_change_y(stored.kind)) ys.push_back(std::bit_cast<std::uint64_t>(stored.change.y));
+  }
+  writer.bytes(target.initKinds(events.size()), kinds, std::identity{});
   std::uint64_t before = 0;
   writer.column(target.initOffsetSteps(), events, [&before](const Event& event) {
     const auto bits = std::bit_cast<std::uint64_t>(event.offset);
     return bits - std::exchange(before, bits);
   });
   writer.column(target.initFirsts(), events, &Event::first);
-  writer.column(target.initSeconds(), events,
-                [](const Event& event) { return event.second - second_base(event); });
-
-  std::vector<std::uint64_t> xs;
-  std::vector<std::uint64_t> ys;
-  xs.reserve(events.size());
-  for (const Event& event : events) {
-    if (has_change_x(event.kind)) xs.push_back(std::bit_cast<std::uint64_t>(event.change.x));
-    if (has_change_y(event.kind)) ys.push_back(std::bit_cast<std::uint64_t>(event.change.y));
-  }
+  writer.column(target.initSeconds(), seconds);
   if (!xs.empty()) writer.column(target.initChangesX(), xs);
   if (!ys.empty()) writer.column(target.initChangesY(), ys);
   if (!stretch.terms.empty()) writer.vectors(target.initTerms(), stretch.terms);
@@ -136,35 +140,40 @@ void read_events(WireEvents::Reader source, std::size_t bodies, Stretch& stretch
                  ColumnReader& reader) {
   const capnp::Data::Reader kinds = source.getKinds();
   check_count<DamageError>(kinds.size(), max_events(bodies), "events");
-  std::vector<Event>& events = stretch.events;
-  events.resize(kinds.size());
-  reader.column(source.getFirsts(), events, &Event::first);
-  reader.column(source.getSeconds(), events, &Event::second);
-  const std::span<const std::uint64_t> steps =
-      reader.values(source.getOffsetSteps(), events.size());
+  std::size_t x_count = 0;
+  std::size_t y_count = 0;
+  for (const std::uint8_t kind : kinds) {
+    x_count += has_change_x(EventKind{kind}) ? 1 : 0;
+    y_count += has_change_y(EventKind{kind}) ? 1 : 0;
+  }
+  std::vector<BodyId> firsts(kinds.size());
+  std::vector<std::uint32_t> seconds(kinds.size());
+  std::vector<double> xs(x_count);
+  std::vector<double> ys(y_count);
+  reader.column(source.getFirsts(), firsts, std::identity{});
+  reader.column(source.getSeconds(), seconds, std::identity{});
+  reader.column(source.getChangesX(), xs, std::identity{});
+  if (y_count > 0) reader.column(source.getChangesY(), ys, std::identity{});
+  const std::span<const std::uint64_t> steps = reader.values(source.getOffsetSteps(), kinds.size());
+
+  const double* x = xs.data();
+  const double* y = ys.data();
   std::uint64_t offset = 0;
-  std::uint64_t xs = 0;
-  std::uint64_t ys = 0;
   std::uint64_t terms = 0;
-  for (std::size_t i = 0; i < events.size(); ++i) {
-    Event& event = events[i];
-    event.kind = static_cast<EventKind>(kinds[i]);
+  stretch.events.reserve(kinds.size());
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    const EventKind kind{kinds[i]};
+    const Vec2 change{has_change_x(kind) ? *x++ : 0, has_change_y(kind) ? *y++ : 0};
+    Event& event = stretch.events.emplace_back();
     event.offset = std::bit_cast<double>(offset += steps[i]);
-    event.second += second_base(event);
-    xs += has_change_x(event.kind) ? 1 : 0;
-    ys += has_change_y(event.kind) ? 1 : 0;
+    event.first = firsts[i];
+    if (!from_stored({kind, seconds[i] + second_base(kind, firsts[i]), change}, event.contents)) {
+      throw DamageError("found event " + std::to_string(i) +
+                        " with an unknown kind, or a second that its kind cannot have");
+    }
     terms += event.term_count();
   }
-
-  const std::uint64_t* x = reader.values(source.getChangesX(), xs).data();
-  for (Event& event : events) {
-    if (has_change_x(event.kind)) event.change.x = std::bit_cast<double>(*x++);
-  }
-  if (ys == 0) return;
-  const std::uint64_t* y = reader.values(source.getChangesY(), ys).data();
-  for (Event& event : events) {
-    if (has_change_y(event.kind)) event.change.y = std::bit_cast<double>(*y++);
-  }
+  if (y_count == 0) return;
   check_count<DamageError>(terms, max_vectors(bodies), "terms of events");
   stretch.terms.resize(terms);
   reader.vectors(source.getTerms(), stretch.terms);
@@ -173,32 +182,34 @@ void read_events(WireEvents::Reader source, std::size_t bodies, Stretch& stretch
 }  // namespace
 
 Payload encode_chunk(Keyframe keyframe, std::size_t bodies, Packer& packer) {
-  check_count<IoError>(keyframe.carry.size(), max_carry(bodies), "numbers of engine state");
-  MessageWriter writer(6 * bodies + keyframe.carry.size());
+  check_count<IoError>(keyframe.engine_state.size(), max_engine_state(bodies),
+                       "numbers of engine state");
+  MessageWriter writer(6 * bodies + keyframe.engine_state.size());
   auto target = writer.root<wire::Keyframe>();
   target.setTimeHigh(keyframe.time.high);
   target.setTimeLow(keyframe.time.low);
   writer.vectors(target.initPositions(), std::exchange(keyframe.positions, {}));
   writer.vectors(target.initResidues(), std::exchange(keyframe.residues, {}));
   writer.vectors(target.initVelocities(), std::exchange(keyframe.velocities, {}));
-  target.setCarryCount(static_cast<std::uint32_t>(keyframe.carry.size()));
-  writer.column(target.initCarry(), std::exchange(keyframe.carry, {}), std::identity{});
+  target.setCarryCount(static_cast<std::uint32_t>(keyframe.engine_state.size()));
+  writer.column(target.initCarry(), std::exchange(keyframe.engine_state, {}), std::identity{});
   return writer.pack(packer);
 }
 
 Keyframe decode_keyframe(Words message, std::size_t bodies) {
   return read_message<wire::Keyframe>(message, [bodies](wire::Keyframe::Reader source) {
-    check_count<DamageError>(source.getCarryCount(), max_carry(bodies), "numbers of engine state");
+    check_count<DamageError>(source.getCarryCount(), max_engine_state(bodies),
+                             "numbers of engine state");
     Keyframe keyframe{.time = {source.getTimeHigh(), source.getTimeLow()},
                       .positions = std::vector<Vec2>(bodies),
                       .residues = std::vector<Vec2>(bodies),
                       .velocities = std::vector<Vec2>(bodies),
-                      .carry = std::vector<double>(source.getCarryCount())};
+                      .engine_state = std::vector<double>(source.getCarryCount())};
     ColumnReader reader;
     reader.vectors(source.getPositions(), keyframe.positions);
     reader.vectors(source.getResidues(), keyframe.residues);
     reader.vectors(source.getVelocities(), keyframe.velocities);
-    reader.column(source.getCarry(), keyframe.carry, std::identity{});
+    reader.column(source.getCarry(), keyframe.engine_state, std::identity{});
     return keyframe;
   });
 }

@@ -13,8 +13,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/vec2.hpp"
+#include "core/scene/ids.hpp"
 #include "format/trace/payload.hpp"
 #include "trace.capnp.h"
 
@@ -63,7 +64,7 @@ class MessageWriter {
  private:
   template <class Value>
   static std::uint64_t to_bits(Value value) {
-    if constexpr (std::is_integral_v<Value>) {
+    if constexpr (!std::is_floating_point_v<Value>) {
       return value;
     } else {
       return std::bit_cast<std::uint64_t>(value);
@@ -103,6 +104,11 @@ class ColumnReader {
   static void set(std::uint32_t& field, std::uint64_t bits) {
     field = static_cast<std::uint32_t>(bits);
     if (field != bits) throw DamageError("found an integer of over 32 bits");
+  }
+  static void set(BodyId& field, std::uint64_t bits) {
+    std::uint32_t index = 0;
+    set(index, bits);
+    field = BodyId(index);
   }
 
   std::vector<std::uint64_t> values_;

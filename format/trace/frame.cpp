@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 
 namespace carom {
 namespace {

@@ -109,7 +109,7 @@ void write(wire::Scene::Name::Builder target, const std::pair<const BodyId, std:
 
 std::pair<BodyId, std::string> read(wire::Scene::Name::Reader name) {
   const auto text = name.getText().asChars();
-  return {name.getBody(), {text.begin(), text.end()}};
+  return {BodyId(name.getBody()), {text.begin(), text.end()}};
 }
 
 void write(wire::Scene::Input::Builder target, const Input& input) {
@@ -123,7 +123,7 @@ void write(wire::Scene::Input::Builder target, const Input& input) {
 
 Input read(wire::Scene::Input::Reader input) {
   return {.time = input.getTime(),
-          .body = input.getBody(),
+          .body = BodyId(input.getBody()),
           .kind = read_enum(input.getKind(), InputKind::jump, "for a kind of input"),
           .kick = {input.getKickX(), input.getKickY()},
           .run = input.getRun()};
@@ -145,7 +145,7 @@ void write(wire::Scene::Player::Builder target, const Player& player) {
 }
 
 Player read(wire::Scene::Player::Reader source) {
-  Player player{.body = source.getBody(),
+  Player player{.body = BodyId(source.getBody()),
                 .kick = read(source.getKick()),
                 .run_speed = source.getRunSpeed(),
                 .jump_speed = source.getJumpSpeed()};

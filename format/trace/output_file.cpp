@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/trace/frame.hpp"
 
 namespace carom {

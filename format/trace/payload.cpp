@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <new>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 
 namespace carom {
 namespace {

@@ -7,7 +7,7 @@
 #include <list>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/history/check_chunk.hpp"
 #include "core/scene/check_scene.hpp"
 #include "format/trace/catalog.hpp"

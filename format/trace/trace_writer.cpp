@@ -12,7 +12,7 @@
 #include <utility>
 #include <variant>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/history/check_chunk.hpp"
 #include "format/trace/catalog.hpp"
 #include "format/trace/chunk_measures.hpp"

@@ -10,9 +10,9 @@
 
 #include <hwy/targets.h>
 
+#include "core/base/parallel.hpp"
 #include "core/engine/simulator.hpp"
 #include "core/gravity/multipole.hpp"
-#include "core/parallel.hpp"
 #include "core/scene/generate.hpp"
 #include "tests/determinism/scene_dump.hpp"
 
@@ -26,9 +26,16 @@ struct Run {
 
 /// Runs whose traces would be too large for golden/.
 void add_crowds(std::vector<Run>& runs) {
-  Scene gas = generate_gas({.count = 2500, .radius_spread = 4});
-  gas.until = 3;
+  Scene gas = generate_gas({.count = 4200, .radius_spread = 4});
+  gas.until = 2;
   runs.push_back({"crowd-gas", std::make_shared<const Scene>(gas)});
+
+  Scene torus = generate_gas({.count = 200, .radius_spread = 4});
+  torus.world.boundary = Boundary::wrap;
+  torus.world.gravity = {0.01, -0.1};
+  for (Body& body : torus.bodies) body.restitution = 0.95;
+  torus.until = 20;
+  runs.push_back({"crowd-falling-on-a-torus", std::make_shared<const Scene>(torus)});
 
   Scene attracting = generate_gas({.count = 600});
   attracting.world.gravity_constant = 1e-3;

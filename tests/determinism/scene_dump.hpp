@@ -9,6 +9,7 @@
 
 #include "core/history/chunk.hpp"
 #include "core/scene/scene.hpp"
+#include "format/trace/stored_event.hpp"
 
 // What lets a program that has only core/ run the golden scenes: a plain dump of a scene, and a
 // hash of a run.
@@ -68,8 +69,8 @@ inline Scene read_scene(std::istream& in) {
   pass_scene(scene, [&in]<class Field>(Field& field) {
     std::uint64_t bits = 0;
     in >> bits;
-    if constexpr (std::is_enum_v<Field>) {
-      field = static_cast<Field>(static_cast<int>(std::bit_cast<double>(bits)));
+    if constexpr (std::is_enum_v<Field> || std::is_same_v<Field, BodyId>) {
+      field = static_cast<Field>(static_cast<std::uint32_t>(std::bit_cast<double>(bits)));
     } else {
       field = static_cast<Field>(std::bit_cast<double>(bits));
     }
@@ -89,8 +90,9 @@ class RunHash final : public ChunkSink {
       for (const Vec2 kick : epoch.kicks) mix(epochs_, {kick.x, kick.y});
       for (const Vec2 term : epoch.terms) mix(epochs_, {term.x, term.y});
     }
-    for (const auto& [offset, change, first, second, kind] : stretch.events) {
-      mix(events_, {offset, change.x, change.y, static_cast<double>(first),
+    for (const Event& event : stretch.events) {
+      const auto [kind, second, change] = to_stored(event.contents);
+      mix(events_, {event.offset, change.x, change.y, static_cast<double>(event.first),
                     static_cast<double>(second), static_cast<double>(static_cast<int>(kind))});
     }
     for (const Vec2 term : stretch.terms) mix(terms_, {term.x, term.y});

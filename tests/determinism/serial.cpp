@@ -1,6 +1,6 @@
-// Stands in for core/parallel.cpp in a cross build, which then needs no library of its target.
+// Stands in for core/base/parallel.cpp in a cross build, which then needs no library of its target.
 
-#include "core/parallel.hpp"
+#include "core/base/parallel.hpp"
 
 namespace carom {
 

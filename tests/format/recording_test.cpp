@@ -8,8 +8,8 @@
 #include <csignal>
 #include <random>
 
-#include "core/errors.hpp"
-#include "core/replay/replay.hpp"
+#include "core/base/errors.hpp"
+#include "core/history/replay.hpp"
 #include "core/scene/generate.hpp"
 #include "format/trace/catalog.hpp"
 #include "tests/format/trace/support.hpp"
@@ -137,13 +137,13 @@ TEST_F(Recording, WritesToAnEmptyFileOrADevice) {
 
 TEST_F(Recording, ARunPastTheWorkLimitLeavesThePathAsItWas) {
   RecordOptions endless = until(1e300);
-  endless.max_work = 2e5;
+  endless.max_work = {2e5};
   EXPECT_THROW(record(gas, path, endless), WorkLimitError);
   EXPECT_FALSE(std::filesystem::exists(path));
 
   record(gas, path, until(10));
-  expect_refused<WorkLimitError>("--max-work", [&] { record(gas, path, endless); });
-  expect_refused<WorkLimitError>("--max-work", [&] { resume(path, endless); });
+  expect_refused<WorkLimitError>("max_work", [&] { record(gas, path, endless); });
+  expect_refused<WorkLimitError>("max_work", [&] { resume(path, endless); });
 }
 
 TEST_F(Recording, AWedgedRunLeavesAGoodTrace) {

@@ -18,7 +18,7 @@ target_link_libraries(unseal PRIVATE carom_format)
 # No fuzzer links the simulator, whose unrolled kernels take minutes to compile with sanitizers.
 if(CAROM_FUZZ)
   get_target_property(unused carom_core SOURCES)
-  list(FILTER unused EXCLUDE REGEX "/core/(\\./)?(history|numbers|replay|scene)/")
+  list(FILTER unused EXCLUDE REGEX "/core/(\\./)?(history|numbers|scene)/")
   set_source_files_properties(${unused} TARGET_DIRECTORY carom_core
     PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
 endif()

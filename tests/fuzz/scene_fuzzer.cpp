@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/scene/check_scene.hpp"
 #include "format/scene/scene_file.hpp"
 

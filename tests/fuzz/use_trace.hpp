@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/errors.hpp"
-#include "core/replay/replay.hpp"
+#include "core/base/errors.hpp"
+#include "core/history/replay.hpp"
 #include "format/recording.hpp"
 #include "format/trace/byte_source.hpp"
 #include "format/trace/trace_reader.hpp"

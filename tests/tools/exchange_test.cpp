@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "tests/paths.hpp"
 #include "tests/tools/program.hpp"
 #include "tools/batch/shard.hpp"

@@ -62,7 +62,7 @@ TEST_F(Golden, TheProjectsTracesAreLawfulAndSmallAndHaveEveryKindOfEvent) {
     const TraceReader trace(golden.trace);
     bytes += trace.file_size();
     for (RecordCursor cursor(trace); const auto record = cursor.next();) {
-      if (record->event != nullptr) kinds.insert(record->event->kind);
+      if (record->event != nullptr) kinds.insert(record->event->kind());
     }
   }
   EXPECT_EQ(kinds.size(), kEventKinds);
@@ -149,7 +149,7 @@ TEST_F(Golden, ADroppedCollisionWithGoodChecksumsFailsVerify) {
   rewrite("good.carom", "bad.carom", [](Stretch& stretch) {
     stretch.events.clear();
     stretch.progress.listed = stretch.progress.events = 0;
-    for (Epoch& epoch : stretch.epochs) epoch.position = 0;
+    for (Epoch& epoch : stretch.epochs) epoch.events_before = 0;
   });
   const Finished done = carom({"verify", "bad.carom"});
   EXPECT_THAT(done.out,
@@ -162,7 +162,7 @@ TEST_F(Golden, ADroppedCollisionWithGoodChecksumsFailsVerify) {
 TEST_F(Golden, AnUnlawfulImpulseWithGoodChecksumsFailsVerify) {
   record(scene(), "good.carom");
   rewrite("good.carom", "bad.carom", [](Stretch& stretch) {
-    for (Event& event : stretch.events) event.change.x *= 1 + 1e-9;
+    for (Event& event : stretch.events) std::get<Bounce>(event.contents).push *= 1 + 1e-9;
   });
   const Finished done = carom({"verify", "bad.carom"});
   EXPECT_THAT(done.out, AllOf(HasSubstr("checksums: good"), HasSubstr("event 1, bounce")));

@@ -33,7 +33,7 @@ std::vector<ReplayedEvent> listed_events(const ChunkSource& source) {
   std::vector<ReplayedEvent> events;
   Replay replay(source);
   while (const std::optional<ReplayedEvent> step = replay.step()) {
-    if (is_listed(step->event.kind)) events.push_back(*step);
+    if (is_listed(step->event.kind())) events.push_back(*step);
   }
   return events;
 }
@@ -92,12 +92,12 @@ TEST(EventSearch, FindsWhatAWalkThroughAllEventsFinds) {
   const MemoryTrace trace = run_of(generate_gas({.count = 60}), 10);
   const std::vector<ReplayedEvent> events = listed_events(trace);
   ASSERT_GT(events.size(), 200U);
-  for (const BodyId body : {0U, 17U, 59U}) {
+  for (const BodyId body : {BodyId{0}, BodyId{17}, BodyId{59}}) {
     for (std::uint64_t from = 1; from <= events.size(); from += 7) {
       std::optional<EventMark> earlier;
       std::optional<EventMark> later;
       for (const ReplayedEvent& step : events) {
-        if (step.event.first != body && step.event.second != body) continue;
+        if (!step.event.involves(body)) continue;
         if (step.number <= from) earlier = {step.number, step.time};
         if (step.number >= from && !later) later = {step.number, step.time};
       }
@@ -179,7 +179,7 @@ TEST(Trails, DoNotCrossTheWorldAtASeam) {
 
 TEST(Trails, OfACrowdAreASampleThatHoldsTheFavourite) {
   const MemoryTrace trace = run_of(generate_gas({.count = 3000}), 0.5);
-  Trails trails(trace, 0.2, 1234);
+  Trails trails(trace, 0.2, BodyId{1234});
   std::vector<int> seen(3000);
   for (const TrailPiece& piece : pieces_at(trails, trace, 0.5)) seen[piece.body] = 1;
   EXPECT_EQ(seen[1234], 1);

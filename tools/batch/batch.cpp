@@ -13,7 +13,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "format/recording.hpp"
 #include "format/scene/source.hpp"

@@ -17,7 +17,7 @@ struct BatchOptions {
   std::filesystem::path output;
   SceneOptions scene{};
   std::optional<double> until{};  ///< Replaces the scenes' own; their queries are still reached.
-  double max_work = kDefaultMaxWork;
+  MaxWork max_work{};
   Shard shard{};
   std::size_t workers = 1;  ///< Scenes at once.
   /// Given each message for the user, one at a time.

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 
 namespace carom {

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/scene/source.hpp"
 
 namespace carom {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 
 namespace carom {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/help.hpp"
 

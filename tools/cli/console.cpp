@@ -10,7 +10,7 @@
 #include <mutex>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 
 namespace carom {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/answers.hpp"
 #include "tools/cli/console.hpp"

@@ -1,4 +1,4 @@
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/answers.hpp"
 #include "tools/cli/console.hpp"
@@ -28,8 +28,8 @@ int run(const Arguments& arguments) {
   std::string row;
   while (const std::optional<ReplayedEvent> replayed = replay.step(to)) {
     const Event& event = replayed->event;
-    if (!is_listed(event.kind) && !(with_hops && event.kind == EventKind::hop)) continue;
-    if (body && event.first != *body && !(event.has_partner() && event.second == *body)) continue;
+    if (!is_listed(event.kind()) && !(with_hops && event.kind() == EventKind::hop)) continue;
+    if (body && !event.involves(BodyId(*body))) continue;
     if (replayed->time < from) continue;
     row.clear();
     append_event_row(row, trace.scene(), *replayed);

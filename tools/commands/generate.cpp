@@ -1,6 +1,6 @@
 #include "core/scene/generate.hpp"
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/scene/source.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"

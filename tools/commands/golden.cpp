@@ -5,7 +5,7 @@
 #include <fstream>
 #include <map>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"

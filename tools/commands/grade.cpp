@@ -1,4 +1,4 @@
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/scene/source.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"

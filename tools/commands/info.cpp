@@ -1,4 +1,4 @@
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/recording.hpp"
 #include "format/scene/scene_file.hpp"
 #include "tools/answers.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "tools/answers.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"

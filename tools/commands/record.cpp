@@ -2,7 +2,7 @@
 #include <csignal>
 #include <ctime>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "format/recording.hpp"
 #include "format/trace/trace_reader.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "tools/answers.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"
@@ -23,14 +23,14 @@ ViewerProcess show(const Scene& scene, const std::string& path, const Arguments&
   }
 }
 
-Answers answer(const std::shared_ptr<const Scene>& scene, double limit) {
+Answers answer(const std::shared_ptr<const Scene>& scene, MaxWork limit) {
   ProgressBar bar("simulating");
   return simulate_answers(scene, scene->queries, limit, [&bar](double done) { bar.show(done); });
 }
 
 int run(const Arguments& arguments) {
   const std::string path = arguments.text("SCENE").value_or("-");
-  const double limit = max_work(arguments);
+  const MaxWork limit = max_work(arguments);
   const std::shared_ptr<const Scene> scene = open_scene(path, apply_simulation_options(arguments));
   const bool gui = scene->gui && !arguments.has("--no-gui");
   if (scene->queries.empty() && !gui) {

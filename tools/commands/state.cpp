@@ -1,6 +1,6 @@
 #include "core/audit/totals.hpp"
 #include "core/audit/walk.hpp"
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/answers.hpp"
 #include "tools/cli/console.hpp"

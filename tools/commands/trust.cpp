@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/simulation_options.hpp"

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "core/audit/audit.hpp"
-#include "core/audit/wording.hpp"
 #include "core/engine/simulator.hpp"
+#include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/answers.hpp"
 #include "tools/cli/console.hpp"

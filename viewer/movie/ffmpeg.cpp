@@ -8,7 +8,7 @@
 #include <array>
 #include <cstring>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 
 namespace carom {
 

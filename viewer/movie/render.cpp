@@ -12,7 +12,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "format/trace/trace_reader.hpp"
 #include "viewer/movie/ffmpeg.hpp"

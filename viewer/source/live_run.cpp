@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "format/trace/trace_reader.hpp"
 
 namespace carom {

@@ -1,7 +1,7 @@
 #include <chrono>
 #include <filesystem>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "format/trace/trace_reader.hpp"
 #include "viewer/source/feed.hpp"

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/replay/replay.hpp"
+#include "core/history/replay.hpp"
 
 namespace carom {
 

@@ -18,28 +18,23 @@ bool EventSearch::proceed() {
   const std::uint64_t before = holder == chunks.begin() ? 0 : (holder - 1)->progress.listed;
   // Where the count rises at a keyframe, the events went with chunks that damage has taken.
   if (holder->kind == ChunkKind::stretch) {
-    scan(*source_->stretch(static_cast<std::size_t>(holder - chunks.begin())));
+    scan(static_cast<std::size_t>(holder - chunks.begin()));
   }
   from_ = backwards_ ? before : holder->progress.listed + 1;
   return !found_;
 }
 
-void EventSearch::scan(const Stretch& stretch) {
-  const auto listed = std::ranges::count_if(stretch.events, is_listed, &Event::kind);
-  std::uint64_t number = stretch.progress.listed - static_cast<std::uint64_t>(listed);
-  DoubleDouble epoch_start = stretch.epoch_start;
-  auto epoch = stretch.epochs.begin();
-  for (std::size_t index = 0; index < stretch.events.size(); ++index) {
-    for (; epoch != stretch.epochs.end() && epoch->position <= index; ++epoch) {
-      epoch_start = epoch->start;
-    }
-    const Event& event = stretch.events[index];
-    if (!is_listed(event.kind)) continue;
+void EventSearch::scan(std::size_t chunk) {
+  const std::shared_ptr<const Stretch> stretch = source_->stretch(chunk);
+  const auto listed = std::ranges::count_if(stretch->events, is_listed, &Event::kind);
+  std::uint64_t number = stretch->progress.listed - static_cast<std::uint64_t>(listed);
+  RecordCursor records(*source_, chunk, chunk + 1);
+  while (const std::optional<Record> record = records.next()) {
+    if (record->event == nullptr || !is_listed(record->event->kind())) continue;
     ++number;
     if (backwards_ ? number > from_ : number < from_) continue;
-    if (body_ && event.first != *body_ && !(event.has_partner() && event.second == *body_))
-      continue;
-    found_ = EventMark{number, time_at(epoch_start, event.offset)};
+    if (body_ && !record->event->involves(*body_)) continue;
+    found_ = EventMark{number, record->time()};
     if (!backwards_) return;
   }
 }

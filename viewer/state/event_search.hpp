@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/history/chunk.hpp"
-#include "core/replay/replay.hpp"
+#include "core/history/replay.hpp"
 #include "viewer/state/cursor.hpp"
 
 namespace carom {
@@ -34,7 +34,7 @@ class EventSearch {
   [[nodiscard]] bool backwards() const { return backwards_; }
 
  private:
-  void scan(const Stretch& stretch);
+  void scan(std::size_t chunk);
 
   const ChunkSource* source_;
   std::uint64_t from_;

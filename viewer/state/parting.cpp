@@ -5,8 +5,8 @@
 
 #include "core/audit/compare.hpp"
 #include "core/audit/distance.hpp"
-#include "core/audit/wording.hpp"
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
+#include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 #include "viewer/state/text.hpp"
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "viewer/source/save.hpp"
 #include "viewer/state/picking.hpp"

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
+#include "core/history/record_cursor.hpp"
 
 namespace carom {
 namespace {
@@ -16,15 +17,11 @@ std::size_t bin_of(double fraction, std::size_t bins) {
   return bin < static_cast<double>(bins) ? static_cast<std::size_t>(std::max(bin, 0.0)) : bins - 1;
 }
 
-void add_exact_times(const Stretch& stretch, double end, std::vector<float>& counts) {
-  double epoch_start = stretch.epoch_start.high;
-  auto epoch = stretch.epochs.begin();
-  for (std::size_t index = 0; index < stretch.events.size(); ++index) {
-    for (; epoch != stretch.epochs.end() && epoch->position <= index; ++epoch) {
-      epoch_start = epoch->start.high;
+void add_exact_times(RecordCursor records, double end, std::vector<float>& counts) {
+  while (const std::optional<Record> record = records.next()) {
+    if (record->event != nullptr && is_listed(record->event->kind())) {
+      ++counts[bin_of(record->time() / end, counts.size())];
     }
-    const Event& event = stretch.events[index];
-    if (is_listed(event.kind)) ++counts[bin_of((epoch_start + event.offset) / end, counts.size())];
   }
 }
 
@@ -63,7 +60,7 @@ std::vector<float> event_density(const ChunkSource& source, double end, std::siz
   for (const std::size_t index : eventful) {
     if (eventful.size() <= kMostStretchesRead && chunks[index].kind == ChunkKind::stretch) {
       try {
-        add_exact_times(*source.stretch(index), end, counts);
+        add_exact_times(RecordCursor(source, index, index + 1), end, counts);
         continue;
       } catch (const IoError&) {  // The index still knows how many there were.
       }

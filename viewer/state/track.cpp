@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 
 namespace carom {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 
 namespace carom {
 namespace {
@@ -73,12 +73,12 @@ void Trails::fill(Slot& slot, std::int64_t index) {
   Replay& replay = cursor_.seek(slot.reached);
   while (const std::optional<ReplayedEvent> step = replay.step(end)) {
     const Event& event = step->event;
-    if (event.kind == EventKind::hop) continue;
+    if (event.kind() == EventKind::hop) continue;
     add_corner(slot, event.first, step->time, step->first_before.position);
-    if (event.kind == EventKind::wrap) {
+    if (event.kind() == EventKind::wrap) {
       add_corner(slot, event.first, step->time, step->first_after.position);
-    } else if (event.has_partner()) {
-      add_corner(slot, event.second, step->time, step->second_before.position);
+    } else if (event.second()) {
+      add_corner(slot, *event.second(), step->time, step->second_before.position);
     }
   }
   slot.reached = end;

@@ -6,7 +6,7 @@
 
 #include <SFML/Window/Context.hpp>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 
 namespace carom {
 

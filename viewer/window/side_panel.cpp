@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "core/audit/contact.hpp"
-#include "core/audit/wording.hpp"
+#include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 #include "viewer/paint/painter.hpp"
 #include "viewer/paint/palette.hpp"
@@ -92,7 +92,7 @@ void body_chooser(Session& session) {
           "##body", ImGuiDataType_S32, &index, nullptr, nullptr, index < 0 ? "" : "%d",
           ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
     if (index >= 0 && static_cast<std::size_t>(index) < session.main().scene().bodies.size()) {
-      session.select(index);
+      session.select(BodyId(static_cast<std::uint32_t>(index)));
     } else {
       session.tell(fmt::format("There is no body {}", index));
     }

@@ -9,7 +9,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "viewer/paint/painter.hpp"
 #include "viewer/paint/palette.hpp"
 #include "viewer/window/imgui_backend.hpp"

@@ -4,7 +4,7 @@
 
 #include "core/audit/contact.hpp"
 #include "core/scene/generate.hpp"
-#include "core/scene/overlaps.hpp"
+#include "core/scene/penetration.hpp"
 #include "tests/core/audit/runs.hpp"
 
 namespace carom::audit_test {
@@ -92,8 +92,9 @@ TEST(Audit, AgreesWithDenseSamplingOnWhatAGhostPassesThrough) {
         if (other == 7 || penetration(scene.bodies[7], apart, scene.bodies[other], {}) <= 0)
           continue;
         ++overlaps;
-        EXPECT_THAT(faults, HasSubstr("body " + std::to_string(std::min(other, 7U)) + " and body " +
-                                      std::to_string(std::max(other, 7U)) + " overlap"));
+        EXPECT_THAT(faults,
+                    HasSubstr("body " + std::to_string(std::min(other.index(), 7U)) + " and body " +
+                              std::to_string(std::max(other.index(), 7U)) + " overlap"));
       }
     }
   }
@@ -128,7 +129,7 @@ TEST(Audit, CatchesACollisionPassedOffAsAHop) {
   Scene sticky = scene;
   set_materials(sticky, 0.5, 0);
   const MemoryTrace run = edited<Stretch>(forge(scene, sticky, 20), [](Stretch& stretch) {
-    for (Event& event : stretch.events) event.kind = EventKind::hop;
+    for (Event& event : stretch.events) std::get<Impact>(event.contents).is_hop = true;
   });
   EXPECT_THAT(faults_of(run), HasSubstr("no hop"));
 }

@@ -1,119 +1,32 @@
 // One scene has one run, however it is computed, stopped or stored.
 
-#include <gtest/gtest.h>
-#include <rapidcheck/gtest.h>
+#include <atomic>
+#include <chrono>
+#include <thread>
 
+#include <gtest/gtest.h>
+#include <tbb/task_arena.h>
+
+#include "core/base/parallel.hpp"
 #include "core/history/check_chunk.hpp"
-#include "core/parallel.hpp"
 #include "core/scene/generate.hpp"
 #include "tests/core/engine/random_scenes.hpp"
+#include "tests/core/engine/seeds.hpp"
 
 namespace carom::test {
 namespace {
 
-/// Checks `property` on some seeds, which RapidCheck draws and prints on failure.
-template <class Property>
-void for_seeds(int count, Property property) {
-  rc::detail::TestParams parameters = rc::detail::configuration().testParams;
-  parameters.maxSuccess = count;
-  parameters.disableShrinking = true;
-  const auto result = rc::detail::checkTestable(
-      [&] { property(*rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint32_t>())); },
-      rc::detail::TestMetadata{}, parameters);
-  std::ostringstream message;
-  rc::detail::printResultMessage(result, message);
-  EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << message.str();
-}
-
-void assert_all_pairs_agree(const Scene& scene, const Goal& goal) {
-  const Outcome fast(scene, goal);
-  const Outcome plain(scene, fast.progress.covers, {.all_pairs = true});
-  RC_ASSERT(history_of(fast.trace) == history_of(plain.trace));
-}
-
-TEST(AllPairs, AgreesOnGasesOfMixedRadii) {
-  for_seeds(8, [](std::uint32_t seed) {
-    assert_all_pairs_agree(random_gas(seed, 150), {.listed = 6000});
-  });
-}
-
-TEST(AllPairs, AgreesAcrossTheSeamsOfAWrappedGas) {
-  for_seeds(4, [](std::uint32_t seed) {
-    Scene scene = random_gas(seed, 60);
-    scene.world.boundary = Boundary::wrap;
-    assert_all_pairs_agree(scene, {.listed = 1000});
-  });
-}
-
-TEST(AllPairs, AgreesAsAGasEscapesIntoTheOpen) {
-  for_seeds(4, [](std::uint32_t seed) {
-    Scene scene = random_gas(seed, 100);
-    scene.world.boundary = Boundary::open;
-    scene.bodies.push_back(disc({1e5, 10}, {-1e3, 0}, 3e4));
-    assert_all_pairs_agree(scene, {.until = 1e4});
-  });
-}
-
-TEST(AllPairs, AgreesOnACloudThatOutgrowsItsListsWithinAnEpoch) {
-  for (const Vec2 gravity : {Vec2{}, Vec2{0, -1e-4}}) {
-    Scene scene = generate_gas({.count = 500, .radius_spread = 3, .occupied = 1e-8});
-    scene.world.gravity = gravity;
-    const Outcome fast(scene, 2e4);
-    EXPECT_GT(fast.progress.listed, 500U);
-    EXPECT_TRUE(history_of(fast.trace) ==
-                history_of(Outcome(scene, 2e4, {.all_pairs = true}).trace));
-  }
-}
-
-TEST(AllPairs, AgreesOnAGasLargeEnoughToPrefetchAndShareOut) {
-  Scene scene = generate_gas({.count = 5000, .area_fraction = 0.4, .radius_spread = 20});
-  const Outcome fast(scene, {.listed = 1500});
-  EXPECT_TRUE(history_of(fast.trace) ==
-              history_of(Outcome(scene, fast.progress.covers, {.all_pairs = true}).trace));
-}
-
-TEST(AllPairs, AgreesUnderTheGravityOfFewBodies) {
-  for_seeds(4, [](std::uint32_t seed) {
-    assert_all_pairs_agree(random_gas(seed, 30, 0.1), {.listed = 40});
-  });
-}
-
-TEST(AllPairs, AgreesUnderTheGravityOfACrowd) {
-  for (const double gravity_constant : {1e-10, 1e-6}) {
-    for_seeds(2, [&](std::uint32_t seed) {
-      assert_all_pairs_agree(random_gas(seed, 140, gravity_constant), {.until = 0.4});
-    });
-  }
-}
-
-TEST(AllPairs, AgreesOnGameScenes) {
-  for_seeds(40, [](std::uint32_t seed) {
-    assert_all_pairs_agree(random_game(seed), {.until = 8, .work = 6000});
-  });
-}
-
-TEST(AllPairs, AgreesWhereManyEventsShareAnInstant) {
-  Scene scene{.world = {.size = {40, 40}}};
-  for (int row = 0; row < 10; ++row) {
-    for (int column = 0; column < 10; ++column) {
-      scene.bodies.push_back(disc({2.0 + 4 * column, 2.0 + 4 * row},
-                                  {column % 2 == 0 ? 1.0 : -1.0, row % 2 == 0 ? 1.0 : -1.0}));
-    }
-  }
-  const Outcome fast(scene, 20);
-  EXPECT_GT(fast.progress.listed, 1000U);
-  EXPECT_TRUE(history_of(fast.trace) == history_of(Outcome(scene, 20, {.all_pairs = true}).trace));
-}
-
 /// A scene of each way to move, and a goal that is soon met.
 std::pair<Scene, Goal> any_scene(std::uint32_t seed) {
-  switch (seed % 5) {
+  switch (seed % 6) {
     case 0:
       return {random_gas(seed, 80), {.listed = 10'000}};
     case 1:
       return {random_gas(seed, 8, 0.1), {.until = 20}};
     case 2:
       return {random_gas(seed, 130, seed % 2 == 0 ? 1e-10 : 1e-6), {.until = 100, .work = 20'000}};
+    case 3:
+      return {random_mixed_gas(seed, 60), {.listed = 10'000, .work = 50'000}};
     default:
       return {random_game(seed), {.until = 8, .work = 50'000}};
   }
@@ -214,15 +127,47 @@ TEST(Looking, LiveInputsGiveTheRunOfScriptedOnes) {
   EXPECT_GT(inputs, 20);
 }
 
-TEST(Threads, OneAndTwoGiveTheSameRun) {
-  const Scene scene = random_gas(1, 1500, 1e-10);
-  const auto run_on = [&](std::size_t threads) {
-    limit_threads(threads);
-    return history_of(Outcome(scene, 0.2).trace);
+/// Whether so many threads can be in a parallel loop at once.
+bool have_threads(int count) {
+  std::atomic<int> waiting = 0;
+  std::atomic<bool> met = false;
+  const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+  parallel_for(static_cast<std::size_t>(count), [&](std::size_t) {
+    if (++waiting == count) met = true;
+    while (!met && std::chrono::steady_clock::now() < give_up) std::this_thread::yield();
+    --waiting;
+  });
+  return met;
+}
+
+// The loops over bodies go parallel above 4,096 of them.
+TEST(Threads, OneTwoAndFiveGiveTheSameRun) {
+  const auto gas_in = [](const World& laws) {
+    Scene scene = generate_gas({.count = 5200, .radius_spread = 3});
+    const Vec2 size = scene.world.size;
+    scene.world = laws;
+    scene.world.size = size;
+    scene.inputs = {{.time = 0.1, .kick = {1, 0}}, {.time = 0.2, .kick = {0, 1}}};  // Ends epochs.
+    return scene;
   };
-  const History alone = run_on(1);
-  EXPECT_GT(alone.epochs.size(), 2U);
-  EXPECT_TRUE(alone == run_on(2));
+  Scene falling = gas_in({.boundary = Boundary::wrap, .gravity = {0, -0.1}});
+  falling.bodies[7] = fixed(box(falling.bodies[7].position, {0.5, 0.5}));
+  for (const Scene& scene : {gas_in({.gravity_constant = 1e-10}),
+                             gas_in({.gravity_constant = 1e-2, .tolerance = 1e-4}), falling}) {
+    const auto run_on = [&](int threads) {
+      limit_threads(static_cast<std::size_t>(threads));
+      // An arena of its own has that many threads even on a machine with fewer cores.
+      return tbb::task_arena(threads).execute([&] {
+        EXPECT_TRUE(have_threads(threads));
+        return history_of(Outcome(scene, 1.0).trace);
+      });
+    };
+    const History alone = run_on(1);
+    EXPECT_GT(alone.epochs.size(), 2U);
+    EXPECT_GT(alone.events.size(), 200U);
+    EXPECT_TRUE(alone == run_on(2));
+    EXPECT_TRUE(alone == run_on(5));
+  }
   limit_threads(0);
 }
 

@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "core/audit/energy.hpp"
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "tests/core/engine/checks.hpp"
 #include "tests/core/engine/random_scenes.hpp"
 
@@ -175,7 +175,7 @@ double error_of_crowd(double gravity_constant, double tolerance) {
   const Outcome rough(crowd, until);
   EXPECT_EQ(rough.state(7, 0), (BodyState{few.bodies[7].position, few.bodies[7].velocity}));
   std::vector<double> errors;
-  for (BodyId body = 0; body < 128; body += 4) {
+  for (BodyId body = 0; body < 128; body = BodyId(body + 4)) {
     errors.push_back(length(exact.state(body, until).position - rough.state(body, until).position));
   }
   std::ranges::sort(errors);

@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "core/audit/audit.hpp"
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "tests/core/engine/checks.hpp"
 #include "tests/core/engine/random_scenes.hpp"
 
@@ -140,7 +140,7 @@ TEST(Sliding, ABallLeavesAPegWhereItsWeightNoLongerBendsItsPath) {
   // From the top at speed v, it leaves at cos(angle) = (2 + v^2 / gR) / 3.
   const Outcome run(falling_scene({disc({50, 55}, {1, 0}), fixed(disc({50, 50}, {}, 4))}, 0, 0), 2);
   const std::vector<ReplayedEvent> events = run.events();
-  ASSERT_EQ(events.back().event.kind, EventKind::fly);
+  ASSERT_EQ(events.back().event.kind(), EventKind::fly);
   EXPECT_NEAR(events.back().first_after.position.y, 50 + 5 * (2 + 1.0 / 50) / 3, 1e-8);
   EXPECT_EQ(run.progress.listed, 0U);
 }

@@ -38,6 +38,35 @@ inline Scene random_gas(std::uint64_t seed, std::size_t count, double gravity_co
   return scene;
 }
 
+/// `random_gas` in any world, falling or not, of one material or several, and perhaps among a few
+/// pegs, boxes and long segments.
+inline Scene random_mixed_gas(std::uint64_t seed, std::size_t count) {
+  Scene scene = random_gas(seed, count);
+  Random random(~seed);
+  const auto chance = [&](double probability) { return random.uniform() < probability; };
+  const auto anywhere = [&] { return Vec2{random.uniform(0, 20), random.uniform(0, 20)}; };
+  World& world = scene.world;
+  if (chance(0.5)) world.boundary = Boundary::wrap;
+  if (chance(0.5)) world.gravity = random.direction() / random.log_uniform(1000);
+  if (chance(0.2)) world.soft_speed = 0.3;
+  const double lossy = chance(0.4) ? 0 : chance(0.5) ? 1 : 0.3;
+  const double rough = chance(0.7) ? 0 : 0.5;
+  const double floating = chance(0.7) ? 0 : 0.5;
+  const double restitution = random.uniform(0.5, 1);
+  for (Body& body : scene.bodies) {
+    if (chance(lossy)) body.restitution = restitution;
+    if (chance(rough)) body.friction = random.uniform(0, 0.5);
+    body.falls = !chance(floating);
+  }
+  for (int tries = chance(0.5) ? 0 : 12; tries > 0; --tries) {
+    const Vec2 position = anywhere();
+    place(scene, chance(0.3)   ? segment(position, anywhere())
+                 : chance(0.7) ? fixed(disc(position, {}, 0.3))
+                               : box(position, {0.5, 1}, {1, 0}));
+  }
+  return scene;
+}
+
 /// Every shape and option at once. Half of the scenes have whole numbers for their places and
 /// sizes, which makes the exact ties that people's scenes have.
 inline Scene random_game(std::uint64_t seed) {

@@ -6,7 +6,7 @@
 
 #include "core/engine/simulator.hpp"
 #include "core/history/memory_trace.hpp"
-#include "core/replay/replay.hpp"
+#include "core/history/replay.hpp"
 
 namespace carom::test {
 
@@ -93,7 +93,7 @@ inline History history_of(const ChunkSource& trace) {
     if (trace.chunks()[index].kind != ChunkKind::stretch) continue;
     const std::shared_ptr<const Stretch> stretch = trace.stretch(index);
     for (Epoch epoch : stretch->epochs) {
-      epoch.position += static_cast<std::uint32_t>(history.events.size());
+      epoch.events_before += static_cast<std::uint32_t>(history.events.size());
       history.epochs.push_back(std::move(epoch));
     }
     history.events.insert(history.events.end(), stretch->events.begin(), stretch->events.end());

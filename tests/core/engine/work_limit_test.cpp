@@ -11,7 +11,7 @@ class WorkLimitOfGas : public testing::Test {
  protected:
   /// The message of the refusal, if there is one.
   std::string run(const Goal& goal, double max_work) {
-    WorkLimit limit(*gas, goal, max_work);
+    WorkLimit limit(*gas, goal, {max_work});
     try {
       while (limit.advance(simulator, goal) == Stop::work) {
       }
@@ -31,7 +31,7 @@ TEST_F(WorkLimitOfGas, RefusesAnEndlessRunEarlyWithItsEstimateAndTheOption) {
   const double rate = static_cast<double>(simulator.work()) / simulator.time();
 
   EXPECT_LT(simulator.work(), 3'000'000U);
-  EXPECT_NE(message.find("--max-work"), std::string::npos);
+  EXPECT_NE(message.find("max_work lifts the limit"), std::string::npos);
   const std::string lead = "an estimated ";
   ASSERT_NE(message.find(lead), std::string::npos) << message;
   EXPECT_NEAR(std::stod(message.substr(message.find(lead) + lead.size())) / 1e300, rate, rate / 10);
@@ -48,7 +48,7 @@ TEST_F(WorkLimitOfGas, HoldsALimitSmallerThanASlice) {
 }
 
 TEST_F(WorkLimitOfGas, CountsTheWorkOfManyShortSteps) {
-  WorkLimit limit(*gas, {.until = 1e300}, 1e5);
+  WorkLimit limit(*gas, {.until = 1e300}, {1e5});
   const auto step_on = [&] {
     for (int step = 0; step < 1'000'000; ++step) limit.advance(simulator, {.until = step * 0.1});
   };

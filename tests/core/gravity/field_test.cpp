@@ -6,11 +6,11 @@
 
 #include <gtest/gtest.h>
 
+#include "core/base/parallel.hpp"
 #include "core/gravity/multipole.hpp"
 #include "core/numbers/compensated.hpp"
 #include "core/numbers/random.hpp"
-#include "core/parallel.hpp"
-#include "tests/core/gravity/every_target.hpp"
+#include "tests/core/every_target.hpp"
 
 namespace carom {
 namespace {

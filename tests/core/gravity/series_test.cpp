@@ -8,7 +8,7 @@
 
 #include "core/history/chunk.hpp"
 #include "core/numbers/random.hpp"
-#include "tests/core/gravity/every_target.hpp"
+#include "tests/core/every_target.hpp"
 
 namespace carom {
 namespace {

@@ -4,16 +4,17 @@
 #include <numbers>
 #include <utility>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/numbers/random.hpp"
 #include "core/scene/check_scene.hpp"
 #include "core/scene/generate.hpp"
 #include "core/scene/overlaps.hpp"
+#include "core/scene/penetration.hpp"
 
 namespace carom {
 namespace {
 
-using Pairs = std::vector<std::pair<BodyId, BodyId>>;
+using Pairs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
 Body disc(Vec2 position, double radius) { return {.position = position, .radius = radius}; }
 Body box(Vec2 position, Vec2 size) {
@@ -36,7 +37,7 @@ Pairs overlapping_by_all_pairs(const World& world, const std::vector<Body>& bodi
   const int images = world.boundary == Boundary::wrap ? 1 : 0;
   Pairs pairs;
   for (BodyId i = 0; i < bodies.size(); ++i) {
-    for (BodyId j = i + 1; j < bodies.size(); ++j) {
+    for (BodyId j(i + 1); j < bodies.size(); ++j) {
       const Body& moving = bodies[bodies[i].fixed ? j : i];
       const Body& other = bodies[bodies[i].fixed ? i : j];
       bool overlap = false;

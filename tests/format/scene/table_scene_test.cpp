@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/scene/generate.hpp"
 #include "format/scene/scene_file.hpp"
 

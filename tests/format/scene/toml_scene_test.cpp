@@ -4,7 +4,7 @@
 #include <numbers>
 #include <string>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
 #include "core/scene/generate.hpp"
 #include "format/scene/scene_file.hpp"
 #include "tests/paths.hpp"
@@ -131,7 +131,7 @@ TEST(TomlScene, ReadsEveryKeyAndFillsInTheDefaults) {
                   .restitution = 0.5,
                   .friction = 0.3,
                   .fixed = true}},
-      .names = {{1, "a \"hero\"\n\\ é"}},
+      .names = {{BodyId{1}, "a \"hero\"\n\\ é"}},
       .inputs = {{.time = 1, .kick = {2, 0}},
                  {.time = 3, .body = 1, .kind = InputKind::run, .run = -1},
                  {.time = 3, .body = 1, .kind = InputKind::jump}},

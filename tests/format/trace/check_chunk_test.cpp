@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-#include "core/errors.hpp"
+#include "core/base/errors.hpp"
+#include "format/trace/stored_event.hpp"
 #include "tests/format/trace/support.hpp"
 
 namespace carom::trace_test {
@@ -48,13 +49,27 @@ TEST(CheckChunk, RefusesABadKeyframe) {
 TEST(CheckChunk, RefusesBodiesThatAnEventCannotHave) {
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].first = 4; }));
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].first = 3; }));  // It is fixed.
-  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].second = 0; }));
-  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].second = kLeftWall; }));
-  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[1].second = 0; }));
-  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[2].second = kTopWall + 1; }));
-  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[4].second = 1; }));
-  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[5].second = 3; }));
-  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.events[3].kind = EventKind{kEventKinds}; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].contents = Bounce{0}; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].contents = Bounce{3}; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[2].contents = Impact{BodyId{4}}; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[5].contents = RunInput{{}, 2}; }));
+}
+
+TEST(StoredEvent, RefusesAKindOrASecondThatNoEventHas) {
+  const auto refuses = [](EventKind kind, std::uint32_t second) {
+    EventContents contents;
+    return !from_stored({kind, second}, contents);
+  };
+  const std::uint32_t wall = Partner(Wall::top).code();
+  EXPECT_FALSE(refuses(EventKind::reflect, wall));
+  EXPECT_TRUE(refuses(EventKind::reflect, wall + 1));
+  EXPECT_TRUE(refuses(EventKind::reflect, 0));
+  EXPECT_TRUE(refuses(EventKind::wrap, 0));
+  EXPECT_TRUE(refuses(EventKind::bounce, wall));
+  EXPECT_TRUE(refuses(EventKind::kick, 1));
+  EXPECT_TRUE(refuses(EventKind::jump, 1));
+  EXPECT_TRUE(refuses(EventKind::run, 3));
+  EXPECT_TRUE(refuses(EventKind{kEventKinds}, 0));
 }
 
 TEST(CheckChunk, RefusesWrongNumbersOfTermsAndKicks) {
@@ -63,7 +78,7 @@ TEST(CheckChunk, RefusesWrongNumbersOfTermsAndKicks) {
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].terms.pop_back(); }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].terms.resize(4 * (kMaxTerms + 1)); }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) {
-    s.events[3].second = kMaxTerms + 1;
+    s.events[3].contents = NewArc{ArcKind::rest, kMaxTerms + 1};
     s.terms.resize(s.terms.size() + kMaxTerms + 1);
   }));
 }
@@ -71,9 +86,11 @@ TEST(CheckChunk, RefusesWrongNumbersOfTermsAndKicks) {
 TEST(CheckChunk, RefusesWhatIsOutOfOrderOrNotFinite) {
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[1].offset = 0.05; }));
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[6].offset = kInfinity; }));
-  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[0].change.x = std::nan(""); }));
-  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.epochs[0].position = 1; }));
-  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].position = 7; }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) {
+    s.events[0].contents = Bounce{1, std::nan("")};
+  }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.epochs[0].events_before = 1; }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].events_before = 7; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].elapsed = 1; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].start = {}; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.terms[0].x = kInfinity; }));

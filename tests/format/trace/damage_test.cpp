@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "core/errors.hpp"
-#include "core/replay/replay.hpp"
+#include "core/base/errors.hpp"
+#include "core/history/replay.hpp"
 #include "format/trace/catalog.hpp"
 #include "format/trace/file.hpp"
 #include "tests/format/trace/support.hpp"
@@ -172,7 +172,7 @@ TEST_F(DamagedTrace, AClaimOfAHugeSizeIsRefused) {
 TEST_F(DamagedTrace, AFewBytesCannotClaimMillionsOfTerms) {
   Packer packer;
   Stretch stretch;
-  stretch.events = {{.second = 1U << 30, .kind = EventKind::fly}};
+  stretch.events = {{.contents = NewArc{ArcKind::fly, 1U << 30}}};
   const Payload payload = encode_chunk(stretch, 4, packer);
   Unpacker unpacker;
   const Words message = unpacker.unpack(payload.head({}), payload.bytes);
@@ -183,7 +183,7 @@ TEST_F(DamagedTrace, AFewBytesCannotClaimMillionsOfTerms) {
 TEST_F(DamagedTrace, GoodChecksumsDoNotExcuseAChunkThatWouldCrashReplay) {
   MemoryTrace bad(std::make_shared<Scene>(run.scene()));
   Stretch stretch = *run.stretch(1);
-  stretch.events[0].second = 4;
+  stretch.events[0].contents = Bounce{4};
   bad.write(*run.keyframe(0));
   bad.write(stretch);
   copy_chunks(run, bad, 2, run.chunks().size());

@@ -5,8 +5,8 @@
 #include <bit>
 #include <random>
 
-#include "core/errors.hpp"
-#include "core/replay/replay.hpp"
+#include "core/base/errors.hpp"
+#include "core/history/replay.hpp"
 #include "format/trace/catalog.hpp"
 #include "format/trace/file.hpp"
 #include "format/trace/planes.hpp"
@@ -61,7 +61,7 @@ TEST(TraceFile, KeepsEveryFieldOfSceneAndChunks) {
 
   EXPECT_TRUE(trace->scene() == run.scene());
   EXPECT_TRUE(std::signbit(trace->scene().bodies[0].velocity.y));
-  EXPECT_TRUE(std::signbit(trace->keyframe(0)->carry[1]));
+  EXPECT_TRUE(std::signbit(trace->keyframe(0)->engine_state[1]));
   EXPECT_EQ(trace->engine_version(), 9U);
   EXPECT_EQ(trace->stretch_size(), 77U);
   EXPECT_TRUE(trace->finished());
@@ -93,7 +93,7 @@ MemoryTrace gas_like_run(std::uint32_t bodies, std::uint32_t events) {
     const auto first = static_cast<BodyId>(random() % (bodies - 1));
     const auto second = static_cast<BodyId>(first + 1 + random() % (bodies - first - 1));
     stretch.events.push_back(
-        {offset, {std::generate_canonical<double, 53>(random)}, first, second});
+        {offset, first, Bounce{second, std::generate_canonical<double, 53>(random)}});
   }
   run.write(stretch);
   return run;
@@ -112,7 +112,7 @@ TEST(TraceFile, StoresABounceInLittleMoreThanItsInformation) {
 TEST(TraceWriter, RefusesAChunkThatNoReaderWouldTake) {
   const TempFolder folder;
   TraceWriter writer(folder / "run.carom", std::make_shared<Scene>(scene_with_every_field()));
-  writer.write(Keyframe{.carry = std::vector<double>(5'000'000)});
+  writer.write(Keyframe{.engine_state = std::vector<double>(5'000'000)});
   EXPECT_THROW(writer.finish(), IoError);
 }
 

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <set>
 
-#include "core/replay/replay.hpp"
+#include "core/history/replay.hpp"
 #include "tests/format/trace/support.hpp"
 #include "tests/paths.hpp"
 
@@ -26,12 +26,12 @@ TEST_P(Specimen, GivesItsAnswersBitForBit) {
   std::ifstream answers(specimen(GetParam() + ".answers"));
   int count = 0;
   double time = 0;
-  BodyId body = 0;
+  std::uint32_t body = 0;
   BodyState expected;
   while (answers >> time >> body >> expected.position.x >> expected.position.y >>
          expected.velocity.x >> expected.velocity.y) {
     replay.seek(time);
-    EXPECT_TRUE(replay.state(body) == expected) << "body " << body << " at " << time;
+    EXPECT_TRUE(replay.state(BodyId(body)) == expected) << "body " << body << " at " << time;
     ++count;
   }
   EXPECT_TRUE(answers.eof());
@@ -49,7 +49,7 @@ TEST(Specimens, HoldEveryFieldOfASceneAndEveryKindOfEvent) {
 
   std::set<EventKind> kinds;
   Replay replay(trace);
-  while (const auto replayed = replay.step()) kinds.insert(replayed->event.kind);
+  while (const auto replayed = replay.step()) kinds.insert(replayed->event.kind());
   EXPECT_EQ(std::ssize(kinds), kEventKinds);
 }
 

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "core/history/arcs.hpp"
+#include "core/history/record_cursor.hpp"
 #include "format/trace/byte_source.hpp"
 #include "format/trace/file.hpp"
 
@@ -13,13 +14,11 @@ namespace carom::trace_test {
 namespace {
 
 Keyframe keyframe_of(const Arcs& arcs, double time, Progress progress) {
-  progress.covers = just_before(time);
-  Keyframe keyframe{.progress = progress, .time = {time, 0}, .carry = {time, -0.0, 3.5}};
-  for (const Line& line : arcs.lines()) {
-    keyframe.positions.push_back(line.position);
-    keyframe.residues.push_back(line.residue);
-    keyframe.velocities.push_back(line.velocity);
-  }
+  Keyframe keyframe = arcs.keyframe();
+  keyframe.progress = progress;
+  keyframe.progress.covers = just_before(time);
+  keyframe.time = {time, 0};
+  keyframe.engine_state = {time, -0.0, 3.5};
   return keyframe;
 }
 
@@ -27,44 +26,45 @@ Keyframe keyframe_of(const Arcs& arcs, double time, Progress progress) {
 Stretch first_second(double start) {
   return {.epoch_start = {start, 0},
           .epochs = {{.start = {start, 0}, .kicks = {{0.01, 0}, {0, -0.02}, {0.03, 0.04}, {}}}},
-          .events = {{0.1, {0.013, 0}, 0, 1, EventKind::bounce},
-                     {0.2, {}, 1, kRightWall, EventKind::reflect},
-                     {0.3, {0.3, -0.1}, 2, 3, EventKind::impact},
-                     {0.3, {0, 1e-4}, 0, kBottomWall, EventKind::hop},
-                     {0.5, {1.1, 0.7}, 0, 0, EventKind::kick},
-                     {0.6, {-0.9, 0}, 2, 0, EventKind::run},
-                     {0.7, {0, 2.3}, 2, 0, EventKind::jump}}};
+          .events = {{0.1, 0, Bounce{1, 0.013}},
+                     {0.2, 1, Reflection{Wall::right}},
+                     {0.3, 2, Impact{BodyId{3}, false, {0.3, -0.1}}},
+                     {0.3, 0, Impact{Wall::bottom, true, {0, 1e-4}}},
+                     {0.5, 0, KickInput{{1.1, 0.7}}},
+                     {0.6, 2, RunInput{{-0.9, 0}, -1}},
+                     {0.7, 2, JumpInput{{0, 2.3}}}}};
 }
 
 /// The second: changes of arc on both sides of an epoch with higher terms.
 Stretch second_second(double start) {
   const std::vector<Vec2> terms = {{0.1, 0.2}, {0.3, 0}, {0, -4.9}, {}, {1, 1}, {0, 0.7}, {}, {}};
-  return {.epoch_start = {start, 0},
-          .epochs = {{.position = 2, .elapsed = 1.5, .start = {start + 1.5, 0}, .terms = terms}},
-          .events = {{1.1, {}, 1, kTopWall, EventKind::wrap},
-                     {1.2, {0.4, 0.6}, 0, 2, EventKind::fly},
-                     {0.1, {0.2, 0}, 1, 1, EventKind::slide},
-                     {0.2, {}, 0, 0, EventKind::rest},
-                     {0.3, {}, 1, 0, EventKind::sleep},
-                     {0.4, {1.7, 0}, 2, 1, EventKind::drive}},
-          .terms = {{0, -4.9}, {0.1, 0.3}, {-0.7, 0}, {0.9, 0}}};
+  return {
+      .epoch_start = {start, 0},
+      .epochs = {{.events_before = 2, .elapsed = 1.5, .start = {start + 1.5, 0}, .terms = terms}},
+      .events = {{1.1, 1, Wrap{Wall::top}},
+                 {1.2, 0, NewArc{ArcKind::fly, 2, {0.4, 0.6}}},
+                 {0.1, 1, NewArc{ArcKind::slide, 1, {0.2, 0}}},
+                 {0.2, 0, NewArc{ArcKind::rest}},
+                 {0.3, 1, NewArc{ArcKind::sleep}},
+                 {0.4, 2, NewArc{ArcKind::drive, 1, {1.7, 0}}}},
+      .terms = {{0, -4.9}, {0.1, 0.3}, {-0.7, 0}, {0.9, 0}}};
 }
 
 void apply(const Stretch& stretch, Arcs& arcs, Progress& progress) {
-  auto epoch = stretch.epochs.begin();
-  std::span<const Vec2> terms = stretch.terms;
-  for (std::size_t i = 0; i < stretch.events.size(); ++i) {
-    if (epoch != stretch.epochs.end() && epoch->position == i) {
-      arcs.close_epoch(epoch->elapsed);
-      arcs.open_epoch(epoch->kicks, epoch->terms);
-      ++epoch;
+  MemoryTrace alone(nullptr);
+  alone.write(stretch);
+  RecordCursor cursor(alone);
+  while (const std::optional<Record> record = cursor.next()) {
+    if (record->epoch != nullptr) {
+      arcs.close_epoch(record->epoch->elapsed);
+      arcs.open_epoch(*record->epoch);
       ++progress.epochs;
+      continue;
     }
-    const Event& event = stretch.events[i];
-    arcs.apply(event, terms.first(event.term_count()));
-    terms = terms.subspan(event.term_count());
+    const Event& event = *record->event;
+    arcs.apply(event, record->terms);
     ++progress.events;
-    progress.listed += is_listed(event.kind) ? 1 : 0;
+    progress.listed += is_listed(event.kind()) ? 1 : 0;
   }
 }
 
@@ -118,7 +118,7 @@ Scene scene_with_every_field() {
                       .shape = Shape::segment,
                       .fixed = true,
                       .collides = false}},
-          .names = {{0, "ball"}, {3, "r\xC3\xA4mp"}},
+          .names = {{BodyId{0}, "ball"}, {BodyId{3}, "r\xC3\xA4mp"}},
           .inputs = {{.time = 0.5, .body = 0, .kick = {1.1, 0.7}},
                      {.time = 100, .body = 2, .kind = InputKind::run, .run = -1},
                      {.time = 101, .body = 2, .kind = InputKind::jump}},

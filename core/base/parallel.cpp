@@ -1,0 +1,24 @@
+#include "core/base/parallel.hpp"
+
+#include <optional>
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+
+namespace carom {
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) {
+  if (count == 1) {
+    task(0);
+    return;
+  }
+  tbb::parallel_for(std::size_t{0}, count, task);
+}
+
+void limit_threads(std::size_t threads) {
+  static std::optional<tbb::global_control> limit;
+  limit.reset();
+  if (threads > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
+}
+
+}  // namespace carom

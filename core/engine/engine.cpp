@@ -1,0 +1,152 @@
+#include "core/engine/engine.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "core/base/errors.hpp"
+#include "core/numbers/number_text.hpp"
+
+namespace carom {
+namespace {
+
+#ifdef NDEBUG
+constexpr bool kAlwaysValidates = false;
+#else
+constexpr bool kAlwaysValidates = true;
+#endif
+
+std::unique_ptr<Integrator> integrator_for(const Bodies& bodies) {
+  if (!bodies.has_mutual_gravity()) return make_free_integrator();
+  const double tolerance = effective_tolerance(bodies.scene());
+  return bodies.size() <= kFewBodies ? make_series_integrator(tolerance)
+                                     : make_field_integrator(tolerance, bodies.size());
+}
+
+}  // namespace
+
+Simulator::Engine::Engine(std::shared_ptr<const Scene> scene, const Keyframe* keyframe,
+                          ChunkSink* sink, SimulatorOptions options)
+    : scene_(std::move(scene)),
+      options_(options),
+      state_(*scene_, keyframe,
+             Recorder(sink, options.stretch_size, scene_->bodies.size(), keyframe),
+             options.all_pairs),
+      responder_(state_),
+      integrator_(integrator_for(state_.bodies())),
+      pace_(state_.bodies().size()),
+      inputs_(scene_->inputs),
+      keyframe_written_(keyframe != nullptr) {
+  if (keyframe == nullptr) return;
+  time_ = keyframe->progress.covers;
+  Archive archive = Archive::loading(keyframe->engine_state);
+  transfer(archive);
+  archive.finish();
+}
+
+void Simulator::Engine::transfer(Archive& archive) {
+  archive.transfer(elapsed_);
+  archive.transfer(inputs_taken_, 0, inputs_.size());
+  pace_.transfer(archive);
+  integrator_->transfer(archive);
+  responder_.transfer(archive);
+}
+
+void Simulator::Engine::add_input(const Input& input) {
+  if (!(input.time > time_ && input.time >= 0)) {
+    throw InputError("found an input at t=" + number_text(input.time) +
+                     ", expected one after t=" + number_text(time_) + ", which has been simulated");
+  }
+  if (input.body >= scene_->bodies.size() || scene_->bodies[input.body].fixed) {
+    throw InputError("found an input for body " + std::to_string(input.body) +
+                     ", expected a body that can move");
+  }
+  inputs_.insert(std::ranges::upper_bound(inputs_, input.time, {}, &Input::time), input);
+}
+
+BodyState Simulator::Engine::state(BodyId id) const {
+  const double offset = epoch_open_ ? std::max(0.0, offset_at(epoch_start(), time_)) : 0;
+  return state_.bodies().arcs().state_at(state_.bodies().slot_of(id), offset);
+}
+
+double Simulator::Engine::latest_event_time() const {
+  return time_at(epoch_start(), state_.bodies().now());
+}
+
+double Simulator::Engine::next_input_time() const {
+  return inputs_taken_ < inputs_.size() ? inputs_[inputs_taken_].time : kInfinity;
+}
+
+Stop Simulator::Engine::advance(const Goal& goal) {
+  try {
+    return run_to(goal);
+  } catch (const InputError&) {
+    time_ = std::max(time_, just_before(latest_event_time()));
+    throw;
+  }
+}
+
+Stop Simulator::Engine::run_to(const Goal& goal) {
+  const EventLoop loop{state_, responder_, epoch_end_, pace_, work_, !options_.all_pairs};
+  Goal rest = goal;
+  Stop stop = Stop::until;
+  while (rest.until > time_) {
+    if (!epoch_open_) {
+      if (round_up(epoch_start()) > rest.until) break;
+      open_epoch();
+    }
+    // Every other goal becomes a time, so that the run always stops between two instants.
+    const bool counted = recorder().progress().listed >= rest.listed;
+    if (counted || work_ >= rest.work) {
+      const double instant = std::max(time_, latest_event_time());
+      if (counted || instant < goal.until) stop = counted ? Stop::listed : Stop::work;
+      rest = {.until = std::min(rest.until, instant),
+              .listed = counted ? Goal::kNoLimit : rest.listed};
+    }
+    const EpochEnd::Verdict end = epoch_end_.verdict(epoch_start(), next_input_time());
+    const double limit = offset_at(epoch_start(), rest.until);
+    if (!loop.run(std::min(end.offset, limit), rest)) continue;
+    if (kAlwaysValidates || options_.validates) state_.validate();
+    if (end.offset == kInfinity && limit == kInfinity) {
+      time_ = std::max(time_, latest_event_time());
+      return Stop::idle;
+    }
+    if (end.at_input ? next_input_time() > rest.until : end.offset > limit) break;
+    close_epoch(end);
+  }
+  time_ = std::max(time_, rest.until);
+  return stop;
+}
+
+void Simulator::Engine::open_epoch() {
+  if (recorder().wants_keyframe() && !keyframe_written_) {
+    std::vector<double> engine_state;
+    Archive archive = Archive::saving(engine_state);
+    transfer(archive);
+    state_.record_keyframe(std::move(engine_state));
+  }
+  keyframe_written_ = false;
+  const double longest = state_.survey();
+  EpochPlan plan = longest < kInfinity ? integrator_->plan(state_.bodies(), longest, elapsed_)
+                                       : EpochPlan{.horizon = longest};
+  state_.open_epoch(
+      {.elapsed = elapsed_, .kicks = std::move(plan.kicks), .terms = std::move(plan.terms)},
+      plan.horizon);
+  work_ += 1 + plan.work + state_.bodies().size() / 2;
+  epoch_open_ = true;
+  responder_.open_epoch();
+  epoch_end_.open(state_, plan.heeds_changes ? integrator_.get() : nullptr);
+}
+
+void Simulator::Engine::close_epoch(EpochEnd::Verdict end) {
+  const double input_time = next_input_time();
+  state_.move_clock(end.offset);
+  while (end.at_input && next_input_time() == input_time) {
+    responder_.take_input(inputs_[inputs_taken_++]);
+  }
+  state_.close_epoch(end.at_input ? DoubleDouble{input_time, 0} : epoch_start() + end.offset);
+  elapsed_ = end.offset;
+  epoch_open_ = false;
+}
+
+}  // namespace carom

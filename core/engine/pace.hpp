@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/state/archive.hpp"
+#include "core/state/run_state.hpp"
+
+namespace carom {
+
+/// Counts events in batches, and watches how far the clock moves in each.
+class Pace {
+ public:
+  struct Batch {
+    double duration = 0;
+    bool stalled = false;  ///< It took next to no time.
+  };
+
+  explicit Pace(std::uint32_t bodies);
+
+  [[nodiscard]] bool is_batch_full(const Progress& progress) const {
+    return progress.events >= full_at_;
+  }
+
+  /// Starts the next batch. Throws WedgedError, which names the bodies of the `latest` event, once
+  /// too many in a row have stalled.
+  [[nodiscard]] Batch close_batch(const RunState& state, const Prediction& latest);
+
+  void transfer(Archive& archive);
+
+ private:
+  std::uint64_t batch_size_;
+  DoubleDouble since_{};
+  std::uint64_t full_at_;             ///< The count of events at which this batch is full.
+  std::uint64_t stalled_events_ = 0;  ///< Of the batches that have stalled in a row.
+};
+
+}  // namespace carom

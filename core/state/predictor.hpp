@@ -1,0 +1,80 @@
+#pragma once
+
+#include <vector>
+
+#include "core/geometry/curve_contact.hpp"
+#include "core/geometry/disc_contact.hpp"
+#include "core/schedule/event_queue.hpp"
+#include "core/schedule/neighbour_lists.hpp"
+#include "core/state/bodies.hpp"
+
+namespace carom {
+
+/// The narrow phase: finds the next event of a body, by the general method for each pair. What it
+/// finds depends on the arcs and the epoch alone, not on the neighbour lists or on when it is
+/// asked. Threads may call its const members at once.
+class Predictor {
+ public:
+  /// With `exhaustive`, it takes no shortcut: no bounding boxes, and no early exit.
+  Predictor(const Bodies& bodies, const NeighbourLists& neighbours, const EventQueue& queue,
+            bool exhaustive);
+
+  // `RunState` tells it of new arcs and supports.
+  void open_epoch();
+  void note_change(Slot body) {
+    if (bodies_->line(body).signed_radius == 0) keep_sweep(body);
+  }
+
+  /// For a body that is not fixed.
+  [[nodiscard]] Prediction predict(Slot body) const;
+
+  /// The same for a disc with a signed radius, given what a `DiscSearch` has found up to the exit
+  /// from its skin. It adds the other neighbours and the sides of the world, and starts afresh
+  /// where events share an instant or are due at once.
+  [[nodiscard]] Prediction complete(Slot body, DiscContact found) const;
+
+  [[nodiscard]] const Bodies& bodies() const { return *bodies_; }
+  [[nodiscard]] const NeighbourLists& neighbours() const { return *neighbours_; }
+  [[nodiscard]] const DiscSpace& space() const { return space_; }
+
+ private:
+  /// A box that a body stays in for as long as its arc holds.
+  struct Sweep {
+    Vec2 low{};
+    Vec2 high{};
+  };
+
+  [[nodiscard]] double arc_end(Slot body) const;
+  [[nodiscard]] Sweep measure_sweep(Slot body) const;
+  [[nodiscard]] Sweep sweep_of(Slot body) const;
+  void keep_sweep(Slot body);
+  [[nodiscard]] double skin_exit(Slot body) const;
+  [[nodiscard]] bool have_closed_form(Slot a, Slot b) const;
+
+  template <class Visit>
+  void for_images(Slot body, Slot other, Visit visit) const;
+
+  void consider(Prediction& best, double offset, Target target) const;
+  void consider_closed_forms(Prediction& best, bool but_alike) const;
+  void consider_curves(Prediction& best) const;
+  void consider_curve(Prediction& best, Slot other, Vec2 image) const;
+  void consider_sides(Prediction& best) const;
+  void consider_sides_on_curve(Prediction& best) const;
+  [[nodiscard]] double contact_offset(const Curve& path, const Obstacle& obstacle,
+                                      ContactSearch search, double start, double wanted_by) const;
+
+  const Bodies* bodies_;
+  const NeighbourLists* neighbours_;
+  const EventQueue* queue_;
+  bool exhaustive_;
+  Boundary boundary_;
+  /// Whether a line meets the sides by the closed form. That rounds differently from the search
+  /// along a curve, which accepted traces of scenes with boxes or segments hold.
+  bool sides_in_closed_form_;
+  DiscSpace space_;
+  /// Of the bodies with no signed radius, and of fixed ones. The others' are quick to measure and
+  /// seldom wanted. Empty until there is one.
+  BySlot<Sweep> sweeps_;
+};
+
+}  // namespace carom

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/history/chunk.hpp"
+
+namespace carom {
+
+/// Gathers a run's epochs and events into chunks. It cuts by count and at each input, and so in
+/// the same places however the run is stopped and resumed.
+class Recorder {
+ public:
+  /// With no `sink` it only counts. `resumed` is the keyframe that the run goes on from, or null.
+  Recorder(ChunkSink* sink, std::uint32_t stretch_size, std::size_t bodies,
+           const Keyframe* resumed);
+
+  /// Whether a keyframe should come before the next epoch.
+  [[nodiscard]] bool wants_keyframe() const {
+    return sink_ != nullptr && keyframe_debt_ + weight_ >= keyframe_spacing_;
+  }
+
+  /// Fills in the keyframe's progress.
+  void add(Keyframe keyframe);
+  void add(Epoch epoch);
+
+  /// Writes the event in place, since copying a fresh `Event` stalls the processor.
+  template <class Contents>
+  void add(double offset, BodyId first, const Contents& contents, std::span<const Vec2> terms) {
+    const EventKind kind = kind_of(contents);
+    if (sink_ != nullptr) {
+      if (weight_ >= stretch_size_) cut_before(epoch_start_ + offset);
+      Event& event = open_.events.emplace_back();
+      event.offset = offset;
+      event.first = first;
+      event.contents.emplace<Contents>(contents);
+      if (!terms.empty()) open_.terms.insert(open_.terms.end(), terms.begin(), terms.end());
+      weight_ += 1 + terms.size() / kTermsPerEvent;
+      cut_after_input_ |= is_input(kind);
+    }
+    ++progress_.events;
+    progress_.listed += is_listed(kind) ? 1 : 0;
+  }
+
+  /// The counts so far.
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+
+  /// The stretch that is not written yet, as it would be if the run ended at `time`.
+  [[nodiscard]] Stretch open_stretch(double time) const;
+
+  /// Writes the open stretch of a run that ends at `time`.
+  void finish(double time);
+
+ private:
+  /// This many kicks or terms take about the room and the replay time of one event.
+  static constexpr std::uint64_t kTermsPerEvent = 4;
+
+  void cut_before(DoubleDouble time);
+
+  ChunkSink* sink_;
+  std::uint64_t stretch_size_;
+  std::uint64_t keyframe_spacing_;
+  std::uint64_t keyframe_debt_;  ///< The weight of the stretches written since the last keyframe.
+  std::uint64_t weight_ = 0;     ///< Of the open stretch.
+  bool cut_after_input_ = false;
+  DoubleDouble epoch_start_{};
+  Progress progress_{.covers = -kInfinity};
+  Stretch open_;
+};
+
+}  // namespace carom

@@ -1,0 +1,231 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "core/schedule/event_queue.hpp"
+#include "core/schedule/neighbour_lists.hpp"
+#include "core/state/bodies.hpp"
+#include "core/state/change.hpp"
+#include "core/state/prediction_kernels.hpp"
+#include "core/state/predictor.hpp"
+#include "core/state/recorder.hpp"
+
+namespace carom {
+
+/// The state of a run: the bodies, the record of their past, and the predictions of their next
+/// events. It keeps the three in step, so `apply` is all that it takes to change an arc.
+///
+/// An epoch goes `survey`, `open_epoch`, any number of `apply` and `take_next`, and `close_epoch`.
+class RunState {
+ public:
+  /// What `take_next` has come to.
+  enum class Due : std::uint8_t {
+    nothing,
+    upkeep,  ///< A body left its skin, or its prediction was stale. That has been seen to.
+    event,
+  };
+
+  /// Starts from `keyframe`, or if that is null at time 0. With `all_pairs` it lists every body as
+  /// the neighbour of every other, and takes no shortcut. `scene` must outlive this.
+  RunState(const Scene& scene, const Keyframe* keyframe, Recorder recorder, bool all_pairs);
+  RunState(const RunState&) = delete;
+  RunState& operator=(const RunState&) = delete;
+
+  [[nodiscard]] const Bodies& bodies() const { return bodies_; }
+  [[nodiscard]] const NeighbourLists& neighbours() const { return neighbours_; }
+  [[nodiscard]] const Recorder& recorder() const { return recorder_; }
+
+  /// Records the bodies' state, and the engine's own with it. Only between two epochs.
+  void record_keyframe(std::vector<double> engine_state);
+
+  /// Hands the rest of a run that ends at `time` to the sink.
+  void finish(double time) { recorder_.finish(time); }
+
+  /// Takes the measure of the bodies' speeds. Returns how long the next epoch may be before the
+  /// rounding of its times shows; infinity if nothing moves. Throws InputError.
+  [[nodiscard]] double survey();
+
+  /// Gives every body its arc, which holds up to the offset `horizon`, and records that.
+  void open_epoch(Epoch epoch, double horizon);
+
+  /// Moves the clock on to `offset`, up to which no event is due.
+  void move_clock(double offset) {
+    assert(offset >= bodies_.now_);
+    bodies_.now_ = offset;
+  }
+
+  /// Ends the epoch now. `next_start` is the present time.
+  void close_epoch(DoubleDouble next_start);
+
+  /// Changes one or two arcs now, records the event, and has those bodies predicted anew. More
+  /// changes to them may follow, so that waits until the next event is taken. Throws InputError for
+  /// terms that are not finite.
+  void apply(const Change& change);
+
+  /// `apply` of the collision of two discs that fall alike, inlined and with no waiting. It restates
+  /// their lines from now on and calls `law(take)`, which is to call `take(first, contents)` and
+  /// return true. If the law returns false instead, the caller must `apply` a change to both.
+  template <class Law>
+  [[nodiscard]] bool apply_collision(Slot a, Slot b, Law law) {
+    assert(fall_alike(bodies_.line(a), bodies_.line(b)) && changed_.empty());
+    bodies_.arcs_.advance(a, bodies_.now_);
+    bodies_.arcs_.advance(b, bodies_.now_);
+    if (!law([this](Slot first, const auto& contents) { commit(first, contents, {}); })) return false;
+    if (prefetches_) prefetch_neighbours();
+    kernels_.predict_pair(predictor_, queue_, a, b);
+    return true;
+  }
+
+  /// Goes with an `apply` to the same body at this instant, unless the body stands still.
+  void set_support(Slot body, const Support& support);
+
+  /// The changes that wait for their predictions. A body is there once for each.
+  [[nodiscard]] std::span<const ChangedBody> changed() const { return changed_; }
+
+  /// The largest component of a velocity that an event of this epoch has left.
+  [[nodiscard]] double top_speed() const { return top_speed_; }
+
+  /// Moves the clock to the earliest prediction, if there is one by the offset `limit`. For an
+  /// event it sets `next`, and the caller must `apply` a change to that body.
+  [[nodiscard]] Due take_next(double limit, Prediction& next) {
+    if (must_reschedule_) reschedule();
+    if (!queue_.pop(limit, next)) return Due::nothing;
+    move_clock(next.offset);
+    ++wear_;
+    if (prefetches_) prefetch_bodies();
+    if (next.target == Target::skin_exit()) {
+      leave_skin(next.body);
+    } else if (queue_.is_stale(next)) {
+      predict(next.body);
+    } else {
+      return Due::event;
+    }
+    if (prefetches_) prefetch_neighbours();
+    return Due::upkeep;
+  }
+
+  /// Checks the slots, the lines and the queue, and for a sample of bodies the neighbour lists.
+  /// Only within an epoch. Throws std::logic_error.
+  void validate() const;
+
+ private:
+  /// The other body that a change moves, if any.
+  template <class Contents>
+  [[nodiscard]] std::optional<Slot> second_of(const Contents& contents) const {
+    if constexpr (std::is_same_v<Contents, SlotBounce>) return contents.second;
+    if constexpr (std::is_same_v<Contents, SlotImpact>) {
+      if (!bodies_.is_fixed(contents.partner)) return contents.partner.body();
+    }
+    return std::nullopt;
+  }
+
+  /// The one operation behind `apply`, for bodies that have been advanced to now.
+  template <class Contents>
+  void commit(Slot first, const Contents& contents, std::span<const Vec2> terms);
+
+  template <class Contents>
+  void record(Slot first, const Contents& contents, std::span<const Vec2> terms);
+
+  void predict(Slot body) { queue_.set(kernels_.predict(predictor_, body)); }
+  void reschedule();
+
+  // The queue knows the next few events, so their data can be on its way while this one runs: first
+  // the bodies' own, and once that has come, their neighbours'. The two steps are kept apart, since
+  // the cache can only fetch so many lines at a time.
+  void prefetch_bodies() const;
+  void prefetch_neighbours() const;
+
+  [[nodiscard]] Proxy proxy_of(Slot body) const;
+  void rebuild_neighbours(std::span<const Slot> order = {});
+  void renew_neighbours(Slot body);
+  void leave_skin(Slot body);
+
+  Bodies bodies_;
+  Recorder recorder_;
+  NeighbourLists neighbours_;
+  EventQueue queue_;
+  Predictor predictor_;
+  PredictionKernels kernels_;
+  std::vector<ChangedBody> changed_;
+  bool must_reschedule_ = false;
+  bool prefetches_;
+  double top_speed_ = 0;
+  bool is_scheduled_ = false;  ///< Every body has been predicted since the epoch opened.
+  std::uint64_t wear_;         ///< How far the neighbour lists and the order of slots have aged.
+};
+
+template <class Contents>
+void RunState::commit(Slot first, const Contents& contents, std::span<const Vec2> terms) {
+  const std::optional<Slot> second = second_of(contents);
+  assert(!bodies_.is_fixed(first) && bodies_.line(first).since == bodies_.now_);
+  assert(!second || bodies_.line(*second).since == bodies_.now_);
+  bodies_.arcs_.change(first, contents, terms);
+  record(first, contents, terms);
+  if constexpr (std::is_same_v<Contents, NewArc>) bodies_.update_signed_radius(first);
+  if constexpr (std::is_same_v<Contents, Wrap>) {
+    if (bodies_.is_solid(first)) renew_neighbours(first);
+  }
+  const auto note = [this](Slot body) {
+    queue_.invalidate(body);
+    top_speed_ = std::max(top_speed_, max_norm(bodies_.line(body).velocity));
+  };
+  note(first);
+  if (second) note(*second);
+}
+
+template <class Contents>
+void RunState::record(Slot first, const Contents& contents, std::span<const Vec2> terms) {
+  const double now = bodies_.now_;
+  const BodyId id = bodies_.id_of(first);
+  if constexpr (std::is_same_v<Contents, SlotBounce>) {
+    // The lower index goes first. A branch on that could not be predicted.
+    const BodyId other = bodies_.id_of(contents.second);
+    const std::uint32_t swap = (id ^ other) & (0U - static_cast<std::uint32_t>(other < id));
+    recorder_.add(now, BodyId(id ^ swap), Bounce{BodyId(other ^ swap), contents.push}, {});
+  } else if constexpr (std::is_same_v<Contents, SlotImpact>) {
+    const Partner partner = bodies_.id_of(contents.partner);
+    assert(bodies_.is_fixed(contents.partner) || id < partner.body());
+    recorder_.add(now, id, Impact{partner, contents.is_hop, contents.velocity_change}, {});
+  } else {
+    recorder_.add(now, id, contents, terms);
+  }
+}
+
+inline void RunState::prefetch_bodies() const {
+  const auto bodies_after = [this](std::size_t distance) {
+    const Prediction& coming = queue_.upcoming(distance);
+    return std::array{coming.body, coming.target.is_body() ? coming.target.body() : coming.body};
+  };
+  for (const Slot body : bodies_after(5)) {
+    bodies_.arcs_.prefetch_body(body);
+    neighbours_.prefetch_body(body);
+    queue_.prefetch_entry(body);
+    if (!bodies_.materials_.empty()) prefetch(bodies_.materials_[body]);
+  }
+  if (neighbours_.has_long_lists()) {
+    for (const Slot body : bodies_after(3)) neighbours_.prefetch_long_list(body);
+  }
+}
+
+inline void RunState::prefetch_neighbours() const {
+  const Prediction& soon = queue_.upcoming(1);
+  const bool collides = (int{soon.target.is_body()} & int{!queue_.is_stale(soon)}) != 0;
+  const Line* const lines = bodies_.arcs_.lines().data();
+  const auto prefetch_batch = [lines](const Slot* others) {
+    for (std::uint32_t k = 0; k < kDiscBatch; ++k) prefetch(lines[number_of(others[k])]);
+  };
+  for (const Slot body : {soon.body, Slot{collides ? soon.target.code() : number_of(soon.body)}}) {
+    const std::span<const Slot> list = neighbours_.of(body);
+    prefetch_batch(list.data());
+    if (list.size() > kDiscBatch) prefetch_batch(&list[kDiscBatch]);
+  }
+}
+
+}  // namespace carom

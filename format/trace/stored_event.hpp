@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "core/history/event.hpp"
+
+// Format 1 stores the contents of every kind of event in the same three fields. This is the one
+// place that knows what they mean for each kind; docs/trace-format.md has the table.
+
+namespace carom {
+
+struct StoredContents {
+  EventKind kind = EventKind::bounce;
+  std::uint32_t second = 0;
+  Vec2 change{};
+};
+
+[[nodiscard]] inline StoredContents to_stored(const EventContents& contents) {
+  struct Fields {
+    using Result = StoredContents;
+    Result operator()(const Bounce& it) const { return {kind_of(it), it.second, {it.push, 0}}; }
+    Result operator()(Reflection it) const { return {kind_of(it), Partner(it.wall).code()}; }
+    Result operator()(const Impact& it) const {
+      return {kind_of(it), it.partner.code(), it.velocity_change};
+    }
+    Result operator()(KickInput it) const { return {kind_of(it), 0, it.velocity_change}; }
+    Result operator()(RunInput it) const {
+      return {kind_of(it), static_cast<std::uint32_t>(it.direction + 1), it.velocity_change};
+    }
+    Result operator()(JumpInput it) const { return {kind_of(it), 0, it.velocity_change}; }
+    Result operator()(Wrap it) const { return {kind_of(it), Partner(it.side).code()}; }
+    Result operator()(const NewArc& it) const { return {kind_of(it), it.term_count, it.velocity}; }
+  };
+  return std::visit(Fields{}, contents);
+}
+
+/// Sets `contents`. False if the kind is unknown, or cannot have such a `second`. Whether the
+/// bodies exist is for `check_chunk` to say.
+[[nodiscard]] inline bool from_stored(const StoredContents& stored, EventContents& contents) {
+  const auto [kind, second, change] = stored;
+  const Partner partner = Partner::from_code(second);
+  const auto set = [&contents]<class What>(const What& what) {
+    contents.emplace<What>(what);
+    return true;
+  };
+  switch (kind) {
+    case EventKind::bounce:
+      return !partner.is_wall() && set(Bounce{partner.body(), change.x});
+    case EventKind::reflect:
+      return partner.is_wall() && set(Reflection{partner.wall()});
+    case EventKind::impact:
+    case EventKind::hop:
+      return set(Impact{partner, kind == EventKind::hop, change});
+    case EventKind::kick:
+      return second == 0 && set(KickInput{change});
+    case EventKind::run:
+      return second <= 2 && set(RunInput{change, static_cast<int>(second) - 1});
+    case EventKind::jump:
+      return second == 0 && set(JumpInput{change});
+    case EventKind::wrap:
+      return partner.is_wall() && set(Wrap{partner.wall()});
+    case EventKind::fly:
+    case EventKind::slide:
+    case EventKind::rest:
+    case EventKind::sleep:
+    case EventKind::drive: {
+      const int arc_kind = static_cast<int>(kind) - static_cast<int>(EventKind::fly);
+      return set(NewArc{static_cast<ArcKind>(arc_kind), second, change});
+    }
+  }
+  return false;
+}
+
+}  // namespace carom
