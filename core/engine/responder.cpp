@@ -13,7 +13,7 @@ Responder::Responder(RunState& state)
       collisions_(*bodies_, state.neighbours()),
       sleep_(*bodies_),
       characters_(*bodies_, state.neighbours(), collisions_),
- remembers_(collisions_.has_memory() || bodies_->scene().player) {}
+      remembers_(collisions_.has_memory() || bodies_->scene().player) {}
 
 void Responder::open_epoch() {
   for (const BodyId id : sleep_.review()) {

@@ -60,7 +60,7 @@ class Responder {
   Collisions collisions_;
   Sleep sleep_;
   Characters characters_;
-  bool remembers_;  ///< Some law keeps something of a body from one event to the next.
+  bool remembers_;               ///< Some law keeps something of a body from one event to the next.
   std::vector<Slot> unsettled_;  ///< Bodies whose arcs are to be chosen anew.
 };
 

@@ -57,7 +57,8 @@ class DiscSearch {
     const unsigned winners = bits_of(hn::Eq(best_, least));
     const unsigned ties = (winners & (winners - 1)) | bits_of(hn::Eq(runner_up_, least));
     return {hn::GetLane(least),
-            static_cast<std::uint32_t>(codes[std::countr_zero(winners | 1U << kLanes)]), ties, unlike_};
+            static_cast<std::uint32_t>(codes[std::countr_zero(winners | 1U << kLanes)]), ties,
+            unlike_};
   }
 
  private:

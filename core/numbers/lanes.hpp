@@ -29,7 +29,8 @@ HWY_INLINE std::array<hn::Vec<Tag>, Pairs> load_alternate(Tag tag, const double*
   std::array<hn::Vec<Tag>, Pairs> pairs;
   if constexpr (hn::MaxLanes(Tag()) <= 2) {
     const std::uint32_t byte = static_cast<std::uint32_t>(*indices) * std::uint32_t{sizeof(Record)};
-    const auto* numbers = reinterpret_cast<const double*>(reinterpret_cast<const char*>(first) + byte);
+    const auto* numbers =
+        reinterpret_cast<const double*>(reinterpret_cast<const char*>(first) + byte);
     for (std::size_t k = 0; k < Pairs; ++k) pairs[k] = hn::Load(tag, numbers + 2 * k);
   } else {
     const hn::Half<Tag> half;

@@ -63,7 +63,8 @@ void EventQueue::reset(const BySlot<BodyId>& ids, double horizon) {
   soon_.clear();
 }
 
-/// Renumbers the stamps from the bottom, so that what is stale stays so and nothing else becomes so.
+/// Renumbers the stamps from the bottom, so that what is stale stays so and nothing else becomes
+/// so.
 void EventQueue::restart_stamps() {
   stamp_ = 1;
   for (Slot body{}; body < Slot{bodies_}; ++body) {

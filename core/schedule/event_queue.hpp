@@ -35,8 +35,7 @@ class EventQueue {
 
   /// `set`, between `reset` and the first `pop`. Threads may call it for different bodies at once.
   void preset(Prediction prediction) {
-    entries_[prediction.body] = {prediction.offset, prediction.target,
-                                 stamp_};
+    entries_[prediction.body] = {prediction.offset, prediction.target, stamp_};
   }
 
   /// Replaces the prediction of a body.

@@ -69,15 +69,17 @@ class RunState {
   /// terms that are not finite.
   void apply(const Change& change);
 
-  /// `apply` of the collision of two discs that fall alike, inlined and with no waiting. It restates
-  /// their lines from now on and calls `law(take)`, which is to call `take(first, contents)` and
-  /// return true. If the law returns false instead, the caller must `apply` a change to both.
+  /// `apply` of the collision of two discs that fall alike, inlined and with no waiting. It
+  /// restates their lines from now on and calls `law(take)`, which is to call `take(first,
+  /// contents)` and return true. If the law returns false instead, the caller must `apply` a change
+  /// to both.
   template <class Law>
   [[nodiscard]] bool apply_collision(Slot a, Slot b, Law law) {
     assert(fall_alike(bodies_.line(a), bodies_.line(b)) && changed_.empty());
     bodies_.arcs_.advance(a, bodies_.now_);
     bodies_.arcs_.advance(b, bodies_.now_);
-    if (!law([this](Slot first, const auto& contents) { commit(first, contents, {}); })) return false;
+    if (!law([this](Slot first, const auto& contents) { commit(first, contents, {}); }))
+      return false;
     if (prefetches_) prefetch_neighbours();
     kernels_.predict_pair(predictor_, queue_, a, b);
     return true;
@@ -154,11 +156,11 @@ class RunState {
   Predictor predictor_;
   PredictionKernels kernels_;
   std::vector<ChangedBody> changed_;
-  bool must_reschedule_ = false;
-  bool prefetches_;
   double top_speed_ = 0;
-  bool is_scheduled_ = false;  ///< Every body has been predicted since the epoch opened.
-  std::uint64_t wear_;         ///< How far the neighbour lists and the order of slots have aged.
+  bool must_reschedule_ = false;  ///< Some bodies wait for their predictions.
+  bool is_scheduled_ = false;     ///< Every body has been predicted since the epoch opened.
+  bool prefetches_;               ///< The bodies are too many to stay in the cache.
+  std::uint64_t wear_;            ///< How far the neighbour lists and the order of slots have aged.
 };
 
 template <class Contents>

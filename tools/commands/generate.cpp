@@ -9,12 +9,13 @@ namespace carom {
 namespace {
 
 std::vector<Option> gas_options() {
-  return {{"--area-fraction", "F", "Gas: the part of its space that the discs fill (default: 0.3)"},
-          {"--radius-spread", "R", "Gas: the largest radius over the smallest (default: 1)"},
-          {"--giant", "R", "Gas: make disc 0 this many times as wide as the smallest"},
-          {"--occupied", "F", "Gas: start in this part of the box, in its middle (default: 1)"},
-          {"--format", "course|toml",
-           "Gas: a course file, with its weak gravity (default), or TOML without gravity"}};
+  return {
+      {"--area-fraction", "F", "Gas: the share of its space that the discs fill (default: 0.3)"},
+      {"--radius-spread", "R", "Gas: the largest radius over the smallest (default: 1)"},
+      {"--giant", "R", "Gas: make disc 0 this many times as wide as the smallest"},
+      {"--occupied", "F", "Gas: start in this share of the box, in its middle (default: 1)"},
+      {"--format", "course|toml",
+       "Gas: a plain-text course file, with weak gravity (default), or TOML without"}};
 }
 
 template <typename Options>

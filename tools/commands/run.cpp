@@ -58,7 +58,8 @@ Command run_command() {
   return {.name = "run",
           .summary = "Simulate a scene and answer its queries",
           .details =
-              "An answer is a line `x y vx vy`, and they come in the order asked. A query that has "
+              "A scene is TOML, or a course file: a plain-text list of discs and of queries. An "
+              "answer is a line `x y vx vy`, and they come in the order asked. A query that has "
               "none prints `nan nan nan nan` and a message. The word `run` may be left out.",
           .options = own + simulation_options(),
           .examples = {{"carom < examples/sample.txt", "Answer a course file's queries"},

@@ -106,7 +106,8 @@ TEST(EventQueue, KnowsWhatIsStaleWhenItsStampsRunOut) {
   EventQueue queue(std::numeric_limits<std::uint32_t>::max() - 2);
   queue.reset(ids, kInfinity);
   queue.invalidate(Slot{3});
-  for (const std::uint32_t body : {0U, 1U, 2U}) queue.preset({1.0 + body, Slot{body}, Slot{3 + body}});
+  for (const std::uint32_t body : {0U, 1U, 2U})
+    queue.preset({1.0 + body, Slot{body}, Slot{3 + body}});
   queue.invalidate(Slot{4});
   queue.invalidate(Slot{5});  // The stamps restart here.
   for (const bool stale : {false, true, true}) {
