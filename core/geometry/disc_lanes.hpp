@@ -48,8 +48,8 @@ class DiscSearch {
   /// or in a wrapped world at an earlier one at which to search again. It has no branch.
   [[nodiscard]] HWY_INLINE DiscContact earliest(double deadline, std::uint32_t nobody) const {
     const LaneTag tag;
-    std::array<std::uint64_t, kLanes + 1> codes;
-    hn::StoreU(best_slots_, SlotTag(), codes.data());
+    HWY_ALIGN std::array<std::uint64_t, kLanes + 1> codes;
+    hn::Store(best_slots_, SlotTag(), codes.data());
     codes.back() = nobody;
     Lanes last = hn::Set(tag, deadline);
     if constexpr (Wraps) last = hn::Min(sure_until_, last);

@@ -26,9 +26,11 @@ HWY_INLINE double skin_exit(const Predictor& predictor, Slot body, BodyState sta
 }
 
 template <class Search>
-HWY_INLINE Prediction conclude(const Predictor& predictor, Slot body, const Search& search,
-                               double skin_exit) {
-  const DiscContact found = search.earliest(skin_exit, Target::skin_exit().code());
+HWY_INLINE DiscContact earliest(const Search& search, double skin_exit) {
+  return search.earliest(skin_exit, Target::skin_exit().code());
+}
+
+HWY_INLINE Prediction conclude(const Predictor& predictor, Slot body, DiscContact found) {
   if ((found.tied | found.passed_over) != 0 || found.offset <= predictor.bodies().now() ||
       predictor.neighbours().is_near_side(body)) [[unlikely]] {
     return predictor.complete(body, found);
@@ -48,7 +50,7 @@ HWY_INLINE Prediction predict_disc(const Predictor& predictor, Slot body) {
     state.position += space.fall * (age * age);
     state.velocity += space.fall * (2 * age);
   }
-  return conclude(predictor, body, search, skin_exit<Falls>(predictor, body, state));
+  return conclude(predictor, body, earliest(search, skin_exit<Falls>(predictor, body, state)));
 }
 
 template <bool Wraps>
@@ -71,8 +73,10 @@ HWY_INLINE void predict_alike(const Predictor& predictor, EventQueue& queue, Slo
   const Search around_b(predictor.space(), second, predictor.neighbours().of(b), now);
   const double a_exit = skin_exit<Falls>(predictor, a, {first.position, first.velocity});
   const double b_exit = skin_exit<Falls>(predictor, b, {second.position, second.velocity});
-  const Prediction for_a = conclude(predictor, a, around_a, a_exit);
-  const Prediction for_b = conclude(predictor, b, around_b, b_exit);
+  const DiscContact a_found = earliest(around_a, a_exit);
+  const DiscContact b_found = earliest(around_b, b_exit);
+  const Prediction for_a = conclude(predictor, a, a_found);
+  const Prediction for_b = conclude(predictor, b, b_found);
   queue.set(for_a);
   queue.set(for_b);
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/base/prefetch.hpp"
 #include "core/history/chunk.hpp"
 
 namespace carom {
@@ -30,10 +31,8 @@ class Recorder {
     const EventKind kind = kind_of(contents);
     if (sink_ != nullptr) {
       if (weight_ >= stretch_size_) cut_before(epoch_start_ + offset);
-      Event& event = open_.events.emplace_back();
-      event.offset = offset;
-      event.first = first;
-      event.contents.emplace<Contents>(contents);
+      const Event& event = open_.events.emplace_back(offset, first, contents);
+      prefetch_at(reinterpret_cast<const char*>(&event) + kWriteAhead);
       if (!terms.empty()) open_.terms.insert(open_.terms.end(), terms.begin(), terms.end());
       weight_ += 1 + terms.size() / kTermsPerEvent;
       cut_after_input_ |= is_input(kind);
@@ -54,6 +53,9 @@ class Recorder {
  private:
   /// This many kicks or terms take about the room and the replay time of one event.
   static constexpr std::uint64_t kTermsPerEvent = 4;
+
+  /// How many bytes ahead the events' memory is fetched. The writer's thread may have had it last.
+  static constexpr std::size_t kWriteAhead = 768;
 
   void cut_before(DoubleDouble time);
 

@@ -217,17 +217,18 @@ inline void RunState::prefetch_bodies() const {
 }
 
 inline void RunState::prefetch_neighbours() const {
-  const Prediction& soon = queue_.upcoming(1);
-  const bool collides = (int{soon.target.is_body()} & int{!queue_.is_stale(soon)}) != 0;
   const Line* const lines = bodies_.arcs_.lines().data();
   const auto prefetch_batch = [lines](const Slot* others) {
     for (std::uint32_t k = 0; k < kDiscBatch; ++k) prefetch(lines[number_of(others[k])]);
   };
-  for (const Slot body : {soon.body, Slot{collides ? soon.target.code() : number_of(soon.body)}}) {
+  const auto prefetch_list = [&](Slot body) {
     const std::span<const Slot> list = neighbours_.of(body);
     prefetch_batch(list.data());
     if (list.size() > kDiscBatch) prefetch_batch(&list[kDiscBatch]);
-  }
+  };
+  const Prediction& soon = queue_.upcoming(1);
+  prefetch_list(soon.body);
+  if (soon.target.is_body() && !queue_.is_stale(soon)) prefetch_list(soon.target.body());
 }
 
 }  // namespace carom
