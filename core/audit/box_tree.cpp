@@ -32,6 +32,17 @@ class BoxTree {
     return true;
   }
 
+  [[nodiscard]] bool visit_along(const Outline& outline, std::uint32_t index,
+                                 std::size_t node) const {
+    if (!outline.meets(nodes_[node].bounds)) return true;
+    if (!is_leaf(node)) {
+      return visit_along(outline, index, 2 * node) && visit_along(outline, index, 2 * node + 1);
+    }
+    return std::ranges::all_of(nodes_[node].items, [&](const Item& item) {
+      return !outline.meets(item.bounds) || visit_(item.index, index);
+    });
+  }
+
  private:
   static constexpr std::size_t kLeafSize = 8;
 
@@ -89,9 +100,15 @@ class BoxTree {
 
 }  // namespace
 
-bool visit_meeting_pairs(std::span<const Bounds> rectangles,
+bool visit_meeting_pairs(std::span<const Bounds> rectangles, std::span<const Outline> outlines,
                          const std::function<bool(std::uint32_t, std::uint32_t)>& visit) {
-  return rectangles.empty() || BoxTree(rectangles, visit).visit_within(1);
+  if (rectangles.empty()) return true;
+  const BoxTree tree(rectangles, visit);
+  auto index = static_cast<std::uint32_t>(rectangles.size());
+  for (const Outline& outline : outlines) {
+    if (!tree.visit_along(outline, index++, 1)) return false;
+  }
+  return tree.visit_within(1);
 }
 
 }  // namespace carom

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -25,9 +26,23 @@ struct Bounds {
   [[nodiscard]] Bounds moved(Vec2 shift) const { return {low + shift, high + shift}; }
 };
 
-/// Calls `visit` with the indices of each two rectangles that meet, until it returns false, and
-/// returns whether it never did. They must be finite, and may be of any mix of sizes.
-bool visit_meeting_pairs(std::span<const Bounds> rectangles,
+/// Where a fixed body lies. A slanting segment fills little of its bounds.
+struct Outline {
+  Bounds bounds{};
+  Vec2 along{};  ///< Of a segment, from one end to the other; else zero.
+
+  [[nodiscard]] bool meets(const Bounds& other) const {
+    const Vec2 half = (other.high - other.low) / 2;
+    const Vec2 apart = (other.low + half) - (bounds.low + bounds.high) / 2;
+    return bounds.meets(other) &&
+           std::abs(cross(along, apart)) <= std::abs(along.x) * half.y + std::abs(along.y) * half.x;
+  }
+};
+
+/// Calls `visit` with the indices of each two rectangles that meet, and of each rectangle and each
+/// outline that meets it, until it returns false. Returns whether it never did. The outlines are
+/// numbered on from the rectangles. All must be finite, and may be of any mix of sizes.
+bool visit_meeting_pairs(std::span<const Bounds> rectangles, std::span<const Outline> outlines,
                          const std::function<bool(std::uint32_t, std::uint32_t)>& visit);
 
 }  // namespace carom

@@ -66,10 +66,11 @@ void OverlapAudit::close_window(double offset, const Arcs& arcs) {
   if (!legs_.empty() && reported_.size() < kMaxReported) {
     const Interval window{window_start_, offset};
     for (const Leg& leg : legs_) check_boundary(leg, window);
+    sort_legs();
     for (BodyId body = 0; body < arcs.size(); ++body) {
       if (scene_.bodies[body].fixed) add_leg(body, offset, arcs);
     }
-    sort_legs();
+    sorted_.insert(sorted_.end(), legs_.begin() + std::ssize(sorted_), legs_.end());
     check_pairs(window, 0);
   }
   legs_.clear();
@@ -146,18 +147,18 @@ void OverlapAudit::check_pairs(Interval slab, int depth) {
 
   std::size_t steps = 0;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
-  const bool affordable = visit_meeting_pairs(swept_, [&](std::uint32_t i, std::uint32_t j) {
-    if (tracks_[i].legs[0].body > tracks_[j].legs[0].body) std::swap(i, j);
-    const Track& a = tracks_[i];
-    const Track& b = tracks_[j];
-    const BodyId first = a.legs[0].body;
-    const BodyId second = b.legs[0].body;
-    if (scene_.bodies[first].fixed && scene_.bodies[second].fixed) return true;
-    if (first != second) pairs.emplace_back(i, j);
-    // Only the steps that a shorter slab would save are counted.
-    steps += a.legs.size() + b.legs.size() - (a.at_start.meets(b.at_start) ? 2 : 1);
-    return steps <= budget || !may_halve;
-  });
+  const bool affordable =
+      visit_meeting_pairs(swept_, outlines_, [&](std::uint32_t i, std::uint32_t j) {
+        const Track& a = tracks_[i];
+        const Track& b = tracks_[j];
+        const BodyId first = a.legs[0].body;
+        const BodyId second = b.legs[0].body;
+        if (first < second) pairs.emplace_back(i, j);
+        if (second < first) pairs.emplace_back(j, i);
+        // Only the steps that a shorter slab would save are counted.
+        steps += a.legs.size() + b.legs.size() - (b.at_start.meets(a.at_start.bounds) ? 2 : 1);
+        return steps <= budget || !may_halve;
+      });
   if (affordable) {
     for (const auto& [i, j] : pairs) follow_pair(tracks_[i], tracks_[j], slab);
   } else {
@@ -170,6 +171,7 @@ void OverlapAudit::check_pairs(Interval slab, int depth) {
 void OverlapAudit::lay_tracks(Interval slab) {
   tracks_.clear();
   swept_.clear();
+  outlines_.clear();
   const auto outside = [slab](const Leg& leg) {
     return leg.time.to <= slab.from || leg.time.from >= slab.to;
   };
@@ -186,7 +188,9 @@ void OverlapAudit::lay_tracks(Interval slab) {
 }
 
 void OverlapAudit::add_track(std::span<const Leg> legs, Interval slab) {
-  const Vec2 half = half_extent(scene_.bodies[legs[0].body]);
+  const Body& body = scene_.bodies[legs[0].body];
+  const Vec2 half = half_extent(body);
+  const Vec2 along = body.shape == Shape::segment ? body.to - body.from : Vec2{};
   const double start = std::max(slab.from, legs[0].time.from);
   const Bounds at_start = centre_bounds(legs[0], {start, start}).grown(half);
   Bounds swept = at_start;
@@ -200,8 +204,12 @@ void OverlapAudit::add_track(std::span<const Leg> legs, Interval slab) {
     for (int y = -images; y <= images; ++y) {
       const Vec2 shift{x * size.x, y * size.y};
       if (images > 0 && !swept.moved(shift).meets({{}, size})) continue;
-      tracks_.push_back({legs, shift, at_start.moved(shift)});
-      swept_.push_back(swept.moved(shift));
+      tracks_.push_back({legs, shift, {at_start.moved(shift), along}});
+      if (body.fixed) {
+        outlines_.push_back(tracks_.back().at_start);
+      } else {
+        swept_.push_back(swept.moved(shift));
+      }
     }
   }
 }

@@ -51,7 +51,7 @@ class OverlapAudit final : public RunObserver {
   struct Track {
     std::span<const Leg> legs;
     Vec2 shift;
-    Bounds at_start;  ///< Of the body, as the interval begins.
+    Outline at_start;  ///< Of the body, as the interval begins.
   };
 
   void add_leg(BodyId body, double offset, const Arcs& arcs);
@@ -73,11 +73,12 @@ class OverlapAudit final : public RunObserver {
   DoubleDouble epoch_start_{};
   double window_start_ = 0;
   std::vector<Leg> legs_;
-  std::vector<Leg> sorted_;  ///< By body, then by time.
+  std::vector<Leg> sorted_;  ///< By body, then by time. Those of fixed bodies come last.
   std::vector<Vec2> terms_;
   std::vector<bool> wrapped_;  ///< Since the body's last leg.
   std::vector<Track> tracks_;
-  std::vector<Bounds> swept_;      ///< Of each track.
+  std::vector<Bounds> swept_;      ///< Of each track that moves.
+  std::vector<Outline> outlines_;  ///< Of each that is fixed.
   std::map<Pair, double> parted_;  ///< When each pair that overlapped at the start was seen apart.
   std::set<Pair> reported_;
 };

@@ -192,6 +192,8 @@ void NeighbourLists::renew(Slot body, const Proxy& proxy, const Line* lines) {
   const double speed = length(proxy.velocity);
   double skin = old.skin > plan_.usual_skin ? old.skin : plan_.skin_for(speed);
   if (list.size() <= 1) skin = std::max(skin, std::min(2 * old.skin, most_skin()));
+  // A skin that fixed bodies have narrowed widens by steps, so that it never has to sift them all.
+  if (!fixed_.empty() && is_near_fixed(body)) skin = std::min(skin, 2 * old.skin);
   Neighbourhood around = fit_among_fixed(proxy, speed, skin);
   std::span<const Slot> found = search(around);
   while (skin > plan_.usual_skin && found.size() + fixed_found_.size() > kCompany) {
