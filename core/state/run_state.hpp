@@ -78,8 +78,8 @@ class RunState {
     assert(fall_alike(bodies_.line(a), bodies_.line(b)) && changed_.empty());
     bodies_.arcs_.advance(a, bodies_.now_);
     bodies_.arcs_.advance(b, bodies_.now_);
-    if (!law([this](Slot first, const auto& contents) { commit(first, contents, {}); }))
-      return false;
+    const auto take = [&](Slot first, const auto& contents) { commit(first, contents, {}); };
+    if (!law(take)) return false;
     if (prefetches_) prefetch_neighbours();
     kernels_.predict_pair(predictor_, queue_, a, b);
     return true;
