@@ -26,7 +26,8 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(LaneTag());
 template <class Record, std::size_t Pairs, class Tag, class Index>
 HWY_INLINE std::array<hn::Vec<Tag>, Pairs> load_alternate(Tag tag, const double* first,
                                                           const Index* indices) {
-  std::array<hn::Vec<Tag>, Pairs> pairs;
+  // Without braces, the array's own constructor would be compiled for another target.
+  std::array<hn::Vec<Tag>, Pairs> pairs{};
   if constexpr (hn::MaxLanes(Tag()) <= 2) {
     const std::uint32_t byte = static_cast<std::uint32_t>(*indices) * std::uint32_t{sizeof(Record)};
     const auto* numbers =
@@ -49,7 +50,7 @@ HWY_INLINE std::array<Lanes, Count> load_columns(const Record* records, const In
   const LaneTag tag;
   const auto* const first = reinterpret_cast<const double*>(records);
   const auto even = load_alternate<Record, Count / 2>(tag, first, indices);
-  std::array<Lanes, Count> columns;
+  std::array<Lanes, Count> columns{};
 #if HWY_TARGET == HWY_SCALAR
   const auto right = load_alternate<Record, Count / 2>(tag, first + 1, indices);
   for (std::size_t k = 0; k < Count / 2; ++k) {
