@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <filesystem>
+#include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
@@ -108,12 +110,15 @@ void variants_row(Session& session) {
     Scene variant = plain;
     change(variant);
     const Goal goal{.until = plain.queries.front().time};
-    double usual = kInfinity;
-    double seconds = kInfinity;
-    for (int round = 0; round < session.settings.rounds; ++round) {
-      usual = std::min(usual, session.pace(plain, goal).seconds);
-      seconds = std::min(seconds, session.pace(variant, goal).seconds);
+    // The machine's speed drifts by more than these targets allow, so each time is set against the
+    // one just before it.
+    std::vector<std::pair<double, double>> rounds(
+        static_cast<std::size_t>(session.settings.rounds));
+    for (auto& times : rounds) {
+      times = {session.pace(plain, goal).seconds, session.pace(variant, goal).seconds};
     }
+    std::ranges::sort(rounds, {}, [](const auto& times) { return times.second / times.first; });
+    const auto [usual, seconds] = rounds[rounds.size() / 2];
     session.add({name, figure(seconds / usual) + " × the time of the plain gas",
                  fmt::format("≤ {}", most), seconds <= most * usual,
                  fmt::format("{} s against {} s", figure(seconds), figure(usual))});

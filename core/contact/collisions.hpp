@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/prefetch.hpp"
 #include "core/contact/arc_choice.hpp"
 #include "core/contact/contact.hpp"
 #include "core/schedule/neighbour_lists.hpp"
@@ -53,6 +54,9 @@ class Collisions {
     memory.last_hit = time();
   }
 
+  /// Requires `has_memory`.
+  void prefetch_memory(BodyId body) const { prefetch(memories_[body]); }
+
   /// The acceleration that presses a body's pile together; 0 if it is in none.
   [[nodiscard]] double load_on(Slot body) const {
     if (time() >= loaded_until_) return 0;
@@ -77,7 +81,7 @@ class Collisions {
   static constexpr double kMostElasticShare = 1e-2;
 
   /// What is remembered of a body from one collision to the next.
-  struct Memory {
+  struct alignas(32) Memory {
     double load = 0;          ///< The acceleration that presses its pile together.
     double loaded_until = 0;  ///< The time after which it no longer counts as part of a pile.
     double last_hit = 0;

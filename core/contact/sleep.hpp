@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/base/prefetch.hpp"
 #include "core/state/archive.hpp"
 #include "core/state/bodies.hpp"
 
@@ -29,6 +30,10 @@ class Sleep {
     const BodyId first = root_of(a);
     const BodyId second = root_of(b);
     parents_[std::max(first, second)] = std::min(first, second);
+  }
+
+  void prefetch_island(BodyId body) const {
+    if (!parents_.empty()) prefetch(parents_[body]);
   }
 
   /// The offset at which an epoch should end for `review`; infinite while nothing hops.

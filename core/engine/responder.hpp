@@ -49,6 +49,7 @@ class Responder {
   }
   [[nodiscard]] bool respond_to_free_discs(Slot a, Slot b);
   [[nodiscard]] bool respond_to_wall(Slot disc, Wall wall);
+  void prefetch_memories() const;
   void collide(Slot body, SlotPartner other);
   void wake(Slot body);
   [[nodiscard]] bool arcs_need_choosing() const;
@@ -64,6 +65,16 @@ class Responder {
   std::vector<Slot> unsettled_;  ///< Bodies whose arcs are to be chosen anew.
 };
 
+/// For two events to come, since the next may be one that does not call this.
+inline void Responder::prefetch_memories() const {
+  for (const std::size_t distance : {1U, 2U}) {
+    for (const Slot body : state_->bodies_after(distance)) {
+      collisions_.prefetch_memory(bodies_->id_of(body));
+      sleep_.prefetch_island(bodies_->id_of(body));
+    }
+  }
+}
+
 inline bool Responder::respond_to_free_discs(Slot a, Slot b) {
   RunState& state = *state_;
   const Bodies& bodies = state.bodies();
@@ -74,6 +85,7 @@ inline bool Responder::respond_to_free_discs(Slot a, Slot b) {
   };
   if (!state.apply_collision(a, b, law)) return false;
   if (!remembers_) return true;
+  if (collisions_.has_memory()) prefetch_memories();
   collisions_.remember_hit(a);
   collisions_.remember_hit(b);
   sleep_.join(bodies.id_of(a), bodies.id_of(b));

@@ -113,6 +113,12 @@ class RunState {
     return Due::upkeep;
   }
 
+  /// For prefetching: the bodies of the event that will probably come after `distance` others.
+  [[nodiscard]] std::array<Slot, 2> bodies_after(std::size_t distance) const {
+    const Prediction& coming = queue_.upcoming(distance);
+    return {coming.body, coming.target.is_body() ? coming.target.body() : coming.body};
+  }
+
   /// Checks the slots, the lines and the queue, and for a sample of bodies the neighbour lists.
   /// Only within an epoch. Throws std::logic_error.
   void validate() const;
@@ -201,10 +207,6 @@ void RunState::record(Slot first, const Contents& contents, std::span<const Vec2
 }
 
 inline void RunState::prefetch_bodies() const {
-  const auto bodies_after = [this](std::size_t distance) {
-    const Prediction& coming = queue_.upcoming(distance);
-    return std::array{coming.body, coming.target.is_body() ? coming.target.body() : coming.body};
-  };
   for (const Slot body : bodies_after(5)) {
     bodies_.arcs_.prefetch_body(body);
     neighbours_.prefetch_body(body);
