@@ -19,7 +19,8 @@ class ContinuityAudit final : public RunObserver {
     for (BodyId body = 0; body < arcs.size(); ++body) {
       const Line& line = arcs.line(body);
       if (line.position == keyframe.positions[body] && line.residue == keyframe.residues[body] &&
-          line.velocity == keyframe.velocities[body]) {
+          line.velocity == keyframe.velocities[body] &&
+ arcs.velocity_residue(body) == (keyframe.velocity_residues.empty() ? Vec2{} : keyframe.velocity_residues[body])) {
         continue;
       }
       findings_.add(round_up(keyframe.time),

@@ -96,7 +96,7 @@ std::optional<Parting> record_difference(const Record& a, const RecordCursor& cu
                  &Keyframe::residues, &Keyframe::velocities);
   }
   if (a.epoch != nullptr && b.epoch != nullptr && a.epoch->start == b.epoch->start &&
-      a.epoch->elapsed == b.epoch->elapsed) {
+      a.epoch->elapsed == b.epoch->elapsed && a.epoch->compensated == b.epoch->compensated) {
     return paths(*a.epoch, *b.epoch, &Epoch::kicks, &Epoch::terms);
   }
   if (a.event != nullptr && b.event != nullptr && *a.event == *b.event &&

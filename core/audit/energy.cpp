@@ -78,7 +78,7 @@ void Bookkeeper::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
 void Bookkeeper::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   const Event& event = replayed.event;
   const EventKind kind = event.kind();
-  if (kind == EventKind::bounce || kind == EventKind::reflect) return;
+  if (kind == EventKind::bounce || kind == EventKind::reflect || kind == EventKind::renew) return;
   double gain = energy_gain(scene_.world, scene_.bodies[event.first], replayed.first_before,
                             replayed.first_after);
   if (const std::optional<BodyId> second = event.second()) {

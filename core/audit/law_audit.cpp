@@ -246,6 +246,9 @@ std::string LawAudit::wrap_fault(const ReplayedEvent& replayed) const {
 
 std::string LawAudit::new_arc_fault(const ReplayedEvent& replayed) {
   const Event& event = replayed.event;
+  if (event.kind() == EventKind::renew) {
+    return scene_.world.gravity_constant > 0 ? "" : "there is no mutual gravity";
+  }
   if (event.kind() == EventKind::drive)
     return bookkeeper_.runs(event.first) ? "" : "it holds no run";
   supported_[event.first] = event.kind() != EventKind::fly;

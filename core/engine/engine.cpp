@@ -16,11 +16,10 @@ constexpr bool kAlwaysValidates = false;
 constexpr bool kAlwaysValidates = true;
 #endif
 
-std::unique_ptr<Integrator> integrator_for(const Bodies& bodies) {
+std::unique_ptr<Integrator> integrator_for(const Bodies& bodies, const SimulatorOptions& options) {
   if (!bodies.has_mutual_gravity()) return make_free_integrator();
-  const double tolerance = effective_tolerance(bodies.scene());
-  return bodies.size() <= kFewBodies ? make_series_integrator(tolerance)
-                                     : make_field_integrator(tolerance, bodies.size());
+  return make_gravity_integrator(bodies.scene(), effective_tolerance(bodies.scene()),
+                                 options.gravity_method);
 }
 
 }  // namespace
@@ -33,7 +32,7 @@ Simulator::Engine::Engine(std::shared_ptr<const Scene> scene, const Keyframe* ke
              Recorder(sink, options.stretch_size, scene_->bodies.size(), keyframe),
              options.all_pairs),
       responder_(state_),
-      integrator_(integrator_for(state_.bodies())),
+      integrator_(integrator_for(state_.bodies(), options)),
       pace_(state_.bodies().size()),
       inputs_(scene_->inputs),
       keyframe_written_(keyframe != nullptr) {
@@ -45,7 +44,8 @@ Simulator::Engine::Engine(std::shared_ptr<const Scene> scene, const Keyframe* ke
 }
 
 void Simulator::Engine::transfer(Archive& archive) {
-  archive.transfer(elapsed_);
+  archive.transfer(past_.elapsed);
+  archive.transfer(past_.events, 0, std::uint64_t{1} << 53);
   archive.transfer(inputs_taken_, 0, inputs_.size());
   pace_.transfer(archive);
   integrator_->transfer(archive);
@@ -105,7 +105,12 @@ Stop Simulator::Engine::run_to(const Goal& goal) {
     }
     const EpochEnd::Verdict end = epoch_end_.verdict(epoch_start(), next_input_time());
     const double limit = offset_at(epoch_start(), rest.until);
-    if (!loop.run(std::min(end.offset, limit), rest)) continue;
+    const double pause = epoch_end_.pause();
+    if (!loop.run(std::min({end.offset, pause, limit}), rest)) continue;
+    if (pause < end.offset && pause <= limit) {
+      renew_arcs(pause);
+      continue;
+    }
     if (kAlwaysValidates || options_.validates) state_.validate();
     if (end.offset == kInfinity && limit == kInfinity) {
       time_ = std::max(time_, latest_event_time());
@@ -127,15 +132,28 @@ void Simulator::Engine::open_epoch() {
   }
   keyframe_written_ = false;
   const double longest = state_.survey();
-  EpochPlan plan = longest < kInfinity ? integrator_->plan(state_.bodies(), longest, elapsed_)
+  EpochPlan plan = longest < kInfinity ? integrator_->plan(state_.bodies(), longest, past_)
                                        : EpochPlan{.horizon = longest};
-  state_.open_epoch(
-      {.elapsed = elapsed_, .kicks = std::move(plan.kicks), .terms = std::move(plan.terms)},
-      plan.horizon);
+  state_.open_epoch({.elapsed = past_.elapsed,
+                     .kicks = std::move(plan.kicks),
+                     .terms = std::move(plan.terms),
+                     .compensated = plan.compensated},
+                    plan.horizon, plan.expiries);
+  events_passed_ = recorder().progress().events;
   work_ += 1 + plan.work + state_.bodies().size() / 2;
   epoch_open_ = true;
   responder_.open_epoch();
   epoch_end_.open(state_, plan.heeds_changes ? integrator_.get() : nullptr);
+}
+
+void Simulator::Engine::renew_arcs(double offset) {
+  state_.move_clock(offset);
+  const Renewals renewals = integrator_->renew(state_.bodies());
+  for (const RenewedArc& arc : renewals.arcs) state_.apply(arc);
+  work_ += renewals.work;
+  events_passed_ += renewals.arcs.size();
+  pace_.pass_over(renewals.arcs.size());
+  epoch_end_.review_renewals(state_, !renewals.arcs.empty());
 }
 
 void Simulator::Engine::close_epoch(EpochEnd::Verdict end) {
@@ -145,7 +163,7 @@ void Simulator::Engine::close_epoch(EpochEnd::Verdict end) {
     responder_.take_input(inputs_[inputs_taken_++]);
   }
   state_.close_epoch(end.at_input ? DoubleDouble{input_time, 0} : epoch_start() + end.offset);
-  elapsed_ = end.offset;
+  past_ = {end.offset, recorder().progress().events - events_passed_};
   epoch_open_ = false;
 }
 

@@ -31,6 +31,7 @@ class Simulator::Engine {
   [[nodiscard]] double latest_event_time() const;
   [[nodiscard]] double next_input_time() const;
   void open_epoch();
+  void renew_arcs(double offset);
   void close_epoch(EpochEnd::Verdict end);
   void transfer(Archive& archive);
 
@@ -46,7 +47,8 @@ class Simulator::Engine {
 
   bool epoch_open_ = false;
   bool keyframe_written_;  ///< The run resumes from the keyframe that would come next.
-  double elapsed_ = 0;     ///< The length of the last closed epoch.
+  PastEpoch past_;
+  std::uint64_t events_passed_ = 0;  ///< Those before the open epoch, and its renewals.
   double time_ = -kInfinity;
   std::uint64_t work_ = 0;
 };

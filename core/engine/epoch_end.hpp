@@ -7,7 +7,7 @@
 
 namespace carom {
 
-/// Decides when an epoch ends. docs/architecture.md has the causes in a table.
+/// Decides when an epoch ends, and when it pauses for arcs to be renewed. docs/architecture.md has the causes in a table.
 class EpochEnd {
  public:
   /// Where an epoch ends if no event brings that forward.
@@ -17,13 +17,13 @@ class EpochEnd {
   };
 
   /// For an epoch whose arcs stand. `integrator` is null unless its plan heeds changes.
-  void open(const RunState& state, const Integrator* integrator) {
+  void open(const RunState& state, Integrator* integrator) {
     const Bodies& bodies = state.bodies();
     const EpochFrame& frame = bodies.frame();
     integrator_ = integrator;
     speed_limit_ = 4 * std::max(frame.top_speed, bodies.typical_coordinate() / frame.grid.span) +
                    2 * max_norm(bodies.world().gravity) * frame.grid.span;
-    offset_ = frame.horizon;
+    offset_ = pause_ = frame.horizon;
     // An epoch in which nothing moves has no predictions, so a change needs a new one.
     review(state, frame.horizon == kInfinity && !state.changed().empty() ? 0 : kInfinity);
   }
@@ -35,15 +35,21 @@ class EpochEnd {
     const double now = bodies.now();
     if (state.top_speed() > speed_limit_) wanted = now;
     if (integrator_ != nullptr) {
-      for (const ChangedBody& change : state.changed()) {
-        wanted = std::min(wanted, now + integrator_->lasts_after(bodies, change));
-      }
+      wanted = std::min(wanted, now + integrator_->heed(bodies, state.changed()));
+      pause_ = std::min(offset_, integrator_->next_renewal());
     }
-    if (wanted < offset_) offset_ = std::max(now, wanted);
+    end_by(now, wanted);
   }
 
-  /// Of the end, if no input comes first.
-  [[nodiscard]] double offset() const { return offset_; }
+  /// After the renewals of a pause. If there were none, the epoch ends there.
+  void review_renewals(const RunState& state, bool any) {
+    const double now = state.bodies().now();
+    pause_ = std::min(offset_, integrator_->next_renewal());
+    end_by(now, any && !(state.top_speed() > speed_limit_) ? kInfinity : now);
+  }
+
+  /// The offset of the next renewal or of the end, if no input comes first.
+  [[nodiscard]] double pause() const { return pause_; }
 
   /// `input_time` is that of the next input, or infinite.
   [[nodiscard]] Verdict verdict(DoubleDouble epoch_start, double input_time) const {
@@ -53,9 +59,16 @@ class EpochEnd {
   }
 
  private:
-  const Integrator* integrator_ = nullptr;
+  void end_by(double now, double wanted) {
+    if (!(wanted < offset_)) return;
+    offset_ = std::max(now, wanted);
+    pause_ = std::min(pause_, offset_);
+  }
+
+  Integrator* integrator_ = nullptr;
   double speed_limit_ = 0;  ///< A faster body would be moved too far by the rounding of a time.
   double offset_ = 0;
+  double pause_ = 0;
 };
 
 }  // namespace carom

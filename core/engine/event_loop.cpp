@@ -38,7 +38,7 @@ HWY_FLATTEN bool run_events(const EventLoop& loop, double limit, const Goal goal
       }
       epoch_end.review(state, wanted_end);
     }
-    if (epoch_end.offset() < limit || progress.listed >= goal.listed || work >= goal.work)
+    if (epoch_end.pause() < limit || progress.listed >= goal.listed || work >= goal.work)
         [[unlikely]] {
       return false;
     }

@@ -25,6 +25,9 @@ class Pace {
   /// too many in a row have stalled.
   [[nodiscard]] Batch close_batch(const RunState& state, const Prediction& latest);
 
+  /// Leaves events that say nothing of the pace of collisions out of the batch.
+  void pass_over(std::uint64_t events) { full_at_ += events; }
+
   void transfer(Archive& archive);
 
  private:

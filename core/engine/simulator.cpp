@@ -3,13 +3,17 @@
 #include <utility>
 
 #include "core/engine/engine.hpp"
+#include "core/motion/error_budget.hpp"
 
 namespace carom {
 
 double effective_tolerance(const Scene& scene) {
-  constexpr double kCrowdTolerance = 1e-10;
-  return scene.world.tolerance.value_or(scene.bodies.size() <= kFewBodies ? kEpsilon
-                                                                          : kCrowdTolerance);
+  // A large gas loses its digits to chaos so soon that it can afford to start with fewer.
+  constexpr double kMostAtRounding = 128;
+  constexpr double kLoosestDefault = 1e-10;
+  const double size = std::max(1.0, static_cast<double>(scene.bodies.size()) / kMostAtRounding);
+  const double by_size = std::min(kEpsilon * (size * size) * (size * size), kLoosestDefault);
+  return std::max(kLeastTolerance, scene.world.tolerance.value_or(by_size));
 }
 
 Simulator::Simulator(std::shared_ptr<const Scene> scene, ChunkSink* sink, SimulatorOptions options)

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 
 #include "core/history/chunk.hpp"
+#include "core/motion/gravity_method.hpp"
 #include "core/scene/scene.hpp"
 
 namespace carom {
@@ -26,6 +28,9 @@ struct SimulatorOptions {
   /// Checks the engine's structures at each stop and each epoch's end, as a debug build always
   /// does. A fault throws std::logic_error.
   bool validates = false;
+  /// Follows mutual gravity by this method throughout, to test or time it. Unlike the other
+  /// options, it changes the run within the tolerance.
+  std::optional<GravityMethod> gravity_method{};
 };
 
 /// Where `Simulator::advance` stops: at the first of these that it meets.

@@ -166,8 +166,8 @@ void order_of_many(SeriesState& state) {
       add_to(d, columns.far_x + i + row, x * near);
       add_to(d, columns.far_y + i + row, y * near);
       if constexpr (kFirst) {
-        add_to(d, columns.near_gradient + i, w * far);
-        add_to(d, columns.far_gradient + i + row, w * near);
+        add_to(d, columns.near_gradient + i, w * hn::Abs(far));
+        add_to(d, columns.far_gradient + i + row, w * hn::Abs(near));
       }
     }
   }
@@ -204,7 +204,7 @@ void order_of_few(SeriesState& state) {
     const std::size_t before = (i + 2) % 3;
     const double ahead = columns.strength[i + 1];
     const double behind = columns.strength[before];
-    if constexpr (kFirst) columns.near_gradient[i] = ws[i] * ahead + ws[before] * behind;
+    if constexpr (kFirst) columns.near_gradient[i] = ws[i] * std::abs(ahead) + ws[before] * std::abs(behind);
     finish_body(state, count, order, i,
                 Vec2{xs[i], ys[i]} * ahead - Vec2{xs[before], ys[before]} * behind + Vec2{});
   }

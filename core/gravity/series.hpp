@@ -37,7 +37,7 @@ class GravitySeries {
   /// `kMaxTerms` times. Valid until the next call.
   [[nodiscard]] std::span<const Vec2> next_terms();
 
-  /// For each body, the sum of strength / r^3 over the others at the start, in 1/s^2. Valid after
+  /// For each body, the sum of |strength| / r^3 over the others at the start, in 1/s^2. Valid after
   /// the first `next_terms`.
   [[nodiscard]] std::span<const double> gradients() const;
 

@@ -35,6 +35,30 @@ Terms BasicArcs<Key>::terms_at(Key body, double offset) const {
   return restated;
 }
 
+// The largest parts of each change, velocity * t and acceleration * t, are exact products.
+template <class Key>
+void BasicArcs<Key>::move_compensated(Line& line, Vec2& velocity_residue,
+                                      std::span<const Vec2> terms, double offset) {
+  if (offset == line.since) return;
+  const double duration = offset - line.since;
+  line.since = offset;
+  const Vec2 first = terms.empty() ? Vec2{} : terms[0];
+  Vec2 bend{};
+  Vec2 turn{};
+  for (std::size_t k = terms.size(); k > 1; --k) {
+    bend = (bend + terms[k - 1]) * duration;
+    turn = (turn + terms[k - 1] * static_cast<double>(k + 1)) * duration;
+  }
+  bend = (bend + first) * duration + velocity_residue;
+  for (const int axis : {0, 1}) {
+    shift(line, axis, two_product(line.velocity[axis], duration) + bend[axis] * duration);
+    const DoubleDouble velocity = DoubleDouble{line.velocity[axis], velocity_residue[axis]} +
+                                  (two_product(2 * first[axis], duration) + turn[axis] * duration);
+    line.velocity[axis] = velocity.high;
+    velocity_residue[axis] = velocity.low;
+  }
+}
+
 // Horner's scheme. Pass p finishes the term of t^p.
 template <class Key>
 void BasicArcs<Key>::restate(std::span<Vec2> terms, double duration) {
@@ -53,6 +77,10 @@ void BasicArcs<Key>::load(const Keyframe& keyframe) {
     line.velocity = keyframe.velocities[ids_[body]];
     line.since = 0;
   }
+  velocity_residues_.assign(keyframe.velocity_residues.size());
+  for (Key body{}; body < velocity_residues_.end_key(); ++body) {
+    velocity_residues_[body] = keyframe.velocity_residues[ids_[body]];
+  }
   stride_ = 0;
 }
 
@@ -68,13 +96,17 @@ Keyframe BasicArcs<Key>::keyframe() const {
     keyframe.residues[ids_[body]] = line.residue;
     keyframe.velocities[ids_[body]] = line.velocity;
   }
+  keyframe.velocity_residues.resize(velocity_residues_.size());
+  for (Key body{}; body < velocity_residues_.end_key(); ++body) {
+    keyframe.velocity_residues[ids_[body]] = velocity_residues_[body];
+  }
   return keyframe;
 }
 
 template <class Key>
 void BasicArcs<Key>::close_epoch(double elapsed) {
   for (Key body{}; body < lines_.end_key(); ++body) {
-    move_along(lines_[body], terms(body), elapsed);
+    advance_line(body, elapsed);
     lines_[body].since = 0;
   }
   stride_ = 0;
@@ -83,6 +115,9 @@ void BasicArcs<Key>::close_epoch(double elapsed) {
 template <class Key>
 void BasicArcs<Key>::open_epoch(const Epoch& epoch) {
   assert(stride_ == 0);
+  if (epoch.compensated == velocity_residues_.empty()) {
+    velocity_residues_.assign(epoch.compensated ? size() : 0);
+  }
   for (Key body{}; body < lines_.end_key() && !epoch.kicks.empty(); ++body) {
     lines_[body].velocity += epoch.kicks[ids_[body]];
   }
@@ -117,12 +152,20 @@ void BasicArcs<Key>::change(Key first, Reflection reflection, std::span<const Ve
   line.residue[axis] = -line.residue[axis];
   shift(line, axis, {2 * mirror.high, 2 * mirror.low});
   line.velocity[axis] = -line.velocity[axis];
+  if (!velocity_residues_.empty()) velocity_residues_[first][axis] *= -1;
 }
 
 template <class Key>
 void BasicArcs<Key>::change(Key first, const NewArc& arc, std::span<const Vec2> terms) {
-  assert(terms.size() == arc.term_count);
   lines_[first].velocity = arc.velocity;
+  if (!velocity_residues_.empty()) velocity_residues_[first] = {};
+  change(first, Renewal{arc.term_count}, terms);
+}
+
+template <class Key>
+void BasicArcs<Key>::change(Key first, [[maybe_unused]] Renewal renewal,
+                            std::span<const Vec2> terms) {
+  assert(terms.size() == renewal.term_count);
   if (terms.size() > stride_) {
     std::vector<Vec2> wider(size() * terms.size());
     if (stride_ == 0) term_counts_.assign(size(), 0);
@@ -144,6 +187,7 @@ void BasicArcs<Key>::reorder(std::span<const Key> order) {
   lines_.reorder(order);
   inertias_.reorder(order);
   ids_.reorder(order);
+  velocity_residues_.reorder(order);
 }
 
 template class BasicArcs<BodyId>;

@@ -58,6 +58,11 @@ class BasicArcs {
     return {&terms_[first_term(body)], term_counts_[body]};
   }
 
+  /// What rounding took from the velocity of a body's line; 0 unless the epoch is compensated.
+  [[nodiscard]] Vec2 velocity_residue(Key body) const {
+    return velocity_residues_.empty() ? Vec2{} : velocity_residues_[body];
+  }
+
   /// Infinite for a fixed body.
   [[nodiscard]] double inertia(Key body) const { return inertias_[body]; }
 
@@ -67,7 +72,12 @@ class BasicArcs {
   // These give an arc as it would be restated from `offset` on, which is not before its `since`.
   [[nodiscard]] Line line_at(Key body, double offset) const {
     Line line = lines_[body];
-    move_along(line, terms(body), offset);
+    if (velocity_residues_.empty()) {
+      move_along(line, terms(body), offset);
+    } else {
+      Vec2 residue = velocity_residues_[body];
+      move_compensated(line, residue, terms(body), offset);
+    }
     return line;
   }
   [[nodiscard]] Terms terms_at(Key body, double offset) const;
@@ -89,6 +99,11 @@ class BasicArcs {
   void apply(const Event& event, std::span<const Vec2> terms = {})
     requires std::same_as<Key, BodyId>
   {
+    if (const auto* renewal = event.as<Renewal>()) [[unlikely]] {
+      advance_line(event.first, event.offset);
+      change(event.first, *renewal, terms);
+      return;
+    }
     advance(event.first, event.offset);
     const std::optional<BodyId> second = event.second();
     if (second && inertias_[*second] < kInfinity) advance(*second, event.offset);
@@ -124,16 +139,25 @@ class BasicArcs {
   void change(Key first, Reflection reflection, std::span<const Vec2> terms);
   void change(Key first, Wrap wrap, std::span<const Vec2> terms);
   void change(Key first, const NewArc& arc, std::span<const Vec2> terms);
+  void change(Key first, Renewal renewal, std::span<const Vec2> terms);
 
   /// Restates a body's arc from `offset` on, as `apply` does first of all. That rounds, so the
   /// simulator may do it only where an event of this body at this offset follows.
   void advance(Key body, double offset) {
-    Line& line = lines_[body];
-    const std::span<const Vec2> higher = terms(body);
-    const double duration = offset - line.since;
-    move_along(line, higher, offset);
-    if (higher.size() > 1 && duration != 0) [[unlikely]] {
-      restate({&terms_[first_term(body)], higher.size()}, duration);
+    const std::size_t count = terms(body).size();
+    const double duration = offset - lines_[body].since;
+    advance_line(body, offset);
+    if (count > 1 && duration != 0) [[unlikely]] {
+      restate({&terms_[first_term(body)], count}, duration);
+    }
+  }
+
+  /// `advance` of all but the higher terms, which must be replaced next.
+  void advance_line(Key body, double offset) {
+    if (velocity_residues_.empty()) [[likely]] {
+      move_along(lines_[body], terms(body), offset);
+    } else {
+      move_compensated(lines_[body], velocity_residues_[body], terms(body), offset);
     }
   }
 
@@ -179,6 +203,9 @@ class BasicArcs {
     line.velocity += turn;
   }
 
+  [[gnu::noinline]] static void move_compensated(Line& line, Vec2& velocity_residue,
+                                                 std::span<const Vec2> terms, double offset);
+
   /// Expands higher terms about a time that is `duration` later.
   [[gnu::noinline]] static void restate(std::span<Vec2> terms, double duration);
 
@@ -193,6 +220,7 @@ class BasicArcs {
   std::uint32_t stride_ = 0;  ///< Room for higher terms that each body has in `terms_`.
   std::vector<Vec2> terms_;
   Table<Key, std::uint8_t> term_counts_;
+  Table<Key, Vec2> velocity_residues_;  ///< Empty unless the latest epoch is compensated.
 };
 
 using Arcs = BasicArcs<BodyId>;

@@ -126,6 +126,9 @@ void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& 
   check_vectors(keyframe.positions, scene.bodies.size(), "positions");
   check_vectors(keyframe.residues, scene.bodies.size(), "residues");
   check_vectors(keyframe.velocities, scene.bodies.size(), "velocities");
+  check_vectors(keyframe.velocity_residues,
+                keyframe.velocity_residues.empty() ? 0 : scene.bodies.size(),
+                "residues of velocities");
 }
 
 void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before) {

@@ -22,6 +22,8 @@ struct Epoch {
   DoubleDouble start{};             ///< Seconds since time 0.
   std::vector<Vec2> kicks{};        ///< Added to the velocities: one a body, or none.
   std::vector<Vec2> terms{};        ///< The higher terms, body by body, as many for each; or none.
+  /// Velocities carry the residue of their rounding through this epoch, as positions always do.
+  bool compensated = false;
 
   friend bool operator==(const Epoch&, const Epoch&) = default;
 };
@@ -69,6 +71,8 @@ struct Keyframe {
   /// What else the engine needs to resume. Only the same engine version can read it; replay does
   /// not.
   std::vector<double> engine_state{};
+  /// One a body after a compensated epoch; else none.
+  std::vector<Vec2> velocity_residues{};
 
   friend bool operator==(const Keyframe&, const Keyframe&) = default;
 };

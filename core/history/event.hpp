@@ -116,9 +116,16 @@ struct NewArc {
   friend bool operator==(NewArc, NewArc) = default;
 };
 
+/// The body goes on with the same position and velocity, and takes new higher terms.
+struct Renewal {
+  std::uint32_t term_count = 0;  ///< They are kept beside the event.
+
+  friend bool operator==(Renewal, Renewal) = default;
+};
+
 template <class Key>
 using BasicContents = std::variant<BasicBounce<Key>, Reflection, BasicImpact<Key>, KickInput,
-                                   RunInput, JumpInput, Wrap, NewArc>;
+                                   RunInput, JumpInput, Wrap, NewArc, Renewal>;
 
 using Partner = BasicPartner<BodyId>;
 using Bounce = BasicBounce<BodyId>;
@@ -140,8 +147,9 @@ enum class EventKind : std::uint8_t {
   rest = 10,
   sleep = 11,
   drive = 12,
+  renew = 13,
 };
-inline constexpr int kEventKinds = 13;
+inline constexpr int kEventKinds = 14;
 
 [[nodiscard]] constexpr EventKind kind_of(const Bounce&) { return EventKind::bounce; }
 [[nodiscard]] constexpr EventKind kind_of(Reflection) { return EventKind::reflect; }
@@ -155,6 +163,7 @@ inline constexpr int kEventKinds = 13;
 [[nodiscard]] constexpr EventKind kind_of(const NewArc& arc) {
   return static_cast<EventKind>(static_cast<int>(EventKind::fly) + static_cast<int>(arc.kind));
 }
+[[nodiscard]] constexpr EventKind kind_of(Renewal) { return EventKind::renew; }
 
 [[nodiscard]] constexpr bool is_contact(EventKind kind) { return kind <= EventKind::hop; }
 [[nodiscard]] constexpr bool is_input(EventKind kind) {
@@ -211,6 +220,7 @@ struct Event {
 
   /// How many of its stretch's `terms` belong to it.
   [[nodiscard]] std::uint32_t term_count() const {
+    if (const auto* renewal = as<Renewal>()) return renewal->term_count;
     const auto* arc = as<NewArc>();
     return arc != nullptr ? arc->term_count : 0;
   }

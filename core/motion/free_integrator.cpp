@@ -9,7 +9,7 @@ namespace {
 
 class FreeIntegrator final : public Integrator {
  public:
-  EpochPlan plan(const Bodies& bodies, double longest, double /*elapsed*/) override {
+  EpochPlan plan(const Bodies& bodies, double longest, PastEpoch /*past*/) override {
     const World& world = bodies.world();
     EpochPlan plan{.horizon = power_of_two_above(longest)};
     if (world.drag == 0 && world.gravity == Vec2{}) return plan;
@@ -23,13 +23,6 @@ class FreeIntegrator final : public Integrator {
     }
     return plan;
   }
-
-  [[nodiscard]] double lasts_after(const Bodies& /*bodies*/,
-                                   ChangedBody /*changed*/) const override {
-    return kInfinity;
-  }
-
-  void transfer(Archive& /*archive*/) override {}
 };
 
 }  // namespace

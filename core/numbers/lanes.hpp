@@ -8,6 +8,7 @@
 #endif
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -65,6 +66,24 @@ HWY_INLINE std::array<Lanes, Count> load_columns(const Record* records, const In
   }
 #endif
   return columns;
+}
+
+inline HWY_NOINLINE Lanes fused_by_lane(Lanes a, Lanes b, Lanes c) {
+  alignas(64) std::array<double, kLanes> x, y, z;
+  hn::Store(a, LaneTag(), x.data());
+  hn::Store(b, LaneTag(), y.data());
+  hn::Store(c, LaneTag(), z.data());
+  for (std::size_t lane = 0; lane < kLanes; ++lane) z[lane] = std::fma(x[lane], y[lane], z[lane]);
+  return hn::Load(LaneTag(), z.data());
+}
+
+/// `a * b + c` with one rounding, also where the processor has no such instruction.
+HWY_INLINE Lanes fused(Lanes a, Lanes b, Lanes c) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || (HWY_TARGET == HWY_NEON && HWY_ARCH_ARM_A64)
+  return hn::MulAdd(a, b, c);
+#else
+  return fused_by_lane(a, b, c);
+#endif
 }
 
 /// A bit for each lane, the first lane lowest.

@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "core/numbers/compensated.hpp"
+
 namespace carom {
 namespace {
 
@@ -17,20 +19,20 @@ std::uint64_t spread_bits(std::uint64_t bits) {
 
 }  // namespace
 
-std::vector<Slot> spatial_order(const BySlot<Line>& lines) {
+std::vector<std::uint32_t> spatial_order(std::span<const Vec2> points) {
   Vec2 low{kInfinity, kInfinity};
   Vec2 high = -low;
-  for (const Line& line : lines) {
-    low = {std::min(low.x, line.position.x), std::min(low.y, line.position.y)};
-    high = {std::max(high.x, line.position.x), std::max(high.y, line.position.y)};
+  for (const Vec2 point : points) {
+    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
   }
   const double width = max_norm(high - low);
-  std::vector<std::uint64_t> keys(lines.size());  // The place on the curve, then the slot.
-  for (Slot body{}; body < lines.end_key(); ++body) {
-    const Vec2 cell = width > 0 ? (lines[body].position - low) / width * 65535 : Vec2{};
+  std::vector<std::uint64_t> keys(points.size());  // The place on the curve, then the index.
+  for (std::uint32_t index = 0; index < points.size(); ++index) {
+    const Vec2 cell = width > 0 ? (points[index] - low) / width * 65535 : Vec2{};
     const std::uint64_t place = spread_bits(static_cast<std::uint32_t>(cell.x)) |
                                 spread_bits(static_cast<std::uint32_t>(cell.y)) << 1;
-    keys[number_of(body)] = place << 32 | number_of(body);
+    keys[index] = place << 32 | index;
   }
   std::vector<std::uint64_t> sorted(keys.size());
   for (int shift = 32; shift < 64; shift += 11) {  // A radix sort.
@@ -41,9 +43,9 @@ std::vector<Slot> spatial_order(const BySlot<Line>& lines) {
     for (const std::uint64_t key : keys) sorted[starts[digit(key)]++] = key;
     keys.swap(sorted);
   }
-  std::vector<Slot> order(keys.size());
+  std::vector<std::uint32_t> order(keys.size());
   std::ranges::transform(keys, order.begin(),
-                         [](std::uint64_t key) { return Slot{static_cast<std::uint32_t>(key)}; });
+                         [](std::uint64_t key) { return static_cast<std::uint32_t>(key); });
   return order;
 }
 

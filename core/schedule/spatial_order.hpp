@@ -1,13 +1,15 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <vector>
 
-#include "core/history/arcs.hpp"
+#include "core/numbers/vec2.hpp"
 
 namespace carom {
 
-/// The slots of the bodies along a Z-shaped curve, so that neighbours in space are mostly
+/// The indices of the points along a Z-shaped curve, so that neighbours in space are mostly
 /// neighbours in memory.
-[[nodiscard]] std::vector<Slot> spatial_order(const BySlot<Line>& lines);
+[[nodiscard]] std::vector<std::uint32_t> spatial_order(std::span<const Vec2> points);
 
 }  // namespace carom

@@ -81,12 +81,14 @@ double Bodies::survey() {
   return std::min(1 / rate, 0x1p900);
 }
 
-void Bodies::open_epoch(const Epoch& epoch, double horizon) {
+void Bodies::open_epoch(const Epoch& epoch, double horizon, std::span<const double> expiries) {
   const std::size_t each = epoch.terms.empty() ? 0 : epoch.terms.size() / size();
   for (BodyId id = 0; id < size() && each > 1; ++id) {  // One term is an acceleration.
     require_finite(std::span(epoch.terms).subspan(id * each, each), id);
   }
   arcs_.open_epoch(epoch);
+  expiries_.assign(expiries.size());
+  for (Slot slot{}; slot < expiries_.end_key(); ++slot) expiries_[slot] = expiries[id_of(slot)];
   frame_.horizon = horizon;
   frame_.grid.span = horizon < kInfinity ? power_of_two_above(horizon) : 1;
   for (Slot slot{}; slot < supports_.end_key(); ++slot) {

@@ -73,6 +73,11 @@ class Bodies {
     return supports_.empty() ? kNone : supports_[slot];
   }
 
+  /// The offset up to which a body's higher terms hold.
+  [[nodiscard]] double expiry(Slot slot) const {
+    return expiries_.empty() ? frame_.horizon : std::min(frame_.horizon, expiries_[slot]);
+  }
+
   [[nodiscard]] bool is_fixed(Slot slot) const { return !(arcs_.inertia(slot) < kInfinity); }
   [[nodiscard]] bool is_fixed(SlotPartner partner) const {
     return partner.is_wall() || is_fixed(partner.body());
@@ -117,7 +122,7 @@ class Bodies {
   /// Sets the frame's speeds. Returns how long the next epoch may be before the rounding of its
   /// times moves some body further than the rounding of its position does.
   [[nodiscard]] double survey();
-  void open_epoch(const Epoch& epoch, double horizon);
+  void open_epoch(const Epoch& epoch, double horizon, std::span<const double> expiries);
   void close_epoch(DoubleDouble next_start);
   void set_support(Slot slot, const Support& support);
   void reorder(std::span<const Slot> order);
@@ -140,6 +145,7 @@ class Bodies {
   BySlot<Material> materials_;  ///< Empty if they all have `common_material_`.
   Material common_material_;
   BySlot<Support> supports_;  ///< Empty until a body does anything but fly.
+  BySlot<double> expiries_;   ///< Empty unless the bodies have steps of their own.
   /// Every arc has been a line since all the signed radii were last set, so they still hold.
   bool only_lines_ = false;
   bool mutual_;

@@ -21,6 +21,13 @@ struct Change {
   return {body, NewArc{kind, terms.count, velocity}, terms};
 }
 
+/// New higher terms for a body, from now on.
+struct RenewedArc {
+  Slot body{};
+  Terms terms{};
+  double expiry = 0;  ///< The offset up to which they hold.
+};
+
 /// A body whose arc has been changed.
 struct ChangedBody {
   Slot body{};

@@ -32,7 +32,7 @@ void Predictor::open_epoch() {
 }
 
 inline double Predictor::arc_end(Slot body) const {
-  return std::min(bodies_->frame().horizon, bodies_->support(body).arc_end);
+  return std::min(bodies_->expiry(body), bodies_->support(body).arc_end);
 }
 
 Predictor::Sweep Predictor::measure_sweep(Slot body) const {

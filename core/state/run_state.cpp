@@ -29,6 +29,15 @@ constexpr std::size_t kPrefetchFrom = 2048;
 /// `validate` checks the lists of about this many bodies, since each costs a look at all.
 constexpr std::uint32_t kValidatedLists = 8;
 
+std::vector<Slot> slots_in_spatial_order(const Bodies& bodies) {
+  std::vector<Vec2> positions(bodies.size());
+  std::ranges::transform(bodies.arcs().lines(), positions.begin(), &Line::position);
+  std::vector<Slot> slots(bodies.size());
+  std::ranges::transform(spatial_order(positions), slots.begin(),
+                         [](std::uint32_t number) { return Slot{number}; });
+  return slots;
+}
+
 }  // namespace
 
 RunState::RunState(const Scene& scene, const Keyframe* keyframe, Recorder recorder, bool all_pairs)
@@ -58,17 +67,17 @@ double RunState::survey() {
     if (std::exchange(wear_, 0) == kNeverListed) rebuild_neighbours();
   } else if (wear_ >= kWearPerBody * bodies_.size()) {
     wear_ = 0;
-    const std::vector<Slot> order = spatial_order(bodies_.arcs_.lines());
+    const std::vector<Slot> order = slots_in_spatial_order(bodies_);
     bodies_.reorder(order);
     rebuild_neighbours(order);
   }
   return longest;
 }
 
-void RunState::open_epoch(Epoch epoch, double horizon) {
+void RunState::open_epoch(Epoch epoch, double horizon, std::span<const double> expiries) {
   assert(changed_.empty() && !is_scheduled_);
   epoch.start = bodies_.frame_.start;
-  bodies_.open_epoch(epoch, horizon);
+  bodies_.open_epoch(epoch, horizon, expiries);
   recorder_.add(std::move(epoch));
   queue_.reset(bodies_.arcs_.ids(), horizon);
   predictor_.open_epoch();
@@ -99,6 +108,16 @@ void RunState::apply(const Change& change) {
     each.velocity_after = bodies_.line(each.body).velocity;
     predictor_.note_change(each.body);
   }
+  must_reschedule_ = true;
+}
+
+void RunState::apply(const RenewedArc& arc) {
+  bodies_.arcs_.advance_line(arc.body, bodies_.now_);
+  bodies_.expiries_[arc.body] = arc.expiry;
+  commit(arc.body, Renewal{arc.terms.count}, arc.terms.view());
+  const Vec2 velocity = bodies_.line(arc.body).velocity;
+  changed_.push_back({arc.body, velocity, velocity});
+  predictor_.note_change(arc.body);
   must_reschedule_ = true;
 }
 

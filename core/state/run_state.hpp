@@ -53,7 +53,8 @@ class RunState {
   [[nodiscard]] double survey();
 
   /// Gives every body its arc, which holds up to the offset `horizon`, and records that.
-  void open_epoch(Epoch epoch, double horizon);
+  /// `expiries` are earlier offsets for each body by its index, or none.
+  void open_epoch(Epoch epoch, double horizon, std::span<const double> expiries);
 
   /// Moves the clock on to `offset`, up to which no event is due.
   void move_clock(double offset) {
@@ -68,6 +69,9 @@ class RunState {
   /// changes to them may follow, so that waits until the next event is taken. Throws InputError for
   /// terms that are not finite.
   void apply(const Change& change);
+
+  /// The same for new terms, in an epoch that was opened with expiries.
+  void apply(const RenewedArc& arc);
 
   /// `apply` of the collision of two discs that fall alike, inlined and with no waiting. It
   /// restates their lines from now on and calls `law(take)`, which is to call `take(first,
@@ -176,12 +180,16 @@ void RunState::commit(Slot first, const Contents& contents, std::span<const Vec2
   assert(!second || bodies_.line(*second).since == bodies_.now_);
   bodies_.arcs_.change(first, contents, terms);
   record(first, contents, terms);
-  if constexpr (std::is_same_v<Contents, NewArc>) bodies_.update_signed_radius(first);
+  if constexpr (std::is_same_v<Contents, NewArc> || std::is_same_v<Contents, Renewal>) {
+ bodies_.update_signed_radius(first);
+}
   if constexpr (std::is_same_v<Contents, Wrap>) {
     if (bodies_.is_solid(first)) renew_neighbours(first);
   }
   const auto note = [this](Slot body) {
     queue_.invalidate(body);
+    // The rounding of times is nothing to a point mass, however fast it gets in a close pass.
+    if (std::is_same_v<Contents, Renewal> && !bodies_.is_solid(body)) return;
     top_speed_ = std::max(top_speed_, max_norm(bodies_.line(body).velocity));
   };
   note(first);

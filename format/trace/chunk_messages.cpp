@@ -18,10 +18,13 @@ std::uint64_t max_events(std::size_t bodies) { return (1U << 21) + 16 * bodies; 
 std::uint64_t max_vectors(std::size_t bodies) { return (1U << 22) + 48 * bodies; }
 std::uint64_t max_engine_state(std::size_t bodies) { return (1U << 22) + 64 * bodies; }
 
+// An epoch's form.
+constexpr unsigned kTermCountBits = 0x3F;
+constexpr unsigned kCompensatedBit = 0x40;
 constexpr unsigned kKicksBit = 0x80;
 
 constexpr bool has_change_x(EventKind kind) {
-  return kind != EventKind::reflect && kind != EventKind::wrap;
+  return kind != EventKind::reflect && kind != EventKind::wrap && kind != EventKind::renew;
 }
 constexpr bool has_change_y(EventKind kind) {
   return kind != EventKind::bounce && has_change_x(kind);
@@ -68,7 +71,7 @@ void read_joined(wire::Vectors::Reader source, std::vector<Epoch>& epochs,
 void write_epochs(WireEpochs::Builder target, const std::vector<Epoch>& epochs, std::size_t bodies,
                   EpochTotals totals, MessageWriter& writer) {
   writer.bytes(target.initForms(epochs.size()), epochs, [bodies](const Epoch& epoch) {
-    return (epoch.kicks.empty() ? 0 : kKicksBit) | (bodies == 0 ? 0 : epoch.terms.size() / bodies);
+    return (epoch.kicks.empty() ? 0 : kKicksBit) | (epoch.compensated ? kCompensatedBit : 0) | (bodies == 0 ? 0 : epoch.terms.size() / bodies);
   });
   writer.column(target.initPositions(), epochs, &Epoch::events_before);
   writer.column(target.initElapsed(), epochs, &Epoch::elapsed);
@@ -87,7 +90,7 @@ std::vector<Epoch> read_epochs(WireEpochs::Reader source, std::size_t bodies,
   const capnp::Data::Reader forms = source.getForms();
   check_count<DamageError>(forms.size(), kMaxEpochs, "epochs");
   const auto kicks_of = [bodies](unsigned form) { return (form & kKicksBit) != 0 ? bodies : 0; };
-  const auto terms_of = [bodies](unsigned form) { return (form & ~kKicksBit) * bodies; };
+  const auto terms_of = [bodies](unsigned form) { return (form & kTermCountBits) * bodies; };
   EpochTotals totals;
   for (const unsigned form : forms) {
     totals.kicks += kicks_of(form);
@@ -99,6 +102,7 @@ std::vector<Epoch> read_epochs(WireEpochs::Reader source, std::size_t bodies,
   for (std::size_t i = 0; i < epochs.size(); ++i) {
     epochs[i].kicks.resize(kicks_of(forms[i]));
     epochs[i].terms.resize(terms_of(forms[i]));
+    epochs[i].compensated = (forms[i] & kCompensatedBit) != 0;
   }
   reader.column(source.getPositions(), epochs, &Epoch::events_before);
   reader.column(source.getElapsed(), epochs, &Epoch::elapsed);
@@ -173,7 +177,7 @@ void read_events(WireEvents::Reader source, std::size_t bodies, Stretch& stretch
     }
     terms += event.term_count();
   }
-  if (y_count == 0) return;
+  if (y_count == 0 && terms == 0) return;
   check_count<DamageError>(terms, max_vectors(bodies), "terms of events");
   stretch.terms.resize(terms);
   reader.vectors(source.getTerms(), stretch.terms);
@@ -184,7 +188,7 @@ void read_events(WireEvents::Reader source, std::size_t bodies, Stretch& stretch
 Payload encode_chunk(Keyframe keyframe, std::size_t bodies, Packer& packer) {
   check_count<IoError>(keyframe.engine_state.size(), max_engine_state(bodies),
                        "numbers of engine state");
-  MessageWriter writer(6 * bodies + keyframe.engine_state.size());
+  MessageWriter writer(8 * bodies + keyframe.engine_state.size());
   auto target = writer.root<wire::Keyframe>();
   target.setTimeHigh(keyframe.time.high);
   target.setTimeLow(keyframe.time.low);
@@ -193,6 +197,9 @@ Payload encode_chunk(Keyframe keyframe, std::size_t bodies, Packer& packer) {
   writer.vectors(target.initVelocities(), std::exchange(keyframe.velocities, {}));
   target.setCarryCount(static_cast<std::uint32_t>(keyframe.engine_state.size()));
   writer.column(target.initCarry(), std::exchange(keyframe.engine_state, {}), std::identity{});
+  if (!keyframe.velocity_residues.empty()) {
+    writer.vectors(target.initVelocityResidues(), keyframe.velocity_residues);
+  }
   return writer.pack(packer);
 }
 
@@ -210,6 +217,10 @@ Keyframe decode_keyframe(Words message, std::size_t bodies) {
     reader.vectors(source.getResidues(), keyframe.residues);
     reader.vectors(source.getVelocities(), keyframe.velocities);
     reader.column(source.getCarry(), keyframe.engine_state, std::identity{});
+    if (source.hasVelocityResidues()) {
+      keyframe.velocity_residues.resize(bodies);
+      reader.vectors(source.getVelocityResidues(), keyframe.velocity_residues);
+    }
     return keyframe;
   });
 }

@@ -90,8 +90,8 @@ void check_preamble(ByteView start) {
     throw DamageError(fmt::format("found format version {} with a wrong check, expected version {}",
                                   preamble.version, kFormatVersion));
   }
-  if (preamble.version != kFormatVersion) {
-    throw InputError(fmt::format("found format version {}, expected {}; a newer carom may read it",
+  if (preamble.version < 1 || preamble.version > kFormatVersion) {
+    throw InputError(fmt::format("found format version {}, expected 1 to {}; a newer carom may read it",
                                  preamble.version, kFormatVersion));
   }
 }

@@ -11,7 +11,8 @@
 
 namespace carom {
 
-inline constexpr std::uint32_t kFormatVersion = 1;
+/// The version that is written. Each only adds to the one before, so one reader serves them all.
+inline constexpr std::uint32_t kFormatVersion = 2;
 
 inline constexpr std::size_t kPreambleSize = 16;
 inline constexpr std::size_t kHeadSize = 88;

@@ -5,7 +5,7 @@
 
 #include "core/history/event.hpp"
 
-// Format 1 stores the contents of every kind of event in the same three fields. This is the one
+// A trace stores the contents of every kind of event in the same three fields. This is the one
 // place that knows what they mean for each kind; docs/trace-format.md has the table.
 
 namespace carom {
@@ -31,6 +31,7 @@ struct StoredContents {
     Result operator()(JumpInput it) const { return {kind_of(it), 0, it.velocity_change}; }
     Result operator()(Wrap it) const { return {kind_of(it), Partner(it.side).code()}; }
     Result operator()(const NewArc& it) const { return {kind_of(it), it.term_count, it.velocity}; }
+    Result operator()(Renewal it) const { return {kind_of(it), it.term_count}; }
   };
   return std::visit(Fields{}, contents);
 }
@@ -68,6 +69,8 @@ struct StoredContents {
       const int arc_kind = static_cast<int>(kind) - static_cast<int>(EventKind::fly);
       return set(NewArc{static_cast<ArcKind>(arc_kind), second, change});
     }
+    case EventKind::renew:
+      return set(Renewal{second});
   }
   return false;
 }

@@ -1,4 +1,4 @@
-# The messages of a carom trace, format version 1. docs/trace-format.md describes the file around
+# The messages of a carom trace, format version 2. docs/trace-format.md describes the file around
 # them and what their values mean. Fields may be added; none may be changed or removed.
 
 @0xc7a1d6f04be2935d;
@@ -113,6 +113,7 @@ struct Keyframe {
   velocities @4 :Vectors;
   carryCount @5 :UInt32;
   carry @6 :Column;       # Doubles that only the engine reads, to resume.
+  velocityResidues @7 :Vectors;  # One for each body; left out unless the epoch before was compensated.
 }
 
 struct Stretch {
@@ -123,8 +124,8 @@ struct Stretch {
 
   struct Epochs {
     forms @0 :Data;
-    # A byte an epoch, so its length is their number. Bits 0 to 6 are the number of higher terms
-    # that each body gets. Bit 7 is set if each body gets a kick.
+    # A byte an epoch, so its length is their number. Bits 0 to 5 are the number of higher terms
+    # that each body gets. Bit 6 is set if it is compensated, and bit 7 if each body gets a kick.
 
     positions @1 :Column;  # Integers: how many events of the stretch come before the epoch.
     elapsed @2 :Column;
@@ -143,8 +144,8 @@ struct Stretch {
 
     firsts @2 :Column;    # Integers.
     seconds @3 :Column;   # Integers. For a bounce, second less first, modulo 2^32.
-    changesX @4 :Column;  # Of every event but reflect and wrap.
-    changesY @5 :Column;  # Of every event but bounce, reflect and wrap.
+    changesX @4 :Column;  # Of every event but reflect, wrap and renew.
+    changesY @5 :Column;  # Of every event but bounce, reflect, wrap and renew.
     terms @6 :Vectors;    # Of the events that replace an arc: by event, then by rising power.
   }
 }

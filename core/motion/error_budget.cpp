@@ -1,0 +1,51 @@
+#include "core/motion/error_budget.hpp"
+
+#include <cmath>
+
+namespace carom {
+namespace {
+
+/// Truncation errs the same way at every step, so near the level of rounding it is kept well below
+/// it. Further up, an error of velocity may move a body by the tolerance within a fraction of the
+/// typical length.
+double velocity_share_for(double tolerance) {
+  return tolerance * std::clamp(std::sqrt(tolerance / kEpsilon) / 8, 1.0 / 8, 4.0);
+}
+
+}  // namespace
+
+ErrorBudget::ErrorBudget(const Scene& scene, double tolerance)
+    : tolerance_(tolerance),
+      length_(typical_length(scene)),
+      share_(velocity_share_for(tolerance)),
+      fall_speed_squared_(max_norm(scene.world.gravity) * length_) {
+  DoubleDouble total;
+  strengths_.reserve(scene.bodies.size());
+  for (const Body& body : scene.bodies) {
+    strengths_.push_back(scene.world.gravity_constant * body.mass);
+    total = total + std::abs(strengths_.back());
+  }
+  total_strength_ = total;
+}
+
+Allowance ErrorBudget::allowance(BodyId body, Vec2 velocity, double gradient) const {
+  // Some other body is at most this near, if that is less than the typical length.
+  const double others = (total_strength_ + -std::abs(strengths_[body])).high;
+  const double crowding = gradient * length_ * length_ * length_;
+  const double nearness = crowding > others && others > 0 ? rough_root(others / crowding, 3) : 1;
+
+  // A slow body is measured against the speed that its forces would give it over that distance.
+  const double distance = nearness * length_;
+  const double stirred = std::sqrt(gradient * distance * distance + fall_speed_squared_);
+  const double speed = std::max({max_norm(velocity), stirred, 0x1p-500});
+
+  // In a close pass the energies grow as 1 / distance, and so would their errors.
+  const double tightened = std::max(kLeastTolerance, tolerance_ * nearness);
+  const double least = std::min(kEpsilon, tightened) / 8 * speed;
+  return {.position = std::min(tolerance_, share_) * length_,
+          .velocity = std::max(least, share_ * nearness * speed),
+          .least = least,
+          .longest = tightened < kEpsilon ? tightened / kEpsilon / std::sqrt(gradient) : kInfinity};
+}
+
+}  // namespace carom

@@ -1,0 +1,154 @@
+#include "core/motion/forecast.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/gravity/moving_sources.hpp"
+#include "core/gravity/multipole.hpp"
+#include "core/numbers/rough.hpp"
+
+namespace carom {
+namespace {
+
+// Costs in nanoseconds, fitted to the scenes of the benchmark.
+constexpr double kEpochCost = 600;
+constexpr double kFieldCost = 2500;  ///< To set up.
+constexpr double kFieldPairCost = 0.7;
+constexpr double kLineCost = 120;  ///< For a body to take one as an epoch opens.
+constexpr double kParabolaCost = 250;
+constexpr double kTermCost = 25;  ///< Likewise, for each term of a series.
+constexpr double kRenewalCost = 1300;
+constexpr double kStraightCollisionCost = 300;
+constexpr double kCurvedCollisionCost = 2000;
+constexpr double kHeedCost = 10;  ///< For each body, at each collision.
+
+/// Of one pair of a joint series. Its terms are kept, and are slower once they outgrow the cache.
+double joint_pair_cost(double terms, double pairs) {
+  constexpr double kCacheBytes = 1e6;
+  const double bytes = 32 * terms * pairs;
+  return 0.12 * terms * (terms + 8) * (1 + 2 * bytes / (bytes + 4 * kCacheBytes));
+}
+
+/// Of one source in the series of one body.
+double individual_pair_cost(double terms) { return 2 + 0.1 * terms * terms; }
+
+/// About this many pairs are looked at, and the pairs of at least `kLeastSamples` bodies.
+constexpr std::uint32_t kSampledPairs = 16'384;
+constexpr std::uint32_t kLeastSamples = 12;
+
+/// Series are out of the question if two bodies alone would cost more than leapfrog does for all.
+constexpr std::uint32_t kFirstSamples = 2;
+
+/// How the series of a body falls off. Each source's falls as (step / time)^order, where `time` is
+/// that in which it passes or turns.
+class Falloff {
+ public:
+  /// `allowed` is an error of velocity.
+  void measure(const Bodies& bodies, const ErrorBudget& budget, BodyId id, double allowed) {
+    const Line& own = bodies.line(bodies.slot_of(id));
+    const double softening = bodies.world().softening;
+    const double log_allowed = rough_log2(allowed);
+    sources_.clear();
+    for (BodyId other = 0; other < bodies.size(); ++other) {
+      const Line& line = bodies.line(bodies.slot_of(other));
+      const double squared = length_squared(line.position - own.position) + softening * softening;
+      if (other == id || squared == 0) continue;
+      const double log_distance = rough_log2(squared) / 2;
+      const double log_pull = rough_log2(std::abs(budget.strength(other))) - 2 * log_distance;
+      const double log_speed = rough_log2(length_squared(line.velocity - own.velocity)) / 2;
+      const double log_time = std::min(log_distance - log_speed, (log_distance - log_pull) / 2);
+      sources_.push_back({log_time, log_pull + log_time - log_allowed});
+    }
+  }
+
+  /// The step that a series of so many terms allows.
+  [[nodiscard]] double step(double terms) const {
+    double log_step = kInfinity;
+    for (const auto& [log_time, bits] : sources_) {
+      if (bits > 0) log_step = std::min(log_step, log_time - std::max(1.0, bits / terms));
+    }
+    return rough_exp2(log_step);
+  }
+
+  /// Calls `visit` with the number of terms that each source needs over a step.
+  template <class Visit>
+  void for_terms(double step, double most, Visit visit) const {
+    const double log_step = rough_log2(step);
+    for (const auto& [log_time, bits] : sources_) {
+      visit(std::clamp(bits / std::max(log_time - log_step, 1.0) + 1, 2.0, most));
+    }
+  }
+
+ private:
+  struct Source {
+    double log_time;
+    double bits;  ///< By which the velocity that it gives in that time exceeds the allowed error.
+  };
+  std::vector<Source> sources_;
+};
+
+double leapfrog_cost(double count, const Leapfrog::Step& step, double collision_rate) {
+  // The multipole method costs a body as much as the direct sum does where they draw level.
+  const auto level = static_cast<double>(plan_multipole(step.field_error).least_count);
+  const double each =
+      kFieldPairCost * std::min(count, level) + (step.straight ? kLineCost : kParabolaCost);
+  return (kEpochCost + kFieldCost + count * each) / step.length +
+         collision_rate * (step.straight ? kStraightCollisionCost : kCurvedCollisionCost);
+}
+
+}  // namespace
+
+Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfrog::Survey& survey,
+                  const Outlook& outlook) {
+  const auto count = static_cast<double>(bodies.size());
+  const double leapfrog = leapfrog_cost(count, survey.step, outlook.collision_rate);
+  std::vector<BodyId> moving;
+  for (BodyId id = 0; id < bodies.size(); ++id) {
+    if (!bodies.is_still(bodies.slot_of(id))) moving.push_back(id);
+  }
+  const std::size_t samples =
+      std::min<std::size_t>(moving.size(), std::max(kSampledPairs / bodies.size(), kLeastSamples));
+
+  // Collisions come all the time, each with a change of about a typical speed.
+  const double stirring = 4 * outlook.collision_rate / count * bodies.frame().typical_speed;
+  Falloff falloff;
+  double individual = 0;
+  double joint_rate = 1 / outlook.longest;
+  double joint_terms = 3;
+  std::size_t taken = 0;
+  for (; taken < samples && !(taken >= kFirstSamples && individual > leapfrog); ++taken) {
+    const BodyId id = moving[taken * moving.size() / samples];
+    const double gradient = survey.field.gradients[id];
+    const Allowance allowance =
+        budget.allowance(id, bodies.line(bodies.slot_of(id)).velocity, gradient);
+    const double longest = std::min(outlook.longest, allowance.longest);
+    const double allowed = allowance.over(std::min(longest, 1 / std::sqrt(gradient)), 256);
+    falloff.measure(bodies, budget, id, allowed);
+    const double disturbed =
+        std::min(outlook.collision_rate, rough_root(stirring * gradient / (6 * allowed), 3));
+
+    const double rate = 1 / std::min(longest, falloff.step(kMaxSourceTerms)) + disturbed;
+    double cost = kRenewalCost;
+    falloff.for_terms(1.5 / rate, kMaxSourceTerms,
+                      [&](double terms) { cost += individual_pair_cost(terms); });
+    individual += cost * (rate + disturbed / 2);
+
+    const double step = std::min(longest, falloff.step(outlook.joint_terms));
+    joint_rate = std::max(joint_rate, 1 / step + std::min(outlook.collision_rate, 2 * disturbed));
+    falloff.for_terms(2 / joint_rate, outlook.joint_terms,
+                      [&](double terms) { joint_terms = std::max(joint_terms, terms); });
+  }
+  individual *= static_cast<double>(moving.size()) / static_cast<double>(taken);
+
+  const double pairs = count * (count - 1) / 2;
+  const double joint = joint_rate * (kEpochCost + pairs * joint_pair_cost(joint_terms, pairs) +
+                                     count * (kLineCost + kTermCost * joint_terms));
+  const double collisions = outlook.collision_rate * kCurvedCollisionCost;
+  // Beyond the sample's reach the closest pair is unknown, and the terms would fill the memory.
+  const bool fits = pairs <= 16.0 * kSampledPairs;
+  return {{fits ? joint + collisions : kInfinity,
+           individual + collisions + outlook.collision_rate * count * kHeedCost, leapfrog},
+          16 + bodies.size() * (1 + taken / 8)};
+}
+
+}  // namespace carom

@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "core/motion/forecast.hpp"
+#include "core/motion/individual_series.hpp"
+#include "core/motion/integrator.hpp"
+#include "core/motion/joint_series.hpp"
+#include "core/motion/leapfrog.hpp"
+
+namespace carom {
+namespace {
+
+/// The method is chosen anew once the run has done this many times the work of a forecast, and up
+/// to `kMostLead` times as much where no other method comes near.
+constexpr double kWorkPerForecast = 24;
+constexpr double kMostLead = 8;
+
+/// Another method takes over if it would cost less than this share.
+constexpr double kWorthChanging = 0.85;
+
+/// A choice no longer holds once this many times the collisions that it expected have come.
+constexpr double kSurprise = 8;
+
+constexpr std::array kMethods{GravityMethod::joint_series, GravityMethod::individual_series,
+                              GravityMethod::leapfrog};
+
+class GravityIntegrator final : public Integrator {
+ public:
+  GravityIntegrator(const Scene& scene, double tolerance, std::optional<GravityMethod> method)
+      : budget_(scene, tolerance), forced_(method) {
+    if (const char* m = std::getenv("T_METHOD")) forced_ = static_cast<GravityMethod>(std::atoi(m));
+  }
+
+  EpochPlan plan(const Bodies& bodies, double longest, PastEpoch past) override {
+    collisions_ += static_cast<double>(past.events);
+    duration_ += past.elapsed;
+    heeded_ = 0;
+    std::optional<Leapfrog::Survey> survey;
+    if (work_left_ <= 0 || method_ == GravityMethod::leapfrog) {
+      survey = leapfrog_.survey(bodies, longest);
+    }
+    if (work_left_ <= 0) choose(bodies, *survey, longest);
+
+    EpochPlan plan;
+    if (method_ == GravityMethod::leapfrog) {
+      plan = leapfrog_.plan(bodies, std::move(*survey), longest, past.elapsed);
+    } else {
+      std::vector<Vec2> kicks;
+      if (survey) kicks = leapfrog_.hand_over(bodies, *survey, past.elapsed);
+      plan = method_ == GravityMethod::joint_series
+                 ? joint_.plan(bodies, std::move(kicks), longest, past.elapsed)
+                 : individual_.plan(bodies, std::move(kicks), longest);
+    }
+    work_left_ -= static_cast<double>(plan.work + bodies.size());
+    return plan;
+  }
+
+  double heed(const Bodies& bodies, std::span<const ChangedBody> changes) override {
+    if (changes.empty()) return kInfinity;
+    double lasts = kInfinity;
+    switch (method_) {
+      case GravityMethod::joint_series:
+        for (const ChangedBody& change : changes) {
+          lasts = std::min(lasts, joint_.lasts_after(bodies, change));
+        }
+        break;
+      case GravityMethod::individual_series:
+        if (!forced_ && ++heeded_ > kSurprise * (1 + collision_rate_ * bodies.now())) {
+          work_left_ = 0;
+          return 0;
+        }
+        individual_.heed(bodies, changes);
+        break;
+      case GravityMethod::leapfrog:
+        // Its step allows for changes as large as the velocities. Only the terms of drag do not.
+        for (const ChangedBody& change : changes) {
+          if (change.speed_change() > 0) lasts = 0;
+        }
+        break;
+    }
+    return lasts;
+  }
+
+  [[nodiscard]] double next_renewal() const override {
+    return method_ == GravityMethod::individual_series ? individual_.next_renewal() : kInfinity;
+  }
+
+  Renewals renew(const Bodies& bodies) override {
+    const Renewals renewals = individual_.renew(bodies);
+    work_left_ -= static_cast<double>(renewals.work);
+    return renewals;
+  }
+
+  void transfer(Archive& archive) override {
+    archive.transfer(method_, kMethods.front(), kMethods.back());
+    archive.transfer(work_left_);
+    archive.transfer(collisions_);
+    archive.transfer(duration_);
+    archive.transfer(collision_rate_);
+    joint_.transfer(archive);
+    leapfrog_.transfer(archive);
+  }
+
+ private:
+  void choose(const Bodies& bodies, const Leapfrog::Survey& survey, double longest) {
+    collision_rate_ = duration_ > 0 ? std::min(collisions_ / duration_, 0x1p900) : 0;
+    collisions_ /= 2;
+    duration_ /= 2;
+    const Forecast costs =
+        forecast(bodies, budget_, survey,
+                 {longest, collision_rate_, static_cast<double>(joint_.most_terms())});
+    const auto cost_of = [&](GravityMethod method) {
+      return costs.of(method) * (method == method_ ? kWorthChanging : 1);
+    };
+    auto ranking = kMethods;
+    std::ranges::stable_sort(ranking, {}, cost_of);
+    const double lead = cost_of(ranking[1]) / cost_of(ranking[0]);
+    work_left_ =
+        kWorkPerForecast * static_cast<double>(costs.work) * (lead < kMostLead ? lead : kMostLead);
+    if (std::getenv("T_LOG")) std::fprintf(stderr, "t=%g rate=%g joint=%.3g ind=%.3g leap=%.3g\n", bodies.frame().start.high, collision_rate_, costs.costs[0]*1e-9, costs.costs[1]*1e-9, costs.costs[2]*1e-9);
+    const GravityMethod best = forced_.value_or(ranking[0]);
+    if (best != method_) joint_.forget();
+    method_ = best;
+  }
+
+  ErrorBudget budget_;
+  std::optional<GravityMethod> forced_;
+  JointSeries joint_{budget_};
+  IndividualSeries individual_{budget_};
+  Leapfrog leapfrog_{budget_};
+  GravityMethod method_ = GravityMethod::joint_series;
+  double work_left_ = 0;  ///< Until the next choice.
+  // Of the recent past, which fades with each choice.
+  double collisions_ = 0;
+  double duration_ = 0;
+  double collision_rate_ = 0;  ///< That the last choice expected.
+  double heeded_ = 0;          ///< The events of this epoch.
+};
+
+}  // namespace
+
+std::unique_ptr<Integrator> make_gravity_integrator(const Scene& scene, double tolerance,
+                                                    std::optional<GravityMethod> method) {
+  return std::make_unique<GravityIntegrator>(scene, tolerance, method);
+}
+
+}  // namespace carom

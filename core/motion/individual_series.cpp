@@ -1,0 +1,346 @@
+#include "core/motion/individual_series.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "core/base/parallel.hpp"
+#include "core/geometry/curve.hpp"
+#include "core/motion/flight.hpp"
+#include "core/motion/singularity.hpp"
+#include "core/numbers/rough.hpp"
+#include "core/schedule/spatial_order.hpp"
+
+namespace carom {
+namespace {
+
+double tune(const char* name, double value) { const char* t = std::getenv(name); return t ? std::atof(t) : value; }
+
+/// A step takes at most this share of the time in which a source passes, or an orbit turns a radian.
+constexpr double kConvergenceShare = 0.5;
+
+/// The share of the allowed error that the last term of one source may have.
+const double kSourceShare = tune("T_SRC", 0.25);
+
+/// The term before the last of a series may be this many times the allowed error.
+const double kNextToLast = tune("T_NTL", 8);
+const double kLast = tune("T_LAST", 1);
+
+/// A step is shortened to no less than this share, so that it ends together with those of others.
+const double kLeastShare = tune("T_SHARE", 0.7);
+
+/// Each pass over the bodies that are renewed together gains two orders.
+constexpr std::uint32_t kTermsPerPass = 2;
+constexpr int kMostPasses = 12;
+
+/// An epoch ends after this many renewals for each body. Opening the next costs about five.
+constexpr std::uint64_t kRenewalsPerEpoch = 96;
+
+/// The sources are put in spatial order again after this many renewals for each.
+constexpr std::uint64_t kRenewalsPerArrangement = 8;
+
+/// A step must span many ticks of the epoch's grid. So an epoch is at most `kStepsPerHorizon` of
+/// its shortest first steps long, and ends if a step falls to `kLeastTicks`.
+constexpr double kStepsPerHorizon = 0x1p28;
+constexpr double kLeastTicks = 0x1p8;
+
+/// Nor does an epoch last longer than this many typical steps.
+constexpr double kTypicalStepsPerHorizon = 256;
+
+/// A thread is woken for no fewer pairs than this.
+constexpr std::size_t kPairsPerTask = 4096;
+
+/// The roundest offset between `least_share * step` and `step` from now.
+double round_end(double now, double step, double least_share) {
+  for (double unit = 2 * power_of_two_below(step);; unit /= 2) {
+    const double end = std::floor((now + step) / unit) * unit;
+    if (end >= now + least_share * step) return end;
+  }
+}
+
+/// How many terms in seconds stay within the range of doubles, even in the square of a distance.
+std::uint32_t terms_in_range(double step, double length) {
+  const double room = (900 - 2 * std::abs(rough_log2(length))) / (std::abs(rough_log2(step)) + 1);
+  return static_cast<std::uint32_t>(std::clamp(room - 2, 3.0, double{kMaxSourceTerms}));
+}
+
+/// Integrates the series of a body's acceleration twice, with uniform gravity and drag.
+void integrate(const Pull& pull, Vec2 velocity, Vec2 fall, double drag, Terms& terms) {
+  Vec2 before = velocity;
+  for (std::uint32_t k = 0; k < terms.count; ++k) {
+    const auto power = static_cast<double>(k + 1);
+    Vec2 acceleration = k == 0 ? pull.terms[0] + fall : pull.terms[k];
+    if (drag > 0) acceleration -= before * (drag * power);
+    before = terms.values[k] = acceleration / (power * (power + 1));
+  }
+}
+
+/// The step over which the last two terms stay within an error of velocity. Both count, since
+/// symmetry can make every other term vanish.
+double step_within(const Terms& terms, double error) {
+  const auto step_for = [&](std::uint32_t k, double allowed) {
+    const double size = max_norm(terms.values[k]) * (k + 2);
+    return rough_exp2((rough_log2(allowed) - rough_log2(size)) / (k + 1) - 0.09);
+  };
+  return std::min(step_for(terms.count - 1, kLast * error), step_for(terms.count - 2, kLast * kNextToLast * error));
+}
+
+}  // namespace
+
+EpochPlan IndividualSeries::plan(const Bodies& bodies, std::vector<Vec2> kicks, double longest) {
+  const std::uint32_t count = bodies.size();
+  members_.assign(count, {.wanted = longest});
+  dues_.assign(count, kInfinity);
+  renewals_ = 0;
+  heeded_at_ = coupling_ = 0;
+  arrange_sources(bodies, kicks);
+  sources_.move_to(present_ = 0);
+  drafts_.clear();
+  for (BodyId id = 0; id < count; ++id) {
+    if (!bodies.is_still(bodies.slot_of(id))) drafts_.push_back({.id = id});
+  }
+  make_series(bodies, longest, kTermsPerPass);
+
+  double shortest = longest;
+  std::uint32_t stride = 0;
+  for (const Draft& draft : drafts_) {
+    shortest = std::min(shortest, members_[draft.id].step);
+    stride = std::max(stride, draft.terms.count);
+  }
+  std::vector<double> gradients(count);
+  std::ranges::transform(members_, gradients.begin(), &Member::gradient);
+  require_progress(bodies, shortest, gradients);
+
+  EpochPlan plan{
+      .horizon = std::min({longest, kStepsPerHorizon * shortest,
+                           kTypicalStepsPerHorizon * median_step()}),
+      .kicks = std::move(kicks),
+      .terms = std::vector<Vec2>(std::size_t{count} * stride),
+      .compensated = true,
+      .work = take_work(),
+      .heeds_changes = true};
+  for (const Draft& draft : drafts_) {
+    std::ranges::copy(finish(bodies, draft).terms.view(),
+                      &plan.terms[std::size_t{draft.id} * stride]);
+  }
+  plan.expiries = dues_;
+  next_renewal_ = std::ranges::min(dues_);
+  return plan;
+}
+
+Renewals IndividualSeries::renew(const Bodies& bodies) {
+  if (renewals_ >= kRenewalsPerEpoch * bodies.size()) return {};
+  const double now = bodies.now();
+  if (renewals_ >= arrange_at_) arrange_sources(bodies);
+  for (const BodyId id : changed_) load_source(bodies, id);
+  changed_.clear();
+  sources_.move_to(present_ = now);
+
+  drafts_.clear();
+  for (BodyId id = 0; id < dues_.size(); ++id) {
+    if (dues_[id] > now) continue;
+    Member& member = members_[id];
+    // Where collisions cut most steps short, a short series will do.
+    if (now < member.expiry) member.wanted = 0.75 * member.step + 0.6 * (now - member.began);
+    member.wanted = std::max(member.wanted, 16 * kLeastTicks * bodies.frame().grid.tick());
+    drafts_.push_back({.id = id});
+  }
+  make_series(bodies, bodies.frame().horizon, kMaxSourceTerms);
+
+  arcs_.clear();
+  const double least_step = kLeastTicks * bodies.frame().grid.tick();
+  for (const Draft& draft : drafts_) {
+    if (!(members_[draft.id].step > least_step)) return {.work = take_work()};
+    arcs_.push_back(finish(bodies, draft));
+  }
+  renewals_ += arcs_.size();
+  next_renewal_ = std::ranges::min(dues_);
+  return {arcs_, take_work() + 4 * arcs_.size()};
+}
+
+// A change of velocity gives a body at distance r a jerk of up to 2 * strength * change / r^3.
+void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> changes) {
+  const double now = bodies.now();
+  const double passed = now - std::exchange(heeded_at_, now);
+  const auto position_of = [&](const Member& member) {
+    return sources_.coefficient(member.place, 0) +
+           sources_.coefficient(member.place, 1) * (now - present_);
+  };
+  struct Cause {
+    BodyId id;
+    Vec2 position;
+    double size;
+  };
+  std::vector<Cause> causes;
+  for (const ChangedBody& change : changes) {
+    const BodyId id = bodies.id_of(change.body);
+    changed_.push_back(id);
+    if (bodies.is_still(change.body)) {
+      dues_[id] = kInfinity;
+    } else if (change.speed_change() > 0) {
+      causes.push_back({id, bodies.line(change.body).position, 2 * change.speed_change()});
+      if (bodies.world().drag > 0) dues_[id] = now;
+    }
+  }
+  const double softening_squared = bodies.world().softening * bodies.world().softening;
+  const double urgent = std::sqrt(coupling_);
+  for (BodyId id = 0; id < members_.size(); ++id) {
+    if (dues_[id] == kInfinity) continue;
+    Member& member = members_[id];
+    auto& [error, rate, jerk] = member.disturbance;
+    error += (rate + jerk * passed / 2) * passed;
+    rate += jerk * passed;
+    const Vec2 position = position_of(member);
+    for (const Cause& cause : causes) {
+      const double squared = length_squared(position - cause.position) + softening_squared;
+      jerk += cause.size * (cause.id == id ? member.gradient
+                                           : std::abs(budget_->strength(cause.id)) /
+                                                 (squared * std::sqrt(squared)));
+    }
+    const double left = dues_[id] - now;
+    if (error + (rate + jerk * left / 2) * left <= member.allowed) continue;
+    // Until it is renewed, its stale terms are a source of error to whoever is renewed before it.
+    const double lasts = error < member.allowed ? safe_time(member.allowed - error, -rate, jerk) : 0;
+    const bool can_wait =
+        lasts > std::max(urgent * member.step, kLeastTicks * bodies.frame().grid.tick());
+    dues_[id] = can_wait ? std::min(dues_[id], round_end(now, lasts, 0.4)) : now;
+  }
+  next_renewal_ = std::ranges::min(dues_);
+}
+
+/// Gives neighbours near places, and loads every arc.
+void IndividualSeries::arrange_sources(const Bodies& bodies, std::span<const Vec2> kicks) {
+  std::vector<Vec2> positions(bodies.size());
+  for (BodyId id = 0; id < bodies.size(); ++id) {
+    positions[id] = bodies.line(bodies.slot_of(id)).position;
+  }
+  sources_.reset(bodies.size(), bodies.world().softening, 0x1p-200 * bodies.typical_coordinate());
+  std::uint32_t place = 0;
+  for (const std::uint32_t index : spatial_order(positions)) {
+    members_[BodyId(index)].place = place++;
+    load_source(bodies, BodyId(index), kicks.empty() ? Vec2{} : kicks[index]);
+  }
+  changed_.clear();
+  arrange_at_ = renewals_ + kRenewalsPerArrangement * bodies.size();
+}
+
+void IndividualSeries::load_source(const Bodies& bodies, BodyId id, Vec2 kick) {
+  const Slot slot = bodies.slot_of(id);
+  Line line = bodies.line(slot);
+  line.velocity += kick;
+  sources_.set_arc(members_[id].place, budget_->strength(id), line,
+                   bodies.arcs().velocity_residue(slot), bodies.arcs().terms(slot));
+}
+
+/// Makes the series of `drafts_`, each from the others' drafts of the pass before, until they agree.
+/// After an ordinary step the arcs at hand are good enough, and one pass does.
+void IndividualSeries::make_series(const Bodies& bodies, double longest, std::uint32_t most_terms) {
+  if (bodies.world().drag > 0) longest = std::min(longest, kDragSpan / bodies.world().drag);
+  unsettled_.clear();
+  for (Draft& draft : drafts_) unsettled_.push_back(&draft);
+  const std::size_t share = kPairsPerTask / bodies.size() + 1;
+  for (int pass = 0; pass < kMostPasses && !unsettled_.empty(); ++pass) {
+    const std::size_t tasks = std::max<std::size_t>(unsettled_.size() / share, 1);
+    parallel_for(tasks, [&](std::size_t task) {
+      const std::size_t end = (task + 1) * unsettled_.size() / tasks;
+      for (std::size_t k = task * unsettled_.size() / tasks; k < end; ++k) {
+        redraft(bodies, *unsettled_[k], longest, most_terms);
+      }
+    });
+    pulls_ += unsettled_.size();
+    double coupling = 0;
+    for (const Draft* draft : unsettled_) {
+      const Member& member = members_[draft->id];
+      coupling = std::max(coupling, member.gradient * member.step * member.step);
+    }
+    if (most_terms == kMaxSourceTerms) coupling_ = std::max(coupling_, coupling);
+    const auto is_settled = [coupling](const Draft* draft) {
+      return !draft->lacks_terms && !(draft->unsettled * coupling > 1);
+    };
+    if (std::ranges::all_of(unsettled_, is_settled)) {
+      coupling_ = std::max(coupling_, coupling);
+      return;
+    }
+    for (const Draft* draft : unsettled_) {
+      sources_.set_present_terms(members_[draft->id].place, draft->terms.view());
+    }
+    std::erase_if(unsettled_, is_settled);
+    most_terms = std::min(most_terms + kTermsPerPass, kMaxSourceTerms);
+  }
+}
+
+/// One pass for one body. It writes only to that body's draft and member.
+void IndividualSeries::redraft(const Bodies& bodies, Draft& draft, double longest,
+                               std::uint32_t most_terms) {
+  Member& member = members_[draft.id];
+  const Vec2 velocity = sources_.coefficient(member.place, 1);
+  const double wanted = std::min(member.wanted, longest);
+  const std::uint32_t in_range = terms_in_range(wanted, bodies.typical_coordinate());
+  const auto error_over = [](const Allowance& allowance, double step) {
+    return allowance.over(step, kMaxSourceTerms / 2);
+  };
+  const double guess = error_over(budget_->allowance(draft.id, velocity, member.gradient), wanted);
+  const Pull pull =
+      sources_.pull({member.place, wanted, kSourceShare * guess, std::min(most_terms, in_range)});
+  const Allowance allowance = budget_->allowance(draft.id, velocity, pull.gradient);
+
+  const double drag = bodies.world().drag;
+  draft.terms.count = drag > 0 ? std::min(most_terms, in_range) : pull.count;
+  integrate(pull, velocity, bodies.pull(bodies.slot_of(draft.id)), drag, draft.terms);
+  const bool is_cut_off = pull.is_cut_off || drag > 0;
+  draft.lacks_terms = is_cut_off && most_terms < in_range;
+
+  double reach = std::min(kConvergenceShare / std::sqrt(std::max(pull.sweep, pull.gradient)), allowance.longest);
+  if (is_cut_off && !draft.lacks_terms) {
+    reach = std::min(reach, step_within(draft.terms, error_over(allowance, wanted)));
+  }
+  member.gradient = pull.gradient;
+  member.step = std::min(wanted, reach);
+  member.allowed = error_over(allowance, member.step);
+  draft.quantum = allowance.rounding(member.step);
+  draft.reach = reach;
+  member.wanted = std::min(wanted, 1.25 * reach);
+
+  double change = 0;
+  for (std::uint32_t k = kMaxSourceTerms; k-- > 0;) {
+    const Vec2 term = k < draft.terms.count ? draft.terms.values[k] : Vec2{};
+    change = (change + max_norm(term - sources_.coefficient(member.place, k + 2)) / (k + 3)) *
+             member.step;
+  }
+  draft.unsettled = 2 * change / member.allowed;
+  if (!std::isfinite(change)) member.step = 0;
+}
+
+/// Schedules a body whose draft stands, and rounds its terms.
+RenewedArc IndividualSeries::finish(const Bodies& bodies, const Draft& draft) {
+  Member& member = members_[draft.id];
+  member.began = bodies.now();
+  member.expiry = dues_[draft.id] = round_end(member.began, member.step, kLeastShare);
+  member.wanted = std::min(2 * member.step, 1.25 * draft.reach);
+  member.disturbance = {};
+  changed_.push_back(draft.id);
+
+  RenewedArc arc{bodies.slot_of(draft.id), draft.terms, member.expiry};
+  const double per_step = 1 / member.step;
+  double quantum = draft.quantum;
+  for (std::uint32_t k = 0; k < arc.terms.count; ++k) {
+    quantum *= per_step;
+    arc.terms.values[k] = rounded_term(arc.terms.values[k], quantum / (k + 2));
+  }
+  return arc;
+}
+
+double IndividualSeries::median_step() const {
+  std::vector<double> steps;
+  steps.reserve(drafts_.size());
+  for (const Draft& draft : drafts_) steps.push_back(members_[draft.id].step);
+  const auto middle = steps.begin() + std::ssize(steps) / 2;
+  std::ranges::nth_element(steps, middle);
+  return *middle;
+}
+
+std::uint64_t IndividualSeries::take_work() {
+  return (std::exchange(pulls_, 0) + 1) * (1 + members_.size() / 48);
+}
+
+}  // namespace carom
