@@ -130,7 +130,9 @@ HWY_INLINE void finish_body(SeriesState& state, std::size_t count, std::size_t o
     const Vec2 newer{columns.term_x[1 - older][i], columns.term_y[1 - older][i]};
     sum -= newer * (state.drag * static_cast<double>(order + 1));
   }
-  const Vec2 term = state.fixed[i] != 0 ? Vec2{} : sum * kTwiceIntegrated[order];
+  // A rounded reciprocal would err the same way at every step, and the energy would drift.
+  const auto divisor = static_cast<double>((order + 1) * (order + 2));
+  const Vec2 term = state.fixed[i] != 0 ? Vec2{} : sum / divisor;
   columns.term_x[older][i] = columns.term_x[older][i + count] = term.x;
   columns.term_y[older][i] = columns.term_y[older][i + count] = term.y;
   state.terms[i] = term * state.length_unit;

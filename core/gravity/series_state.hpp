@@ -21,13 +21,6 @@ inline constexpr auto kPowerWeights = [] {
   return weights;
 }();
 
-/// Takes an acceleration's term of order n to the position's of order n + 2.
-inline constexpr auto kTwiceIntegrated = [] {
-  std::array<double, kMaxTerms> factors{};
-  for (std::uint32_t n = 0; n < kMaxTerms; ++n) factors[n] = 1.0 / ((n + 1) * (n + 2));
-  return factors;
-}();
-
 /// Numbers by body. A column has room for the bodies twice over, and for a vector beyond that.
 struct SeriesColumns {
   std::array<double*, 2> term_x, term_y;  ///< The newest terms of even and of odd order.

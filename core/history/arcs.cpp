@@ -4,6 +4,15 @@
 #include <cassert>
 
 namespace carom {
+namespace {
+
+void add_compensated(Vec2& value, Vec2& residue, int axis, DoubleDouble change) {
+  const DoubleDouble sum = DoubleDouble{value[axis], residue[axis]} + change;
+  value[axis] = sum.high;
+  residue[axis] = sum.low;
+}
+
+}  // namespace
 
 template <class Key>
 BasicArcs<Key>::BasicArcs(const Scene& scene)
@@ -52,10 +61,8 @@ void BasicArcs<Key>::move_compensated(Line& line, Vec2& velocity_residue,
   bend = (bend + first) * duration + velocity_residue;
   for (const int axis : {0, 1}) {
     shift(line, axis, two_product(line.velocity[axis], duration) + bend[axis] * duration);
-    const DoubleDouble velocity = DoubleDouble{line.velocity[axis], velocity_residue[axis]} +
-                                  (two_product(2 * first[axis], duration) + turn[axis] * duration);
-    line.velocity[axis] = velocity.high;
-    velocity_residue[axis] = velocity.low;
+    add_compensated(line.velocity, velocity_residue, axis,
+                    two_product(2 * first[axis], duration) + turn[axis] * duration);
   }
 }
 
@@ -119,7 +126,14 @@ void BasicArcs<Key>::open_epoch(const Epoch& epoch) {
     velocity_residues_.assign(epoch.compensated ? size() : 0);
   }
   for (Key body{}; body < lines_.end_key() && !epoch.kicks.empty(); ++body) {
-    lines_[body].velocity += epoch.kicks[ids_[body]];
+    const Vec2 kick = epoch.kicks[ids_[body]];
+    Vec2& velocity = lines_[body].velocity;
+    if (epoch.compensated) {
+      add_compensated(velocity, velocity_residues_[body], 0, {kick.x, 0});
+      add_compensated(velocity, velocity_residues_[body], 1, {kick.y, 0});
+    } else {
+      velocity += kick;
+    }
   }
   if (epoch.terms.empty()) return;
   stride_ = static_cast<std::uint32_t>(epoch.terms.size() / size());

@@ -11,12 +11,12 @@ namespace carom {
 namespace {
 
 // Costs in nanoseconds, fitted to the scenes of the benchmark.
-constexpr double kEpochCost = 600;
+constexpr double kEpochCost = 1000;
 constexpr double kFieldCost = 2500;  ///< To set up.
 constexpr double kFieldPairCost = 0.7;
 constexpr double kLineCost = 120;  ///< For a body to take one as an epoch opens.
 constexpr double kParabolaCost = 250;
-constexpr double kTermCost = 25;  ///< Likewise, for each term of a series.
+constexpr double kTermCost = 45;  ///< Likewise, for each term of a series.
 constexpr double kRenewalCost = 1300;
 constexpr double kStraightCollisionCost = 300;
 constexpr double kCurvedCollisionCost = 2000;
@@ -26,11 +26,15 @@ constexpr double kHeedCost = 10;  ///< For each body, at each collision.
 double joint_pair_cost(double terms, double pairs) {
   constexpr double kCacheBytes = 1e6;
   const double bytes = 32 * terms * pairs;
-  return 0.12 * terms * (terms + 8) * (1 + 2 * bytes / (bytes + 4 * kCacheBytes));
+  return 0.14 * terms * (terms + 8) * (1 + 2 * bytes / (bytes + 4 * kCacheBytes));
 }
 
 /// Of one source in the series of one body.
 double individual_pair_cost(double terms) { return 2 + 0.1 * terms * terms; }
+
+/// The mean disturbance by collisions is mostly due to the few that are near, so a body is renewed
+/// less often than it suggests.
+constexpr double kHeavyTail = 0.3;
 
 /// About this many pairs are looked at, and the pairs of at least `kLeastSamples` bodies.
 constexpr std::uint32_t kSampledPairs = 16'384;
@@ -65,7 +69,7 @@ class Falloff {
   [[nodiscard]] double step(double terms) const {
     double log_step = kInfinity;
     for (const auto& [log_time, bits] : sources_) {
-      if (bits > 0) log_step = std::min(log_step, log_time - std::max(1.0, bits / terms));
+      if (bits > 0) log_step = std::min(log_step, log_time - std::max(1.0, bits / (terms - 1)));
     }
     return rough_exp2(log_step);
   }
@@ -122,24 +126,25 @@ Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfro
     const Allowance allowance =
         budget.allowance(id, bodies.line(bodies.slot_of(id)).velocity, gradient);
     const double longest = std::min(outlook.longest, allowance.longest);
-    const double allowed = allowance.over(std::min(longest, 1 / std::sqrt(gradient)), 256);
+    const double allowed = allowance.over(std::min(longest, 1 / std::sqrt(gradient)), 64);
     falloff.measure(bodies, budget, id, allowed);
     const double disturbed =
-        std::min(outlook.collision_rate, rough_root(stirring * gradient / (6 * allowed), 3));
+        std::min(outlook.collision_rate, kHeavyTail * rough_root(stirring * gradient / (6 * allowed), 3));
 
     const double rate = 1 / std::min(longest, falloff.step(kMaxSourceTerms)) + disturbed;
     double cost = kRenewalCost;
     falloff.for_terms(1.5 / rate, kMaxSourceTerms,
                       [&](double terms) { cost += individual_pair_cost(terms); });
-    individual += cost * (rate + disturbed / 2);
+    individual += cost * (rate + disturbed * (gradient > 1e-6 * rate * rate ? 1.5 : 0));
 
     const double step = std::min(longest, falloff.step(outlook.joint_terms));
-    joint_rate = std::max(joint_rate, 1 / step + std::min(outlook.collision_rate, 2 * disturbed));
+    joint_rate = std::max(joint_rate, 1 / step + std::min(outlook.collision_rate, 8 * disturbed));
     falloff.for_terms(2 / joint_rate, outlook.joint_terms,
-                      [&](double terms) { joint_terms = std::max(joint_terms, terms); });
+                      [&](double terms) { joint_terms = std::max(joint_terms, terms + 2); });
   }
   individual *= static_cast<double>(moving.size()) / static_cast<double>(taken);
 
+  joint_terms = std::min(joint_terms, outlook.joint_terms);
   const double pairs = count * (count - 1) / 2;
   const double joint = joint_rate * (kEpochCost + pairs * joint_pair_cost(joint_terms, pairs) +
                                      count * (kLineCost + kTermCost * joint_terms));

@@ -1,7 +1,6 @@
 #include "core/motion/individual_series.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include "core/base/parallel.hpp"
@@ -14,20 +13,17 @@
 namespace carom {
 namespace {
 
-double tune(const char* name, double value) { const char* t = std::getenv(name); return t ? std::atof(t) : value; }
-
 /// A step takes at most this share of the time in which a source passes, or an orbit turns a radian.
 constexpr double kConvergenceShare = 0.5;
 
 /// The share of the allowed error that the last term of one source may have.
-const double kSourceShare = tune("T_SRC", 0.25);
+constexpr double kSourceShare = 0.5;
 
 /// The term before the last of a series may be this many times the allowed error.
-const double kNextToLast = tune("T_NTL", 8);
-const double kLast = tune("T_LAST", 1);
+constexpr double kNextToLast = 16;
 
 /// A step is shortened to no less than this share, so that it ends together with those of others.
-const double kLeastShare = tune("T_SHARE", 0.7);
+constexpr double kLeastShare = 0.8;
 
 /// Each pass over the bodies that are renewed together gains two orders.
 constexpr std::uint32_t kTermsPerPass = 2;
@@ -82,7 +78,7 @@ double step_within(const Terms& terms, double error) {
     const double size = max_norm(terms.values[k]) * (k + 2);
     return rough_exp2((rough_log2(allowed) - rough_log2(size)) / (k + 1) - 0.09);
   };
-  return std::min(step_for(terms.count - 1, kLast * error), step_for(terms.count - 2, kLast * kNextToLast * error));
+  return std::min(step_for(terms.count - 1, error), step_for(terms.count - 2, kNextToLast * error));
 }
 
 }  // namespace

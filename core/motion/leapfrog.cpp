@@ -17,6 +17,9 @@ constexpr double kOutlierFactor = 1000;
 /// That error cancels but for what a collision turns, and for a drift as the forces change.
 constexpr double kVelocityFactor = 4;
 
+/// Where velocities are to be better than this, the roundings of so many kicks would show.
+constexpr double kCompensatedBelow = 1024 * kEpsilon;
+
 /// An epoch takes at most this share of the quickest orbit's time to turn a radian.
 constexpr double kOrbitShare = 0.25;
 
@@ -66,6 +69,7 @@ EpochPlan Leapfrog::plan(const Bodies& bodies, Survey survey, double longest, do
   const Step& step = survey.step;
   require_progress(bodies, step.length / 1024, survey.field.gradients);
   EpochPlan plan{.horizon = step.length,
+ .compensated = budget_->velocity_share() < kCompensatedBelow,
                  .work = std::uint64_t{bodies.size()} * 2,
                  .heeds_changes = bodies.world().drag > 0};
   if (last_ == Last::none) {
@@ -122,7 +126,9 @@ Leapfrog::Step Leapfrog::choose_step(const Bodies& bodies, const Field& field,
   Spread acceleration;
   Spread jerk;
   Spread snap;
+  Spread weighted_jerk;  // An error of velocity costs a fast body more energy.
   double gradient = 0;
+  const double typical = 2 * bodies.frame().typical_speed;
   for (BodyId id = 0; id < bodies.size(); ++id) {
     const Slot slot = bodies.slot_of(id);
     if (bodies.is_fixed(slot)) continue;
@@ -130,6 +136,7 @@ Leapfrog::Step Leapfrog::choose_step(const Bodies& bodies, const Field& field,
     const double speed = max_norm(bodies.line(slot).velocity) + bodies.frame().typical_speed;
     acceleration.add(pull);
     jerk.add(field.gradients[id] * speed / 2);
+    weighted_jerk.add(field.gradients[id] * speed / 2 * (speed > typical ? speed / typical : 1));
     snap.add(field.gradients[id] * (pull + max_norm(bodies.pull(slot))));
     gradient = std::max(gradient, field.gradients[id]);
   }
@@ -147,7 +154,7 @@ Leapfrog::Step Leapfrog::choose_step(const Bodies& bodies, const Field& field,
                                     4 * speed_error / acceleration.governing()});
   const double on_parabolas = std::min({longest, rough_root(6 * error / jerk.governing(), 3),
                                         rough_root(24 * error / snap.governing(), 4),
-                                        std::sqrt(6 * speed_error / jerk.governing()),
+                                        std::sqrt(6 * speed_error / weighted_jerk.governing()),
                                         rough_root(24 * speed_error / snap.governing(), 3)});
   const bool straight =
       world.gravity == Vec2{} && world.drag == 0 && on_lines >= kLineDiscount * on_parabolas;
