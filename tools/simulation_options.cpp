@@ -18,6 +18,9 @@ std::vector<Option> simulation_options() {
   return {
       {"--threads", "N", "Use at most N threads; the results are the same (default: all cores)"},
       {"--gravity-constant", "G", "Use G for mutual gravity, whatever the scene says; 0 is off"},
+      {"--softening", "L",
+       "Soften mutual gravity within L metres, whatever the scene says, so that point masses can "
+       "pass through each other; 0 is none"},
       {"--tolerance", "E",
        "The error that one epoch may add to a position, as a fraction of a typical radius "
        "(default: rounding for few bodies, about 1e-10 for crowds)"},
@@ -32,6 +35,7 @@ SceneOptions apply_simulation_options(const Arguments& arguments) {
     limit_threads(std::min(*threads, kMostThreads));
   }
   return {.gravity_constant = arguments.number("--gravity-constant"),
+          .softening = arguments.number("--softening"),
           .tolerance = arguments.positive_number("--tolerance"),
           .strict = arguments.has("--strict")};
 }

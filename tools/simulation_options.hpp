@@ -12,7 +12,8 @@
 
 namespace carom {
 
-/// --threads, --gravity-constant, --tolerance and --strict, which whatever simulates takes.
+/// --threads, --gravity-constant, --softening, --tolerance and --strict, which whatever simulates
+/// takes.
 [[nodiscard]] std::vector<Option> simulation_options();
 
 /// Applies --threads, and returns what the others say.

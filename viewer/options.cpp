@@ -86,6 +86,9 @@ void add_simulation_options(CLI::App& command, ViewerOptions& options) {
   add_number(command, "--gravity-constant", "G", "Use G for mutual gravity",
              {0, kLargest, "a number, 0 or more"},
              [&](double constant) { options.scene.gravity_constant = constant; });
+  add_number(command, "--softening", "L", "Soften mutual gravity within L metres",
+             {0, kLargest, "a number, 0 or more"},
+             [&](double length) { options.scene.softening = length; });
   add_number(command, "--tolerance", "E", "The error that one epoch may add to a position",
              {kSmallest, kLargest, "a number above 0"},
              [&](double tolerance) { options.scene.tolerance = tolerance; });

@@ -26,6 +26,7 @@ Draft read_any_format(const Source& source) {
 void apply_options(const SceneOptions& options, const Source& source, Scene& scene) {
   Scene bare{.world = scene.world};
   if (options.gravity_constant) bare.world.gravity_constant = *options.gravity_constant + 0.0;
+  if (options.softening) bare.world.softening = *options.softening + 0.0;
   if (options.tolerance) bare.world.tolerance = options.tolerance;
   if (const auto violation = find_violation(bare)) {
     throw InputError(source.at(0, "with the options given: " + violation->message));
@@ -63,6 +64,9 @@ LoadedScene parse_scene(std::string_view bytes, const std::string& name,
     throw InputError(source.at(line, violation->message));
   }
   apply_options(options, source, draft.loaded.scene);
+  if (draft.describe_world) {
+    draft.loaded.notes.push_back(source.at(0, draft.describe_world(draft.loaded.scene.world)));
+  }
   warn_of_overlaps(source, draft);
   if (options.strict && !draft.loaded.warnings.empty()) {
     throw InputError(draft.loaded.warnings.front() + " (an error with --strict)");

@@ -12,6 +12,7 @@ namespace carom {
 /// What the command line changes about a scene as it is read.
 struct SceneOptions {
   std::optional<double> gravity_constant{};
+  std::optional<double> softening{};
   std::optional<double> tolerance{};
   bool strict = false;  ///< Each warning is an error.
 };

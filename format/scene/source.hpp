@@ -61,6 +61,9 @@ struct Draft {
   LoadedScene loaded;
   /// The line of a key of some part, or else of that part; 0 if it has none.
   std::function<std::size_t(ScenePart part, std::size_t index, std::string_view key)> line_of;
+  /// Makes the note on the laws assumed for a file that names none, once the options have changed
+  /// them. Empty for other files.
+  std::function<std::string(const World&)> describe_world{};
 };
 
 }  // namespace carom

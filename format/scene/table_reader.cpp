@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <exception>
+#include <functional>
 #include <utility>
 
 #include "core/base/parallel.hpp"
@@ -60,7 +61,7 @@ class TableReader {
       for (std::size_t k = 0; k <= index; ++k) (void)rows.next();
       return rows.line();
     };
-    return {std::move(loaded_), line_of};
+    return {std::move(loaded_), line_of, std::move(describe_world_)};
   }
 
  private:
@@ -113,7 +114,9 @@ class TableReader {
     finish_bodies();
     scene_.world =
         point_mass_world(count, radius, kCourseGravityConstant, colored ? kBarnesHutSoftening : 0);
-    loaded_.notes.push_back(source_.at(0, describe_point_mass_world(scene_.world, colored)));
+    describe_world_ = [colored](const World& world) {
+      return describe_point_mass_world(world, colored);
+    };
   }
 
   Row next_row(const std::string& expected) {
@@ -345,6 +348,7 @@ class TableReader {
   Rows first_body_{{}};
   LoadedScene loaded_;
   Scene& scene_ = loaded_.scene;
+  std::function<std::string(const World&)> describe_world_;
   std::size_t size_line_ = 0;
   std::size_t count_line_ = 0;  ///< Of the count read last.
   std::size_t body_count_ = 0;

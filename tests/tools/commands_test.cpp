@@ -116,6 +116,9 @@ TEST_F(Commands, BadUsageIsNamed) {
       {{"sample.txt", "--threads", "0"}, "--threads: found \"0\""},
       {{"record", "sample.txt"}, "-o TRACE"},
       {{"record", "sample.txt", "-o", "x", "--until", "nan"}, "--until: found \"nan\""},
+      {{"sample.txt", "--softening", "-1"}, "--softening: found \"-1\""},
+      {{"sample.txt", "--softening", "inf"}, "--softening: found \"inf\""},
+      {{"record", "--resume", "run.carom", "--softening", "1"}, "--softening: found 1, but"},
       {{"record", "--resume", "run.carom", "--gravity-constant", "1"}, "a resumed run keeps"}};
   for (const auto& [words, message] : cases) {
     const Finished done = carom(words);

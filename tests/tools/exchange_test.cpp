@@ -134,6 +134,8 @@ TEST_F(BatchCommand, DoesAgainOnlyWhatHasChanged) {
   EXPECT_THAT(mended.err, HasSubstr("3 recorded, 2 already done, 0 failed"));
   EXPECT_EQ(read("out/gas.txt.answers"), kSampleAnswers);
   EXPECT_THAT(carom({"batch", "in", "-o", "out", "--until", "11"}).err, HasSubstr("5 recorded"));
+  EXPECT_THAT(carom({"batch", "in", "-o", "out", "--until", "11", "--softening", "1"}).err,
+              HasSubstr("5 recorded"));
 }
 
 TEST_F(BatchCommand, RefusesFoldersThatCannotServe) {

@@ -62,9 +62,10 @@ std::vector<BatchItem> list_scenes(const fs::path& folder) {
 /// Of all that decides a scene's results.
 std::string fingerprint(std::string_view bytes, const BatchOptions& options) {
   const auto text = [](std::optional<double> value) { return value ? number_text(*value) : "-"; };
-  return fmt::format("{:016x} {} {} {} {} {}", XXH3_64bits(bytes.data(), bytes.size()),
+  return fmt::format("{:016x} {} {} {} {} {} {}", XXH3_64bits(bytes.data(), bytes.size()),
                      kEngineVersion, text(options.scene.gravity_constant),
-                     text(options.scene.tolerance), text(options.until), options.scene.strict);
+                     text(options.scene.softening), text(options.scene.tolerance),
+                     text(options.until), options.scene.strict);
 }
 
 double end_of(const Scene& scene, const BatchOptions& options, const std::string& file) {

@@ -66,6 +66,7 @@ std::shared_ptr<const Scene> scene_to_resume(const Arguments& arguments) {
                      ", which a resumed run keeps");
   };
   keep("--gravity-constant", options.gravity_constant, scene->world.gravity_constant);
+  keep("--softening", options.softening, scene->world.softening);
   keep("--tolerance", options.tolerance,
        scene->world.tolerance.value_or(effective_tolerance(*scene)));
   return scene;

@@ -238,5 +238,18 @@ TEST(PrincetonFile, ACrowdWithColoursIsSoftenedAsInItsAssignment) {
   EXPECT_THAT(refusal(replaced(text, "\n7E04 0", "\n7E04")), HasSubstr(":10: found 7 numbers"));
 }
 
+TEST(PrincetonFile, OptionsReplaceWhatIsAssumedAndTheNoteSaysSo) {
+  const std::string text = "2\n2.8E06\n0 0 0 0 1E19 255 255 0\n1E04 0 0 0 1E19 255 255 0\n";
+  const LoadedScene softer =
+      parse_scene(text, "f", {.gravity_constant = 2, .softening = 125, .tolerance = 0.5});
+  EXPECT_EQ(softer.scene.world.softening, 125);
+  EXPECT_THAT(softer.notes, ElementsAre(HasSubstr("G = 2, softening 125 m, tolerance 0.5")));
+
+  const LoadedScene bare = parse_scene(text, "f", {.softening = 0});
+  EXPECT_EQ(bare.scene.world.softening, 0);
+  EXPECT_THAT(bare.notes, ElementsAre(HasSubstr("no softening")));
+  EXPECT_THAT(refusal(text, {.softening = 1e80}), HasSubstr("softening = 1e+80"));
+}
+
 }  // namespace
 }  // namespace carom
