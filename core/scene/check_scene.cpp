@@ -27,7 +27,8 @@ constexpr Range kSigned{-kMaxMagnitude, kMaxMagnitude, "a magnitude of at most 1
 constexpr Range kPositive{kMinMagnitude, kMaxMagnitude, "a number above 0 (from 1e-70 to 1e70)"};
 constexpr Range kNotNegative{0, kMaxMagnitude, "a number from 0 to 1e70"};
 constexpr Range kFraction{0, 1, "a number from 0 to 1"};
-constexpr Range kTolerance{kMinMagnitude, 1, "a number above 0 and at most 1"};
+constexpr Range kTolerance{std::numeric_limits<double>::denorm_min(), 1,
+                           "a number above 0 and at most 1"};
 constexpr Range kTime{0, kLargest, "a finite time of 0 or more"};
 constexpr Range kFinite{-kLargest, kLargest, "a finite number"};
 

@@ -1,8 +1,10 @@
 #include "format/scene/point_masses.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
+#include "core/motion/error_budget.hpp"
 #include "core/numbers/number_text.hpp"
 
 namespace carom {
@@ -13,7 +15,9 @@ std::string describe_point_mass_world(const World& world, bool barnes_hut) {
          ", " +
          (world.softening > 0 ? "softening " + number_text(world.softening) + " m"
                               : "no softening") +
-         ", tolerance " + (world.tolerance ? number_text(*world.tolerance) : "at rounding level");
+         ", tolerance " +
+         (world.tolerance ? number_text(std::max(*world.tolerance, kLeastTolerance))
+                          : "at rounding level");
 }
 
 Color color_of_picture(std::string_view name) {

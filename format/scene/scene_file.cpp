@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "core/base/errors.hpp"
+#include "core/motion/error_budget.hpp"
+#include "core/numbers/number_text.hpp"
 #include "core/scene/overlaps.hpp"
 #include "format/scene/rows.hpp"
 #include "format/scene/table_reader.hpp"
@@ -32,6 +34,15 @@ void apply_options(const SceneOptions& options, const Source& source, Scene& sce
     throw InputError(source.at(0, "with the options given: " + violation->message));
   }
   scene.world = bare.world;
+}
+
+void warn_of_tolerance(const SceneOptions& options, const Source& source, Draft& draft) {
+  const std::optional<double> tolerance = draft.loaded.scene.world.tolerance;
+  if (!tolerance || *tolerance >= kLeastTolerance) return;
+  const std::size_t line = options.tolerance ? 0 : draft.line_of(ScenePart::world, 0, "tolerance");
+  draft.loaded.warnings.push_back(
+      source.at(line, fmt::format("a tolerance of {} is below what doubles can give; {} is used",
+                                  number_text(*tolerance), number_text(kLeastTolerance))));
 }
 
 void warn_of_overlaps(const Source& source, Draft& draft) {
@@ -67,6 +78,7 @@ LoadedScene parse_scene(std::string_view bytes, const std::string& name,
   if (draft.describe_world) {
     draft.loaded.notes.push_back(source.at(0, draft.describe_world(draft.loaded.scene.world)));
   }
+  warn_of_tolerance(options, source, draft);
   warn_of_overlaps(source, draft);
   if (options.strict && !draft.loaded.warnings.empty()) {
     throw InputError(draft.loaded.warnings.front() + " (an error with --strict)");

@@ -5,6 +5,9 @@
 #include <string>
 
 #include "core/base/errors.hpp"
+#include "core/engine/simulator.hpp"
+#include "core/motion/error_budget.hpp"
+#include "core/numbers/number_text.hpp"
 #include "core/scene/generate.hpp"
 #include "format/scene/scene_file.hpp"
 #include "tests/paths.hpp"
@@ -146,6 +149,23 @@ TEST(TomlScene, WhatIsWrittenReadsBackExactly) {
                              generate_galaxy({.count = 200}), generate_billiards({})}) {
     EXPECT_TRUE(read(scene_to_toml(scene)) == scene);
   }
+}
+
+TEST(TomlScene, AToleranceBelowWhatDoublesGiveIsRaisedWithAWarning) {
+  const auto with = [](double tolerance) {
+    return "[world]\nsize = [1, 1]\ntolerance = " + number_text(tolerance) + "\n";
+  };
+  const std::string warning = "a tolerance of 1e-300 is below what doubles can give; " +
+                              number_text(kLeastTolerance) + " is used";
+  const LoadedScene loaded = parse_scene(with(1e-300), "f.toml");
+  EXPECT_EQ(loaded.warnings, std::vector{"f.toml:3: " + warning});
+  EXPECT_EQ(effective_tolerance(loaded.scene), kLeastTolerance);
+  EXPECT_EQ(parse_scene(with(0.5), "f.toml", {.tolerance = 1e-300}).warnings,
+            std::vector{"f.toml: " + warning});
+  EXPECT_THROW((void)parse_scene(with(1e-300), "f.toml", {.strict = true}), InputError);
+
+  EXPECT_TRUE(parse_scene(with(kLeastTolerance), "f.toml").warnings.empty());
+  EXPECT_TRUE(parse_scene(with(1e-300), "f.toml", {.tolerance = 0.5}).warnings.empty());
 }
 
 TEST(TomlScene, IsRecognisedWithoutItsName) {
