@@ -52,8 +52,8 @@ double EnergyBalance::drift() const {
 double EnergyBalance::relative_drift() const {
   double scale = 0;
   for (const double energy :
-       {start.energy, end.energy, start.kinetic, end.kinetic, ledger.lost_in_impacts,
-        ledger.lost_to_resistance, ledger.added_by_inputs, ledger.added_by_wraps}) {
+       {start.scale, end.scale, ledger.lost_in_impacts, ledger.lost_to_resistance,
+        ledger.added_by_inputs, ledger.added_by_wraps}) {
     scale = std::max(scale, std::abs(energy));
   }
   return scale > 0 ? std::abs(drift()) / scale : 0;

@@ -26,8 +26,7 @@ struct EnergyBalance {
   /// The change of energy that the ledger does not explain.
   [[nodiscard]] double drift() const;
 
-  /// `drift` over the largest of the total and kinetic energies and the ledger's entries, so that
-  /// it means something where the total is 0.
+  /// `drift` over the largest of the two `Totals::scale` and the ledger's entries.
   [[nodiscard]] double relative_drift() const;
 };
 

@@ -1,18 +1,24 @@
 #include "core/audit/totals.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/gravity/field.hpp"
 
 namespace carom {
 namespace {
 
-double mutual_potential(const Scene& scene, std::span<const BodyState> states) {
+enum class Masses : std::uint8_t { as_given, magnitudes };
+
+double mutual_potential(const Scene& scene, std::span<const BodyState> states, Masses masses) {
   const double constant = scene.world.gravity_constant;
   if (constant == 0) return 0;
   std::vector<Vec2> positions(states.size());
   std::vector<double> strengths(states.size());
   for (std::size_t body = 0; body < states.size(); ++body) {
     positions[body] = states[body].position;
-    strengths[body] = constant * scene.bodies[body].mass;
+    const double mass = scene.bodies[body].mass;
+    strengths[body] = constant * (masses == Masses::magnitudes ? std::abs(mass) : mass);
   }
   return gravity_potential({positions, strengths, scene.world.softening}) / constant;
 }
@@ -21,21 +27,27 @@ double mutual_potential(const Scene& scene, std::span<const BodyState> states) {
 
 Totals totals_of(const Scene& scene, std::span<const BodyState> states) {
   DoubleDouble kinetic;
-  DoubleDouble potential{mutual_potential(scene, states)};
+  DoubleDouble potential{mutual_potential(scene, states, Masses::as_given)};
   DoubleDouble momentum_x;
   DoubleDouble momentum_y;
+  double negative_kinetic = 0;
   for (std::size_t index = 0; index < states.size(); ++index) {
     const Body& body = scene.bodies[index];
     if (body.fixed) continue;
     const auto [position, velocity] = states[index];
     kinetic = kinetic + two_product(body.mass / 2, length_squared(velocity));
+    if (body.mass < 0) negative_kinetic += body.mass / 2 * length_squared(velocity);
     if (body.falls)
       potential = potential - two_product(body.mass, dot(scene.world.gravity, position));
     momentum_x = momentum_x + two_product(body.mass, velocity.x);
     momentum_y = momentum_y + two_product(body.mass, velocity.y);
   }
-  return {
-      kinetic.high, potential.high, (kinetic + potential).high, {momentum_x.high, momentum_y.high}};
+  const double energy = (kinetic + potential).high;
+  double scale = std::max(std::abs(energy), kinetic.high - 2 * negative_kinetic);
+  if (std::ranges::any_of(scene.bodies, [](const Body& body) { return body.mass < 0; })) {
+    scale = std::max(scale, -mutual_potential(scene, states, Masses::magnitudes));
+  }
+  return {kinetic.high, potential.high, energy, {momentum_x.high, momentum_y.high}, scale};
 }
 
 std::vector<BodyState> states_of(const Replay& replay) {

@@ -14,6 +14,10 @@ struct Totals {
   double potential = 0;  ///< In uniform gravity, from the origin, and in mutual gravity.
   double energy = 0;
   Vec2 momentum{};
+  /// The size against which an error of the energy is judged, which means something where the total
+  /// is 0: the larger of the total and the kinetic energy. With negative masses both can cancel, so
+  /// it is also at least the kinetic and the mutual potential energy that their magnitudes give.
+  double scale = 0;
 };
 
 /// `states` has one for each body. With mutual gravity, it costs one `gravity_potential`.

@@ -8,7 +8,7 @@
 
 namespace carom {
 
-/// A source, in units where no coordinate or strength is above 2.
+/// A source, in units where no coordinate or strength is above 2 in magnitude.
 struct alignas(32) Particle {
   [[nodiscard]] std::size_t index() const { return static_cast<std::size_t>(number); }
 
@@ -52,7 +52,7 @@ struct Block {
   Column y;
   Column acceleration_x;
   Column acceleration_y;
-  Column gradient;   ///< Of strength / r^3.
+  Column gradient;   ///< Of |strength| / r^3.
   Column potential;  ///< Of strength / r.
   std::span<const Particle> particles;
 };

@@ -10,32 +10,33 @@
 namespace carom {
 namespace {
 
-void measure_spread(Cell& cell) {
-  if (cell.strength == 0) return;
-  const double second_moment = 2 * (cell.moments[term_at(2, 0)] + cell.moments[term_at(0, 2)]);
-  cell.spread = cell.as_source.radius * std::sqrt(std::abs(second_moment) / cell.strength);
-}
-
 void describe_leaf(Cell& cell, int order) {
   const Vec2 middle = cell.as_target.centre;
   Vec2 moment{};
   double strength = 0;
+  double net = 0;
   for (const Particle& particle : cell.particles) {
-    strength += particle.strength;
-    moment += (particle.position - middle) * particle.strength;
+    const double magnitude = std::abs(particle.strength);
+    strength += magnitude;
+    net += particle.strength;
+    moment += (particle.position - middle) * magnitude;
   }
   const Vec2 centre = strength > 0 ? middle + moment / strength : middle;
   double from_middle = 0;
   double from_centre = 0;
+  double second_moment = 0;
   for (const Particle& particle : cell.particles) {
     from_middle = std::max(from_middle, length_squared(particle.position - middle));
-    from_centre = std::max(from_centre, length_squared(particle.position - centre));
+    const double squared = length_squared(particle.position - centre);
+    from_centre = std::max(from_centre, squared);
+    second_moment += squared * std::abs(particle.strength);
   }
   cell.strength = strength;
+  cell.repulsion = (strength - net) / 2;
+  cell.spread = strength > 0 ? std::sqrt(second_moment / strength) : 0;
   cell.as_target.radius = std::sqrt(from_middle);
   cell.as_source = {centre, std::sqrt(from_centre)};
   sum_moments(cell, order);
-  measure_spread(cell);
 }
 
 /// A radius about `centre` that holds whatever is both in the box and in one of the circles.
@@ -49,13 +50,17 @@ double radius_around(Vec2 centre, const BoundingBox& box, const Circle& a, const
 void describe_parent(Cell& cell, const BoundingBox& box, int order) {
   const auto& [a, b] = *cell.halves;
   cell.strength = a.strength + b.strength;
+  cell.repulsion = a.repulsion + b.repulsion;
   const double share = cell.strength > 0 ? b.strength / cell.strength : 0.5;
-  const Vec2 centre = a.as_source.centre + (b.as_source.centre - a.as_source.centre) * share;
+  const Vec2 apart = b.as_source.centre - a.as_source.centre;
+  const Vec2 centre = a.as_source.centre + apart * share;
+  // The parallel axis theorem.
+  cell.spread = std::sqrt((1 - share) * a.spread * a.spread + share * b.spread * b.spread +
+                          share * (1 - share) * length_squared(apart));
   cell.as_source = {centre, radius_around(centre, box, a.as_source, b.as_source)};
   cell.as_target.radius = radius_around(cell.as_target.centre, box, a.as_target, b.as_target);
   add_moments(cell, a, order);
   add_moments(cell, b, order);
-  measure_spread(cell);
 }
 
 void build(Cell& cell, std::span<Particle> particles, std::size_t leaf_size, int order) {

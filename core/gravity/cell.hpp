@@ -14,13 +14,15 @@ struct Circle {
   double radius = 0;
 };
 
-/// A node of the multipole method's binary tree.
+/// A node of the multipole method's binary tree. Only its moments heed the signs of the strengths.
+/// All else weighs a particle by its magnitude, and so holds where the strengths cancel.
 struct Cell {
   [[nodiscard]] bool is_leaf() const { return halves == nullptr; }
 
-  Circle as_source;  ///< Holds the particles, about their centre of mass.
-  double strength = 0;
-  double spread = 0;  ///< The rms distance of the mass from its centre.
+  Circle as_source;      ///< Holds the particles, about their centre of mass.
+  double strength = 0;   ///< The sum of the magnitudes.
+  double repulsion = 0;  ///< The part of `strength` that is due to negative particles.
+  double spread = 0;     ///< The rms distance of the mass from its centre.
   std::unique_ptr<std::array<Cell, 2>> halves;
   std::span<const Particle> particles;
   /// The sums of strength * (-v)^n / n!, with v a particle's offset in radii of `as_source`.

@@ -132,13 +132,14 @@ struct SourceLanes {
       x.values[lane] = cell.as_source.centre.x;
       y.values[lane] = cell.as_source.centre.y;
       radius.values[lane] = cell.as_source.radius;
+      repulsion.values[lane] = cell.repulsion;
       const double* from = cell.moments.data();
 #pragma GCC unroll 10
       for (int i = 0; i < terms_up_to(order - 1); ++i) moments[i].values[lane] = from[i];
     }
   }
 
-  Lanes x, y, radius;
+  Lanes x, y, radius, repulsion;
   std::array<Lanes, kMaxTerms> moments;
 };
 
@@ -186,7 +187,8 @@ void distant_cells(LocalExpansion& local, std::span<const Cell* const> cells, do
     const Doubles ratio = all(local.circle.radius) * inverse;
     sums[0].add(first, contract(derivatives.data(), moments, 0, 0, order - 1) * inverse);
     scale = inverse * inverse;
-    add_gradient(gradient, first, moments[0].get() * inverse * scale, x, y, ratio);
+    const Doubles magnitude = moments[0].get() + all(2) * sources.repulsion.get();
+    add_gradient(gradient, first, magnitude * inverse * scale, x, y, ratio);
 #pragma GCC unroll 4
     for (int k = 1; k <= order; ++k, scale *= ratio) {
 #pragma GCC unroll 5

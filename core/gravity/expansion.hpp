@@ -49,7 +49,7 @@ struct LocalExpansion {
   double potential = 0;
   /// Of the potential. Those of degree k >= 1 are times radius^(k - 1), and the first is 0.
   std::vector<double> field;
-  /// Of the sum of strength / r^3, with each cell as a point. Degree k is times radius^k.
+  /// Of the sum of |strength| / r^3, with each cell as a point. Degree k is times radius^k.
   std::array<double, terms_up_to(kGradientOrder)> gradient{};
 };
 

@@ -35,7 +35,7 @@ class ScaledSources {
     double strength = 0;
     for (std::size_t i = 0; i < count_; ++i) {
       length = std::max(length, max_norm(sources.positions[i]));
-      strength = std::max(strength, sources.strengths[i]);
+      strength = std::max(strength, std::abs(sources.strengths[i]));
       finite_ &= is_finite(sources.positions[i]) && std::isfinite(sources.strengths[i]);
     }
     length_exponent_ = length > 0 ? exponent_of(length) : 0;

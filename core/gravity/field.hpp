@@ -12,14 +12,14 @@ namespace carom {
 /// other.
 struct Sources {
   std::span<const Vec2> positions;
-  std::span<const double> strengths;  ///< G times the mass; not negative.
+  std::span<const double> strengths;  ///< G times the mass. A negative one repels.
   double softening = 0;
 };
 
 /// What gravity does at each source.
 struct Field {
   std::vector<Vec2> accelerations;
-  /// The sum of strength / r^3 over the other bodies, in 1/s^2, to about a factor of 2: how fast
+  /// The sum of |strength| / r^3 over the other bodies, in 1/s^2, to about a factor of 2: how fast
   /// the acceleration changes as the bodies move.
   std::vector<double> gradients;
 };

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "core/base/parallel.hpp"
@@ -141,13 +142,15 @@ class Walk {
   /// Adds what `local`, `neighbours_` and a leaf's own particles do to them.
   void finish(Block& block, const Cell& leaf, const LocalExpansion& local) {
     const Circle circle = leaf.as_target;
-    Neighbourhood bounds{circle.centre, circle.radius, circle.radius, leaf.strength};
+    Neighbourhood bounds{circle.centre, circle.radius, circle.radius, leaf.strength,
+                         leaf.repulsion > 0};
     runs_.clear();
     for (const Cell* neighbour : neighbours_.cells()) {
       const Circle other = neighbour->as_source;
       runs_.push_back(neighbour->particles);
       bounds.reach = std::max(bounds.reach, max_norm(other.centre - circle.centre) + other.radius);
       bounds.strength += neighbour->strength;
+      bounds.has_negative |= neighbour->repulsion > 0;
     }
     if (quantity_ == Quantity::potentials) {
       add_local_potentials(block, local);
@@ -166,7 +169,8 @@ class Walk {
     for (std::size_t i = 0; i < block.size(); ++i) {
       Cell member;
       member.particles = block.particles.subspan(i, 1);
-      member.strength = block.particles[i].strength;
+      member.strength = std::abs(block.particles[i].strength);
+      member.repulsion = std::max(-block.particles[i].strength, 0.0);
       member.as_target.centre = block.particles[i].position;
       LocalExpansion local(member.as_target, plan_.order);
       queue_ = crowds;

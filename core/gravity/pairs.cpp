@@ -94,7 +94,7 @@ struct ForceSum {
     const Doubles weight = inverse_root_cubed(q) * strength;
     x += offset_x * weight;
     y += offset_y * weight;
-    gradient += weight;
+    gradient += hn::Abs(weight);
   }
 
   Doubles x, y, gradient;
@@ -159,7 +159,8 @@ class SingleSums {
       : centre_(bounds.centre),
         per_length_(power_of_two(-exponent_of(bounds.reach + softening))),
         per_strength_(power_of_two(-exponent_of(bounds.strength))),
-        size_(block.size()) {
+        size_(block.size()),
+        has_negative_(bounds.has_negative) {
     const double scaled = std::max(softening * per_length_, kLeastSoftening);
     softening_squared_ = static_cast<float>(scaled * scaled);
     for (std::size_t i = 0; i < block.padded_size(); ++i) {
@@ -224,9 +225,19 @@ class SingleSums {
     loaded_ += run.size();
   }
 
-  /// Takes two sources at a time, so that one's long chain of operations fills the other's gaps.
+  /// Magnitudes take time in the hottest loop of a crowd, so only mixed signs pay for them.
   template <class Power, bool kOwn>
   void flush() {
+    if (has_negative_) {
+      sum_loaded<Power, kOwn, true>();
+    } else {
+      sum_loaded<Power, kOwn, false>();
+    }
+  }
+
+  /// Takes two sources at a time, so that one's long chain of operations fills the other's gaps.
+  template <class Power, bool kOwn, bool kSigned>
+  void sum_loaded() {
     const Floats softening_squared = all(softening_squared_);
     sources_[loaded_] = {};
     const Source* end = &sources_[loaded_];
@@ -253,7 +264,12 @@ class SingleSums {
         }
         sum_x += x0 * weight0 + x1 * weight1;
         sum_y += y0 * weight0 + y1 * weight1;
-        gradient += weight0 + weight1;
+        if constexpr (kSigned) {
+          static_assert(Power::kFactor < 0, "so a positive strength has a negative weight");
+          gradient -= hn::Abs(weight0) + hn::Abs(weight1);
+        } else {
+          gradient += weight0 + weight1;
+        }
       }
       hn::Store(sum_x, kFloats, &sum_x_[first]);
       hn::Store(sum_y, kFloats, &sum_y_[first]);
@@ -271,6 +287,7 @@ class SingleSums {
   double per_strength_;
   double factor_ = 0;  ///< Takes a sum to an acceleration.
   std::size_t size_;
+  bool has_negative_;
   float softening_squared_;
 };
 

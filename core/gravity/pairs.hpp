@@ -22,9 +22,10 @@ inline constexpr double kLeastSingleError = 2e-5;
 /// Bounds on a block and the particles that act on it, which bring them into the range of floats.
 struct Neighbourhood {
   Vec2 centre;
-  double radius;    ///< Of the block, about the centre.
-  double reach;     ///< Of all the particles, about the centre.
-  double strength;  ///< Of all the particles together.
+  double radius;              ///< Of the block, about the centre.
+  double reach;               ///< Of all the particles, about the centre.
+  double strength;            ///< The sum of the magnitudes of all the particles.
+  bool has_negative = false;  ///< Some particle's strength may be below 0.
 };
 
 /// As `add_pair_forces` in single precision, several times as fast. Returns false and adds nothing

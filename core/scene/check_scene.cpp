@@ -105,7 +105,7 @@ class Checker {
     check_shape(body);
     check("position", body.position, kSigned);
     check("velocity", body.velocity, kSigned);
-    if (!body.fixed || body.mass != 0) check("mass", body.mass, kPositive);
+    check_mass(body);
     check("restitution", body.restitution, kFraction);
     check("friction", body.friction, kNotNegative);
     if (body.fixed && body.velocity != Vec2{}) {
@@ -113,6 +113,16 @@ class Checker {
     }
     if (world_.boundary == Boundary::wrap) check_inside_torus(body);
     if (world_.boundary == Boundary::walls && !body.fixed && is_solid(body)) check_inside(body);
+  }
+
+  void check_mass(const Body& body) {
+    if (kPositive.holds(body.mass) || (body.fixed && body.mass == 0)) return;
+    if (body.shape != Shape::disc || body.radius != 0) {
+      const char* reason = body.mass < 0 ? ": only a point mass, of radius 0, may be negative" : "";
+      refuse_value("mass", body.mass, std::string(kPositive.text) + reason);
+    } else if (!kPositive.holds(-body.mass)) {
+      refuse_value("mass", body.mass, "a number other than 0 (of magnitude 1e-70 to 1e70)");
+    }
   }
 
   void check_shape(const Body& body) {

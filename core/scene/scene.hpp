@@ -46,7 +46,7 @@ struct Body {
   Vec2 position{};  ///< The centre; of a segment, `(from + to) / 2`.
   Vec2 velocity{};
   double radius = 0;  ///< Of a disc, where 0 makes a point mass. 0 for the other shapes.
-  double mass = 1;    ///< Positive, except that a fixed body's may be 0.
+  double mass = 1;    ///< Positive, but a fixed body's may be 0 and a point mass's negative.
   Vec2 size{};        ///< Width and height of a box.
   Vec2 from{};        ///< One end of a segment.
   Vec2 to{};          ///< Its other end.

@@ -221,6 +221,17 @@ TEST(Scales, TheFirstViewHoldsAWholeOrbit) {
   EXPECT_TRUE(seconds_of_year > 3 && seconds_of_year < 40) << seconds_of_year;
 }
 
+TEST(Scales, ANegativeMassCountsByItsMagnitude) {
+  Scene scene{.world = {.boundary = Boundary::open, .gravity_constant = 1},
+              .bodies = {{.mass = 2}, {.position = {3, 0}, .mass = 2}}};
+  const Scales positive = scales_of(scene);
+  scene.bodies[0].mass = -2;
+  const Scales mixed = scales_of(scene);
+  EXPECT_EQ(mixed.view.low.x, positive.view.low.x);
+  EXPECT_EQ(mixed.pace, positive.pace);
+  EXPECT_EQ(mixed.mass, 2);
+}
+
 TEST(Scales, AreUsableWhereNothingMovesOrThereIsNothing) {
   for (const Boundary boundary : {Boundary::walls, Boundary::open}) {
     for (const std::size_t count : {0, 1}) {

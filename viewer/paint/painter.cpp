@@ -118,7 +118,7 @@ class Painter {
   [[nodiscard]] Vec2 half_size(const Body& body) const {
     Vec2 half = half_extent(body) * camera_.scale();
     if (half == Vec2{}) {  // A point mass: the heavier of them stand out.
-      const double relative = body.mass / session_.scales().mass;
+      const double relative = std::abs(body.mass) / session_.scales().mass;
       const double growth = relative > 2 ? std::min(0.4 * std::log(relative), 4.5) : 0;
       half = Vec2{1, 1} * (least_radius_ + growth);
     }

@@ -29,8 +29,7 @@ bool is_cheap(const Scene& scene) {
 }  // namespace
 
 double energy_change(const Totals& start, const Totals& now) {
-  const double scale =
-      std::max({std::abs(start.energy), std::abs(now.energy), start.kinetic, now.kinetic});
+  const double scale = std::max(start.scale, now.scale);
   return scale > 0 ? (now.energy - start.energy) / scale : 0;
 }
 

@@ -18,8 +18,7 @@ struct EnergySample {
   Totals totals{};
 };
 
-/// The change of energy from `start` to `now`, over the largest of their total and kinetic
-/// energies, so that it means something where the total is 0.
+/// The change of energy from `start` to `now`, over the larger of their scales.
 [[nodiscard]] double energy_change(const Totals& start, const Totals& now);
 
 /// Sums energy and momentum along a run. The potential energy of a crowd costs many frames, so a

@@ -14,16 +14,17 @@ constexpr std::size_t kFewBodies = 100;
 
 constexpr Rectangle kNothing{{kInfinity, kInfinity}, {-kInfinity, -kInfinity}};
 
+/// Here and below, a negative mass counts by its magnitude: it stirs the others as much.
 double total_mass(const Scene& scene) {
   double mass = 0;
-  for (const Body& body : scene.bodies) mass += body.mass;
+  for (const Body& body : scene.bodies) mass += std::abs(body.mass);
   return mass;
 }
 
 double median_mass(const Scene& scene) {
   std::vector<double> masses;
   for (const Body& body : scene.bodies) {
-    if (body.mass > 0) masses.push_back(body.mass);
+    if (body.mass != 0) masses.push_back(std::abs(body.mass));
   }
   if (masses.empty()) return 1;
   const auto middle = masses.begin() + (std::ssize(masses) - 1) / 2;
@@ -35,7 +36,7 @@ double median_mass(const Scene& scene) {
 Rectangle orbit_bounds(const Scene& scene) {
   const double mass = total_mass(scene);
   Vec2 centre{};
-  for (const Body& body : scene.bodies) centre += body.position * (body.mass / mass);
+  for (const Body& body : scene.bodies) centre += body.position * (std::abs(body.mass) / mass);
   std::vector<double> reaches;
   reaches.reserve(scene.bodies.size());
   for (const Body& body : scene.bodies) {

@@ -11,7 +11,7 @@ namespace carom {
 struct Scales {
   Rectangle view{};     ///< What to show first.
   double speed = 1;     ///< Of a typical body, including what gravity will give it. Positive.
-  double mass = 1;      ///< The median. Positive.
+  double mass = 1;      ///< The median magnitude. Positive.
   double pace = 1;      ///< Simulated seconds a second of playback.
   double trail = 1;     ///< The length of a trail, in simulated seconds.
   double arrow = 1;     ///< A velocity arrow shows the way of this many simulated seconds.

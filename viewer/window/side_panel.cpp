@@ -168,7 +168,7 @@ void energy_plot(const Session& session, const std::vector<EnergySample>& histor
   // One scale serves the whole plot: that of the sample with the most energy in it.
   double scale = 0;
   for (const EnergySample& sample : history) {
-    scale = std::max({scale, std::abs(sample.totals.energy), sample.totals.kinetic});
+    scale = std::max(scale, sample.totals.scale);
   }
   const double end = history.back().time;
   std::vector<float> changes;

@@ -42,6 +42,14 @@ Crowd make_crowd(const std::string& kind, std::size_t count) {
     if (kind == "spread") strength = random.log_uniform(1e20);
     if (kind == "tracers" && position.x < 0.7) strength = 0;
     if (kind == "giant" && i == 0) position = {-0.5, 0.5}, strength = 1e30;
+    if (kind == "mixed" || kind == "cluster_mixed") strength *= random.uniform(0, 1) < 0.5 ? -1 : 1;
+    if (kind == "cluster_mixed" && i % 50 != 0) position = Vec2{0.3, 0.4} + position * 1e-9;
+    if (kind == "repelling") strength *= -1e40;
+    if (kind == "halves" && position.x < 0.5) strength = -strength;
+    if (kind == "dipoles" && i % 2 == 1) {  // Whole cells have no net strength.
+      position = crowd.positions.back() + Vec2{0.4 / columns, 0};
+      strength = -crowd.strengths.back();
+    }
     crowd.positions.push_back(position);
     crowd.strengths.push_back(strength);
   }
@@ -67,7 +75,7 @@ PlainSum plain_sum(const Crowd& crowd, std::size_t body) {
     const double potential = strengths[other] / std::sqrt(squared);
     sum.acceleration.x += x * potential / squared;
     sum.acceleration.y += y * potential / squared;
-    sum.gradient += potential / squared;
+    sum.gradient += std::abs(potential) / squared;
     const double next = sum.potential.high + potential;
     sum.potential.low += potential - (next - sum.potential.high);
     sum.potential.high = next;
@@ -123,7 +131,8 @@ TEST_P(GravityFieldOf, GivesTheSameBitsOnEveryTarget) {
 INSTANTIATE_TEST_SUITE_P(Crowds, GravityFieldOf,
                          testing::Values("even", "galaxy", "blurred", "cluster", "strays",
                                          "doubled", "heap", "binaries", "spread", "tracers",
-                                         "giant"),
+                                         "giant", "mixed", "cluster_mixed", "repelling", "halves",
+                                         "dipoles"),
                          [](const auto& each) { return each.param; });
 
 TEST(GravityField, EveryPlanKeepsItsError) {
@@ -140,6 +149,7 @@ TEST(GravityField, AFewBodiesAreGoodToRounding) {
   for (const std::size_t count : {1, 2, 3, 15, 64, 65, 130}) {
     expect_within(make_crowd("galaxy", count), {3e-15}, count);
     expect_within(make_crowd("doubled", count), {3e-15}, count);
+    expect_within(make_crowd("mixed", count), {3e-15}, count);
   }
   EXPECT_TRUE(gravity_field({}, 1e-3).accelerations.empty());
   EXPECT_EQ(gravity_potential({}), 0);
@@ -196,14 +206,15 @@ TEST(GravityField, GivesTheSameBitsOnOneThreadAndTwo) {
 }
 
 TEST(GravityPotential, IsThePlainSumToRounding) {
-  for (const char* kind : {"galaxy", "doubled", "spread"}) {
+  for (const char* kind : {"galaxy", "doubled", "spread", "repelling", "halves"}) {
     const Crowd crowd = make_crowd(kind, 700);
     DoubleDouble twice;
     for (std::size_t i = 0; i < crowd.positions.size(); ++i) {
       const DoubleDouble potential = plain_sum(crowd, i).potential;
       twice = twice + crowd.strengths[i] * (potential.high + potential.low);
     }
-    EXPECT_NEAR(gravity_potential(crowd.sources()), -twice.high / 2, 2e-16 * twice.high) << kind;
+    EXPECT_NEAR(gravity_potential(crowd.sources()), -twice.high / 2, 2e-16 * std::abs(twice.high))
+        << kind;
   }
 }
 

@@ -228,6 +228,17 @@ TEST(PrincetonFile, PicturesMakeUnsoftenedNamedPointMasses) {
   EXPECT_THAT(loaded.notes, ElementsAre(HasSubstr("N-body")));
 }
 
+TEST(PrincetonFile, MassesMayBeNegativeButNotZero) {
+  const std::string text = "2\n10\n-1 0 0 0 -2e30 uranus.gif\n1 0 0 0 -3 255 255 0\n";
+  const Scene scene = read(text).scene;
+  EXPECT_EQ(scene.bodies.at(0).mass, -2e30);
+  EXPECT_EQ(scene.bodies.at(1).mass, -3);
+  EXPECT_TRUE(parse_scene(scene_to_toml(scene), "f.toml").scene == scene);
+  for (const char* mass : {"0", "-1e-80", "-1e80"}) {
+    EXPECT_THAT(refusal(replaced(text, "-2e30", mass)), HasSubstr("a number other than 0"));
+  }
+}
+
 TEST(PrincetonFile, ACrowdWithColoursIsSoftenedAsInItsAssignment) {
   std::string text = "200\n2.8E06\n";
   for (int k = 0; k < 200; ++k) text += std::to_string(k) + "E04 0 0 0 1E19  255 255 0\n";

@@ -203,6 +203,8 @@ TEST(TomlScene, RefusesWithTheLineAndTheCause) {
            {world + "[[body]]\nposition = [5, 5]\nradius = 0\n", "f.toml:5: found radius = 0"},
            {ball + "size = [1, 1]\n", "f.toml:6: found size = [1, 1], expected it only with shape"},
            {ball + "mass = 0\n", "f.toml:6: found mass = 0"},
+           {ball + "mass = -1\n", "only a point mass, of radius 0, may be negative"},
+           {segment + "to = [2, 2]\nmass = -1\n", "f.toml:7: found mass = -1"},
            {ball + "color = 'red'\n", "f.toml:6: found color = the text `red`"},
            {ball + "fixed = 1\n", "f.toml:6: found fixed = 1, expected true or false"},
            {ball + "fixed = true\nvelocity = [1, 0]\n", "f.toml:7: found velocity = [1, 0]"},
