@@ -50,7 +50,7 @@ Option max_work_option() {
 MaxWork max_work(const Arguments& arguments) {
   const bool unlimited = read_number(arguments.text("--max-work").value_or("")) == kInfinity;
   return {unlimited ? kInfinity : arguments.positive_number("--max-work").value_or(kDefaultMaxWork),
-          "--max-work N"};
+          "--max-work N", kGravityOptions};
 }
 
 std::shared_ptr<const Scene> open_scene(const std::string& path, const SceneOptions& options) {

@@ -12,6 +12,9 @@
 
 namespace carom {
 
+/// How messages advise a softening or a tolerance on the command line.
+inline constexpr GravitySettings kGravityOptions{"--softening", "--tolerance"};
+
 /// --threads, --gravity-constant, --softening, --tolerance and --strict, which whatever simulates
 /// takes.
 [[nodiscard]] std::vector<Option> simulation_options();

@@ -34,10 +34,27 @@ std::string two_digits(double number) {
   return {text.begin(), written.ptr};
 }
 
+/// "; gravity takes less work with ...", or nothing if no setting would help.
+std::string cheaper_gravity(const Scene& scene, const GravitySettings& settings) {
+  constexpr double kLoose = 1e-6;
+  constexpr double kLoosest = 1e-2;
+  if (!has_mutual_gravity(scene)) return {};
+  std::string ways;
+  if (const std::optional<double> softening = helpful_softening(scene)) {
+    ways.append(settings.softening).append(" ").append(one_digit_text(*softening));
+  }
+  if (const double tolerance = effective_tolerance(scene); tolerance < kLoosest / 2) {
+    ways.append(ways.empty() ? "" : ", or with ").append(settings.tolerance).append(" ");
+    ways.append(one_digit_text(std::clamp(100 * tolerance, kLoose, kLoosest)));
+  }
+  return ways.empty() ? ways : "; gravity takes less work with " + ways;
+}
+
 }  // namespace
 
 WorkLimit::WorkLimit(const Scene& scene, const Goal& end, MaxWork max_work)
-    : end_(end),
+    : scene_(&scene),
+      end_(end),
       max_work_(max_work),
       may_settle_(is_dissipative(scene)),
       patience_((may_settle_ ? kDissipativePatience : kPatience) +
@@ -47,7 +64,12 @@ WorkLimit::WorkLimit(const Scene& scene, const Goal& end, MaxWork max_work)
                      : kSlice) {}
 
 Stop WorkLimit::advance(Simulator& simulator, const Goal& goal) {
-  const Stop stop = simulator.advance({goal.until, goal.listed, slice_end_});
+  Stop stop{};
+  try {
+    stop = simulator.advance({goal.until, goal.listed, slice_end_});
+  } catch (const SingularityError& error) {
+    throw WedgedError(error.message_for(max_work_.gravity));
+  }
   if (simulator.work() < slice_end_) return stop;
   slice_end_ = simulator.work() + kSlice;
   const bool has_ended = stop != Stop::work && goal.until == end_.until;
@@ -101,7 +123,8 @@ void WorkLimit::refuse(const Mark& now, double work) const {
   throw WorkLimitError("stopped at time " + number_text(now.time) + ": to reach " + goal +
                        " would take " + amount + " units of work, over the limit of " +
                        two_digits(max_work_.units) + " (a unit is about one collision); " +
-                       std::string(max_work_.setting) + " lifts the limit");
+                       std::string(max_work_.setting) + " lifts the limit" +
+                       cheaper_gravity(*scene_, max_work_.gravity));
 }
 
 }  // namespace carom

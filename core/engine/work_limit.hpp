@@ -6,6 +6,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/engine/simulator.hpp"
+#include "core/scene/softening.hpp"
 
 namespace carom {
 
@@ -16,6 +17,7 @@ inline constexpr double kDefaultMaxWork = 1e11;
 struct MaxWork {
   double units = kDefaultMaxWork;
   std::string_view setting = "max_work";  ///< What users call it, for the message of a refusal.
+  GravitySettings gravity{};  ///< What they call the settings that make gravity cheaper.
 };
 
 class WorkLimitError : public InputError {
@@ -30,12 +32,13 @@ class WorkLimitError : public InputError {
 ///     while (limit.advance(simulator, goal) == Stop::work) show(limit.fraction_done());
 class WorkLimit {
  public:
-  /// `end` is where the whole run will stop.
+  /// `end` is where the whole run will stop. `scene` must outlive this.
   WorkLimit(const Scene& scene, const Goal& end, MaxWork max_work = {});
 
   /// Runs one slice towards `goal`, which is `end` or a stop on the way, and whose `work` is
   /// ignored. Returns `Stop::work` if there is further to go. Throws WorkLimitError, with the
-  /// estimate and the setting that lifts the limit, once the run is judged too long.
+  /// estimate and the settings that lift the limit or cut the work, once the run is judged too
+  /// long. Where point masses meet, the WedgedError names the softening as `max_work` does.
   Stop advance(Simulator& simulator, const Goal& goal);
 
   /// Whether a sound estimate has been within the limit. A later one may still refuse the run.
@@ -55,6 +58,7 @@ class WorkLimit {
   [[nodiscard]] double estimate(const Mark& from, const Mark& now) const;
   [[noreturn]] void refuse(const Mark& now, double work) const;
 
+  const Scene* scene_;
   Goal end_;
   MaxWork max_work_;
   bool may_settle_;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/softening.hpp"
 
 namespace carom {
 
@@ -20,11 +20,12 @@ void throw_singularity(const Bodies& bodies, std::span<const double> gradients) 
       nearest = id;
     }
   }
-  throw WedgedError("the clock cannot advance past t=" + number_text(bodies.frame().start.high) +
-                    ": bodies " + std::to_string(std::min(worst, nearest)) + " and " +
-                    std::to_string(std::max(worst, nearest)) + " are " + number_text(least) +
-                    " apart, where their attraction is too strong to follow; give them a radius, " +
-                    "or the world a softening");
+  throw SingularityError(
+      "the clock cannot advance past t=" + number_text(bodies.frame().start.high) + ": bodies " +
+          std::to_string(std::min(worst, nearest)) + " and " +
+          std::to_string(std::max(worst, nearest)) + " are " + number_text(least) +
+          " apart, where their attraction is too strong to follow",
+      bodies.scene());
 }
 
 }  // namespace carom

@@ -25,4 +25,16 @@ std::string number_text(double number) {
   return text;
 }
 
+std::string one_digit_text(double number) {
+  std::array<char, 16> digits{};
+  std::to_chars(digits.data(), digits.data() + digits.size() - 1, number,
+                std::chars_format::scientific, 0);
+  const std::string digit(1, digits[0]);
+  const int exponent = std::stoi(&digits[2]);  // It follows the digit and an `e`.
+  if (std::abs(exponent) > 2) return digit + "e" + std::to_string(exponent);
+  const auto zeros = static_cast<std::size_t>(std::abs(exponent));
+  return exponent >= 0 ? digit + std::string(zeros, '0')
+                       : std::string("0.").append(zeros - 1, '0') + digit;
+}
+
 }  // namespace carom

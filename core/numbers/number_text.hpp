@@ -11,4 +11,7 @@ void append_number(std::string& text, double number);
 /// The text that `append_number` appends.
 [[nodiscard]] std::string number_text(double number);
 
+/// A positive number to one significant digit, as a user would type it: `0.05`, `300`, `5e7`.
+[[nodiscard]] std::string one_digit_text(double number);
+
 }  // namespace carom

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/errors.hpp"
+#include "viewer/source/failure.hpp"
 
 namespace carom {
 namespace {
@@ -57,7 +58,7 @@ void Game::advance(double time) {
   } catch (const std::runtime_error& error) {
     over_ = true;
     failure_ = std::current_exception();
-    run_->announce({.note = std::string("The game stops: ") + error.what(), .troubled = true});
+    run_->announce({.note = "The game stops: " + failure_text(error), .troubled = true});
   }
 }
 

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "core/numbers/number_text.hpp"
+#include "viewer/source/failure.hpp"
 #include "viewer/source/live_run.hpp"
 
 namespace carom {
@@ -40,8 +41,7 @@ class Simulation {
     try {
       run_slices(stop);
     } catch (const std::exception& error) {
-      const FeedStatus status{.note = std::string("The run stops: ") + error.what(),
-                              .troubled = true};
+      const FeedStatus status{.note = "The run stops: " + failure_text(error), .troubled = true};
       try {
         run_->publish(status);
       } catch (const std::exception&) {  // The file has failed: what was published stays.
