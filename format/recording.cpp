@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/audit/drift_meter.hpp"
 #include "core/base/errors.hpp"
 #include "core/history/check_chunk.hpp"
 #include "core/numbers/number_text.hpp"
@@ -19,8 +20,9 @@ namespace {
 class Recording {
  public:
   /// The trace is closed only if the run gets to `least`, which is what the file has to lose.
-  Recording(Simulator& simulator, TraceWriter& writer, const Progress& least)
-      : simulator_(simulator), writer_(writer), least_(least) {}
+  Recording(Simulator& simulator, TraceWriter& writer, std::optional<DriftMeter>& meter,
+            const Progress& least)
+      : simulator_(simulator), writer_(writer), meter_(meter), least_(least) {}
 
   RecordStatus run(const Scene& scene, const RecordOptions& options) {
     WorkLimit limit(scene, options.goal, options.max_work);
@@ -34,6 +36,7 @@ class Recording {
       throw;
     }
     close();
+    if (meter_ && is_closed_ && !status_.interrupted) status_.drift = meter_->measure(simulator_);
     return status_;
   }
 
@@ -64,6 +67,7 @@ class Recording {
 
   Simulator& simulator_;
   TraceWriter& writer_;
+  std::optional<DriftMeter>& meter_;
   Progress least_;
   RecordStatus status_;
   bool is_closed_ = false;
@@ -111,8 +115,10 @@ RecordStatus record(std::shared_ptr<const Scene> scene, const std::string& path,
   const Progress least = file->held_trace() ? Progress{} : kBeforeRun.progress;
   TraceWriter writer(std::move(file), scene, {.stretch_size = options.simulator.stretch_size});
   const Scene& running = *scene;
-  Simulator simulator(std::move(scene), &writer, options.simulator);
-  return Recording(simulator, writer, least).run(running, options);
+  std::optional<DriftMeter> meter;
+  if (options.measures_drift) meter.emplace(running);
+  Simulator simulator(std::move(scene), meter ? meter->sink(&writer) : &writer, options.simulator);
+  return Recording(simulator, writer, meter, least).run(running, options);
 }
 
 RecordStatus resume(const std::string& path, const RecordOptions& options) {
@@ -123,12 +129,15 @@ RecordStatus resume(const std::string& path, const RecordOptions& options) {
   if (options.goal.until < least.covers) refuse_to_shorten(trace);
 
   const std::size_t kept = chunks_to_keep(trace);
+  std::optional<DriftMeter> meter;
+  if (options.measures_drift) meter.emplace(*scene).catch_up(trace, kept);
   TraceWriter writer(std::move(file), trace, kept);
+  ChunkSink* const sink = meter ? meter->sink(&writer) : &writer;
   SimulatorOptions alike = options.simulator;
   alike.stretch_size = trace.stretch_size();
-  Simulator simulator = kept == 0 ? Simulator(scene, &writer, alike)
-                                  : Simulator(scene, *trace.keyframe(kept - 1), &writer, alike);
-  Recording recording(simulator, writer, least);
+  Simulator simulator = kept == 0 ? Simulator(scene, sink, alike)
+                                  : Simulator(scene, *trace.keyframe(kept - 1), sink, alike);
+  Recording recording(simulator, writer, meter, least);
   const RecordStatus status = recording.run(*scene, options);
   if (recording.is_closed()) return status;
   if (!status.interrupted) refuse_to_shorten(trace);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/engine/simulator.hpp"
@@ -17,12 +18,16 @@ struct RecordStatus {
   double fraction_done = 0;  ///< From 0 to 1, of the work of this call.
   std::uint64_t bytes = 0;   ///< The size of the trace.
   bool interrupted = false;  ///< `keep_going` ended the run before its goal.
+  /// The relative drift of the energy since time 0, if it was asked for, the run reached its goal
+  /// and `DriftMeter` has a measure.
+  std::optional<double> drift{};
 };
 
 struct RecordOptions {
   Goal goal{};  ///< Its `work` is ignored.
   MaxWork max_work{};
   SimulatorOptions simulator{};  ///< `resume` takes the stretch size from the trace instead.
+  bool measures_drift = false;
   /// Called between slices of work, many times a second. False closes the trace where it is.
   std::function<bool(const RecordStatus&)> keep_going{};
 };

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/audit/drift_meter.hpp"
 #include "core/base/errors.hpp"
 #include "core/engine/simulator.hpp"
 #include "core/engine/work_limit.hpp"
@@ -65,7 +66,8 @@ Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<co
   const std::vector<Turn> turns = schedule(*scene, queries, answers);
   if (turns.empty()) return answers;
 
-  Simulator simulator(scene, nullptr);
+  DriftMeter meter(*scene);
+  Simulator simulator(scene, meter.sink(nullptr));
   auto next = turns.begin();
   const auto answer_up_to = [&](double end) {
     WorkLimit limit(*scene, {.until = end}, max_work);
@@ -92,6 +94,8 @@ Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<co
       }
       throw;
     }
+    simulator.finish();
+    answers.drift = meter.measure(simulator);
   } catch (const InputError& error) {
     for (; next != turns.end(); ++next) answers.refuse(next->second, error.what(), kExitBadInput);
   }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,6 +32,9 @@ struct Answers {
   std::map<std::size_t, std::string> reasons;  ///< Of the first queries that have none, by index.
   std::size_t refused = 0;
   int status = kExitDone;
+  /// Of a simulation that reached its last query: the relative drift of the energy, if `DriftMeter`
+  /// has a measure.
+  std::optional<double> drift;
 };
 
 /// Simulates a valid scene as far as its last query, and calls `on_progress` now and then with the

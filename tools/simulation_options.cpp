@@ -1,5 +1,6 @@
 #include "tools/simulation_options.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +10,8 @@
 #include "core/base/parallel.hpp"
 #include "core/engine/work_limit.hpp"
 #include "core/history/wording.hpp"
+#include "core/motion/error_budget.hpp"
+#include "core/numbers/number_text.hpp"
 #include "format/trace/trace_reader.hpp"
 #include "tools/cli/console.hpp"
 
@@ -64,6 +67,24 @@ std::shared_ptr<const Scene> open_scene(const std::string& path, const SceneOpti
   for (const std::string& note : loaded.notes) tell("note: " + note);
   for (const std::string& warning : loaded.warnings) tell("warning: " + warning);
   return std::make_shared<const Scene>(std::move(loaded.scene));
+}
+
+int report_drift(const Scene& scene, std::optional<double> drift, const Arguments& arguments) {
+  constexpr double kMostDrift = 0.01;
+  constexpr double kTighter = 1000;
+  if (drift.value_or(0) <= kMostDrift) return kExitDone;
+  std::string ways;
+  if (const double tolerance = effective_tolerance(scene); tolerance > 2 * kLeastTolerance) {
+    ways = "--tolerance " + one_digit_text(std::max(tolerance / kTighter, kLeastTolerance));
+  }
+  if (const std::optional<double> softening = helpful_softening(scene)) {
+    ways += (ways.empty() ? "--softening " : ", or --softening ") + one_digit_text(*softening);
+  }
+  std::string message = fmt::format("the energy has drifted by {}%", rough_text(100 * *drift));
+  if (!ways.empty()) message += "; to keep it better, run the scene with " + ways;
+  const bool strict = arguments.has("--strict");
+  tell(strict ? message + " (an error with --strict)" : "warning: " + message);
+  return strict ? kExitBadInput : kExitDone;
 }
 
 std::optional<double> default_end(const Scene& scene) {

@@ -29,6 +29,11 @@ inline constexpr GravitySettings kGravityOptions{"--softening", "--tolerance"};
 [[nodiscard]] std::shared_ptr<const Scene> open_scene(const std::string& path,
                                                       const SceneOptions& options);
 
+/// Warns if the relative `drift` of a run's energy is above 1%, and names the options that help.
+/// Returns the exit status, which is that of an error under --strict.
+[[nodiscard]] int report_drift(const Scene& scene, std::optional<double> drift,
+                               const Arguments& arguments);
+
 /// Where a recording ends by default: at the scene's `until`, else at its last query.
 [[nodiscard]] std::optional<double> default_end(const Scene& scene);
 

@@ -10,7 +10,8 @@ namespace {
 
 enum class Masses : std::uint8_t { as_given, magnitudes };
 
-double mutual_potential(const Scene& scene, std::span<const BodyState> states, Masses masses) {
+double mutual_potential(const Scene& scene, std::span<const BodyState> states, Masses masses,
+                        double error) {
   const double constant = scene.world.gravity_constant;
   if (constant == 0) return 0;
   std::vector<Vec2> positions(states.size());
@@ -20,14 +21,15 @@ double mutual_potential(const Scene& scene, std::span<const BodyState> states, M
     const double mass = scene.bodies[body].mass;
     strengths[body] = constant * (masses == Masses::magnitudes ? std::abs(mass) : mass);
   }
-  return gravity_potential({positions, strengths, scene.world.softening}) / constant;
+  const Sources sources{positions, strengths, scene.world.softening};
+  return (error > 0 ? gravity_potential(sources, error) : gravity_potential(sources)) / constant;
 }
 
 }  // namespace
 
-Totals totals_of(const Scene& scene, std::span<const BodyState> states) {
+Totals totals_of(const Scene& scene, std::span<const BodyState> states, double potential_error) {
   DoubleDouble kinetic;
-  DoubleDouble potential{mutual_potential(scene, states, Masses::as_given)};
+  DoubleDouble potential{mutual_potential(scene, states, Masses::as_given, potential_error)};
   DoubleDouble momentum_x;
   DoubleDouble momentum_y;
   double negative_kinetic = 0;
@@ -45,7 +47,7 @@ Totals totals_of(const Scene& scene, std::span<const BodyState> states) {
   const double energy = (kinetic + potential).high;
   double scale = std::max(std::abs(energy), kinetic.high - 2 * negative_kinetic);
   if (std::ranges::any_of(scene.bodies, [](const Body& body) { return body.mass < 0; })) {
-    scale = std::max(scale, -mutual_potential(scene, states, Masses::magnitudes));
+    scale = std::max(scale, -mutual_potential(scene, states, Masses::magnitudes, potential_error));
   }
   return {kinetic.high, potential.high, energy, {momentum_x.high, momentum_y.high}, scale};
 }

@@ -20,8 +20,11 @@ struct Totals {
   double scale = 0;
 };
 
-/// `states` has one for each body. With mutual gravity, it costs one `gravity_potential`.
-[[nodiscard]] Totals totals_of(const Scene& scene, std::span<const BodyState> states);
+/// `states` has one for each body. With mutual gravity, it costs one `gravity_potential`, or two if
+/// some mass is negative. A `potential_error` above 0 is the relative error allowed in that, which
+/// makes it far quicker for a crowd.
+[[nodiscard]] Totals totals_of(const Scene& scene, std::span<const BodyState> states,
+                               double potential_error = 0);
 
 /// Every body's state at `replay.time()`.
 [[nodiscard]] std::vector<BodyState> states_of(const Replay& replay);

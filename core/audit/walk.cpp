@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <utility>
+#include <vector>
 
 namespace carom {
 namespace {
@@ -72,7 +74,50 @@ class Walk {
   std::uint64_t listed_ = 0;
 };
 
+/// A source of which only the newest chunk can be read, which is all that its cursor asks for.
+class NewestChunkWalk final : public LiveWalk, private ChunkSource {
+ public:
+  NewestChunkWalk(const Scene& scene, std::span<RunObserver* const> observers)
+      : scene_(scene), walk_(scene, observers), cursor_(*this) {}
+
+  void write(Keyframe keyframe) override {
+    keyframe_ = std::make_shared<const Keyframe>(std::move(keyframe));
+    take({ChunkKind::keyframe, keyframe_->progress});
+  }
+  void write(Stretch stretch) override {
+    stretch_ = std::make_shared<const Stretch>(std::move(stretch));
+    take({ChunkKind::stretch, stretch_->progress});
+  }
+  void end(double time) override { walk_.end(time); }
+
+ private:
+  void take(const ChunkInfo& chunk) {
+    infos_.push_back(chunk);
+    while (const std::optional<Record> record = cursor_.next()) walk_.take(*record, cursor_);
+  }
+
+  [[nodiscard]] const Scene& scene() const override { return scene_; }
+  [[nodiscard]] std::span<const ChunkInfo> chunks() const override { return infos_; }
+  [[nodiscard]] std::shared_ptr<const Keyframe> keyframe(std::size_t /*index*/) const override {
+    return keyframe_;
+  }
+  [[nodiscard]] std::shared_ptr<const Stretch> stretch(std::size_t /*index*/) const override {
+    return stretch_;
+  }
+
+  const Scene& scene_;
+  Walk walk_;
+  RecordCursor cursor_;
+  std::vector<ChunkInfo> infos_;
+  std::shared_ptr<const Keyframe> keyframe_;
+  std::shared_ptr<const Stretch> stretch_;
+};
+
 }  // namespace
+
+std::unique_ptr<LiveWalk> walk_live(const Scene& scene, std::span<RunObserver* const> observers) {
+  return std::make_unique<NewestChunkWalk>(scene, observers);
+}
 
 void walk_run(const ChunkSource& source, std::span<RunObserver* const> observers) {
   Walk walk(source.scene(), observers);

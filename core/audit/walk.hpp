@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "core/history/arcs.hpp"
@@ -32,6 +33,17 @@ class RunObserver {
 
 /// Shows a run to each observer in turn, from time 0 to `last_time`. Throws DamageError.
 void walk_run(const ChunkSource& source, std::span<RunObserver* const> observers);
+
+/// Shows a run to observers as it is made, where `walk_run` needs all of it. It keeps no old chunk.
+class LiveWalk : public ChunkSink {
+ public:
+  /// Shows the end of the run, after its last chunk.
+  virtual void end(double time) = 0;
+};
+
+/// `scene` and `observers` must outlive the walk.
+[[nodiscard]] std::unique_ptr<LiveWalk> walk_live(const Scene& scene,
+                                                  std::span<RunObserver* const> observers);
 
 /// The end time of a run; of one that has come to rest for good, that of its last record.
 [[nodiscard]] double last_time(const ChunkSource& source);

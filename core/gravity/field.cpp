@@ -89,6 +89,28 @@ void sum_directly(std::span<const Particle> particles, double softening, Quantit
   }
 }
 
+/// By the direct sum for fewer than `plan.least_count` bodies.
+double potential_by(const Sources& sources, const MultipolePlan& plan) {
+  const std::size_t count = sources.positions.size();
+  ScaledSources scaled(sources);
+  if (!scaled.are_finite()) return kNotANumber;
+  std::vector<double> energies(count);
+  const BlockSink keep = [&](const Block& block) {
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      energies[block.particles[i].index()] = block.particles[i].strength * block.potential[i];
+    }
+  };
+  const bool direct = count < plan.least_count;
+  if (direct) {
+    sum_directly(scaled.particles(), scaled.softening(), Quantity::potentials, keep);
+  } else {
+    sum_by_multipoles(scaled.particles(), scaled.softening(), plan, Quantity::potentials, keep);
+  }
+  DoubleDouble sum;
+  for (const double energy : energies) sum = sum + -energy;
+  return scaled.unscaled(direct ? sum.high : sum.high / 2, 2, 1);
+}
+
 }  // namespace
 
 Field gravity_field(const Sources& sources, double relative_error) {
@@ -118,25 +140,13 @@ Field gravity_field(const Sources& sources, double relative_error) {
 }
 
 double gravity_potential(const Sources& sources) {
-  const std::size_t count = sources.positions.size();
-  ScaledSources scaled(sources);
-  if (!scaled.are_finite()) return kNotANumber;
-  std::vector<double> energies(count);
-  const BlockSink keep = [&](const Block& block) {
-    for (std::size_t i = 0; i < block.size(); ++i) {
-      energies[block.particles[i].index()] = block.particles[i].strength * block.potential[i];
-    }
-  };
-  const bool direct = count <= kMostForDirectPotential;
-  if (direct) {
-    sum_directly(scaled.particles(), scaled.softening(), Quantity::potentials, keep);
-  } else {
-    sum_by_multipoles(scaled.particles(), scaled.softening(), plan_multipole(kPotentialError),
-                      Quantity::potentials, keep);
-  }
-  DoubleDouble sum;
-  for (const double energy : energies) sum = sum + -energy;
-  return scaled.unscaled(direct ? sum.high : sum.high / 2, 2, 1);
+  MultipolePlan plan = plan_multipole(kPotentialError);
+  plan.least_count = kMostForDirectPotential + 1;
+  return potential_by(sources, plan);
+}
+
+double gravity_potential(const Sources& sources, double relative_error) {
+  return potential_by(sources, plan_multipole(relative_error));
 }
 
 }  // namespace carom

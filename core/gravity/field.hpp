@@ -35,4 +35,7 @@ struct Field {
 /// 1e-12.
 [[nodiscard]] double gravity_potential(const Sources& sources);
 
+/// The same to about `relative_error` or better, in about the time of a `gravity_field`.
+[[nodiscard]] double gravity_potential(const Sources& sources, double relative_error);
+
 }  // namespace carom

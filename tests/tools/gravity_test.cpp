@@ -57,6 +57,39 @@ TEST_F(GravityCommands, ARefusalNamesTheOptionsThatCutTheWork) {
   EXPECT_THAT(done.err, HasSubstr("with --softening 0.1, or with --tolerance 1e-6"));
 }
 
+TEST_F(GravityCommands, ADriftIsWarnedOfWithAToleranceThatHelps) {
+  write("pair.toml", falling_pair("1000") + "softening = 0.01\ntolerance = 1\n");
+  for (std::vector<std::string> words :
+       {std::vector<std::string>{"run", "pair.toml"}, {"record", "pair.toml", "-o", "run.carom"}}) {
+    const Finished loose = carom(words);
+    EXPECT_THAT(loose.err, HasSubstr("warning: the energy has drifted by"));
+    EXPECT_THAT(loose.err, HasSubstr("--tolerance 1e-3, or --softening 0.1"));
+    EXPECT_EQ(loose.status, 0);
+
+    words.emplace_back("--strict");
+    const Finished strict = carom(words);
+    EXPECT_THAT(strict.err, HasSubstr("(an error with --strict)"));
+    EXPECT_EQ(strict.out, loose.out);
+    EXPECT_EQ(strict.status, 2);
+
+    words.insert(words.end(), {"--tolerance", "1e-9"});
+    EXPECT_EQ(carom(words).status, 0);
+  }
+}
+
+TEST_F(GravityCommands, AResumedRunBooksWhatWasLostBefore) {
+  write("pair.toml", falling_pair("1") + "softening = 0.1\ndrag = 1e-4\n");
+  const auto record = [](std::vector<std::string> words, const std::string& until) {
+    words.insert(words.end(), {"--until", until, "--strict"});
+    const Finished done = carom(words);
+    EXPECT_EQ(done.status, 0) << done.err;
+  };
+  record({"record", "pair.toml", "-o", "run.carom"}, "2000");
+  record({"record", "--resume", "run.carom"}, "2100");
+  record({"record", "pair.toml", "-o", "whole.carom"}, "2100");
+  EXPECT_TRUE(read("run.carom") == read("whole.carom"));
+}
+
 TEST_F(GravityCommands, ANegativeMassIsRecordedAndReplayed) {
   write("scene.txt", "2\n10\n0 0 0 0 -8 a.gif\n2 0 0 0 8 b.gif\n");
   carom({"record", "scene.txt", "-o", "run.carom", "--until", "3", "--gravity-constant", "1"});

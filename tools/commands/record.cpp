@@ -80,6 +80,7 @@ int run(const Arguments& arguments) {
   ProgressBar bar("recording");
   const RecordOptions options{.goal = goal_of(arguments, *scene),
                               .max_work = max_work(arguments),
+                              .measures_drift = true,
                               .keep_going = [&bar](const RecordStatus& status) {
                                 bar.show(status.fraction_done);
                                 return caught_signal == 0;
@@ -93,7 +94,7 @@ int run(const Arguments& arguments) {
     tell("interrupted; the trace is good, and `carom record --resume` carries it on");
     end_by(caught_signal);
   }
-  return kExitDone;
+  return report_drift(*scene, status.drift, arguments);
 }
 
 }  // namespace

@@ -41,11 +41,12 @@ int run(const Arguments& arguments) {
   if (gui && viewer_can_open()) viewer = show(*scene, path, arguments);
   const Answers answers = answer(scene, limit);
   print_answers(answers);
-  if (!gui) return answers.status;
+  const int status = std::max(answers.status, report_drift(*scene, answers.drift, arguments));
+  if (!gui) return status;
 
   // A viewer that cannot open says why, after the answers.
   if (!viewer) viewer = show(*scene, path, arguments);
-  return std::max(answers.status, viewer->wait());
+  return std::max(status, viewer->wait());
 }
 
 }  // namespace

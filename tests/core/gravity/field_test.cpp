@@ -218,6 +218,14 @@ TEST(GravityPotential, IsThePlainSumToRounding) {
   }
 }
 
+TEST(GravityPotential, ACoarseOneIsFarBetterThanItsForces) {
+  for (const char* kind : {"even", "galaxy", "cluster", "strays", "spread", "halves", "dipoles"}) {
+    const Crowd crowd = make_crowd(kind, 3000);
+    const double exact = gravity_potential(crowd.sources());
+    EXPECT_NEAR(gravity_potential(crowd.sources(), 1e-3), exact, 1e-4 * std::abs(exact)) << kind;
+  }
+}
+
 TEST(GravityPotential, OfALargeLatticeIsItsSumByOffsets) {
   constexpr int kSide = 150;
   for (const double softening : {0.0, 5.0}) {
