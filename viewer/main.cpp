@@ -12,6 +12,7 @@
 #include "format/trace/trace_reader.hpp"
 #include "viewer/movie/render.hpp"
 #include "viewer/options.hpp"
+#include "viewer/source/failure.hpp"
 #include "viewer/window/display.hpp"
 #include "viewer/window/window.hpp"
 
@@ -191,7 +192,7 @@ int main(int argc, char** argv) {
   try {
     return carom::run({argv + 1, argv + argc});
   } catch (const carom::InputError& error) {
-    carom::tell(error.what());
+    carom::tell(carom::failure_text(error));
     return carom::kExitBadInput;
   } catch (const std::exception& error) {
     carom::tell(error.what());
