@@ -6,7 +6,7 @@ add_executable(yardstick yardstick.cpp)
 carom_configure(yardstick)
 target_compile_options(yardstick PRIVATE -O2)
 
-add_library(carom_workloads STATIC workloads.cpp scratch_folder.cpp)
+add_library(carom_workloads STATIC workloads.cpp reference.cpp scratch_folder.cpp)
 carom_configure(carom_workloads)
 target_link_libraries(carom_workloads PUBLIC carom_format)
 

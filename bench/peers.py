@@ -1,6 +1,6 @@
 """Times REBOUND and heyoka for carom-bench, on the bodies that it gives on standard input.
 
-    peers.py JOB AMOUNT
+    peers.py JOB NUMBER...
 
 The first line of input is `side softening`, and each other `x y vx vy radius strength`, where the
 strength is G times the mass. The output is the numbers that each job names. Starting Python and
@@ -41,14 +41,35 @@ def rebound_simulation(world: World) -> Any:
     return simulation
 
 
-def rebound_orbit(world: World, until: float) -> list[float]:
-    """Seconds for IAS15 to reach a time, and its relative energy error."""
+def rebound_ias15(world: World) -> Any:
     simulation = rebound_simulation(world)
     simulation.integrator = "ias15"
-    energy = simulation.energy()
+    return simulation
+
+
+def rebound_orbit(world: World, until: float, epsilon: float, stops: float) -> list[float]:
+    """Seconds for IAS15 to reach a time, then each x, y, vx and vy at evenly spaced stops."""
+    simulation = rebound_ias15(world)
+    simulation.integrator.epsilon = epsilon
+    seconds = 0.0
+    states: list[float] = []
+    for stop in range(1, int(stops) + 1):
+        started = time.perf_counter()
+        simulation.integrate(until * (stop / stops))
+        seconds += time.perf_counter() - started
+        for body in simulation.particles:
+            states += (body.x, body.y, body.vx, body.vy)
+    return [seconds, *states]
+
+
+def rebound_step(world: World, first_step: float) -> list[float]:
+    """Seconds for the second step of IAS15, and the length of step that it then asks for."""
+    simulation = rebound_ias15(world)
+    simulation.dt = first_step
+    simulation.steps(1)
     started = time.perf_counter()
-    simulation.integrate(until)
-    return [time.perf_counter() - started, abs(simulation.energy() / energy - 1)]
+    simulation.steps(1)
+    return [time.perf_counter() - started, simulation.dt]
 
 
 def rebound_tree(world: World, samples: float) -> list[float]:
@@ -161,10 +182,12 @@ def heyoka_discs(world: World, collisions: float) -> list[float]:
 
 
 def main() -> None:
-    jobs = {job.__name__: job for job in (rebound_orbit, rebound_tree, heyoka_orbit, heyoka_discs)}
+    jobs: list[Callable[..., list[float]]]
+    jobs = [rebound_orbit, rebound_step, rebound_tree, heyoka_orbit, heyoka_discs]
+    job = {job.__name__: job for job in jobs}[sys.argv[1]]
     (side, softening), *rows = ([float(word) for word in line.split()] for line in sys.stdin)
     world = World(side, softening, [Body(*row) for row in rows])
-    print(*jobs[sys.argv[1]](world, float(sys.argv[2])))
+    print(*job(world, *map(float, sys.argv[2:])))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "bench/workloads.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -13,6 +14,19 @@ namespace {
 Vec2 lattice_site(std::size_t index, std::size_t columns) {
   const std::size_t row = index / columns;
   return {static_cast<double>(index % columns) + 0.5, static_cast<double>(row) + 0.5};
+}
+
+/// Adds the discs that `draw` returns, unless within `gap` of an earlier one, until there are
+/// `count`.
+template <class Draw>
+void fill(Scene& scene, std::size_t count, double gap, Draw draw) {
+  while (scene.bodies.size() < count) {
+    const Body disc = draw();
+    const auto is_near = [&](const Body& other) {
+      return length(other.position - disc.position) <= other.radius + disc.radius + gap;
+    };
+    if (std::ranges::none_of(scene.bodies, is_near)) scene.bodies.push_back(disc);
+  }
 }
 
 }  // namespace
@@ -78,6 +92,61 @@ Scene attracting_discs(std::size_t count) {
   Scene scene = generate_gas({.count = count, .area_fraction = 0.1, .radius_spread = 2});
   for (Body& body : scene.bodies) body.velocity = body.velocity * 0.4;
   scene.world.gravity_constant = 0.25;
+  return scene;
+}
+
+Scene planet_with_moons(std::size_t moons) {
+  const Body planet{.position = {500, 500}, .radius = 5, .mass = 1000};
+  Scene scene{.world = {.size = planet.position * 2, .gravity_constant = 1},
+              .bodies = {planet},
+              .queries = {{100, 0}}};
+  Random random(1);
+  fill(scene, moons + 1, 0, [&] {
+    const Vec2 outwards = random.direction();
+    const double distance = random.uniform(20, 300);
+    const double speed = random.uniform(0.9, 1.1) * std::sqrt(planet.mass / distance);
+    return Body{planet.position + outwards * distance, perpendicular(outwards) * speed, 0.3, 1e-4};
+  });
+  return scene;
+}
+
+Scene cluster(std::size_t count, double until) {
+  const double scale = std::sqrt(static_cast<double>(count) / 300);
+  const Vec2 centre = Vec2{100, 100} * scale;
+  Scene scene{.world = {.size = centre * 2, .gravity_constant = 1}, .queries = {{until, 0}}};
+  Random random(1);
+  // Without a gap, one chance tight binary would set the cost of the whole run.
+  fill(scene, count, 0.3, [&] {
+    const double distance = 30 * scale * std::sqrt(random.uniform());
+    return Body{centre + random.direction() * distance, random.normal_pair() * std::sqrt(scale),
+                0.001};
+  });
+  return scene;
+}
+
+Scene scattered_discs(std::size_t count, double gravity_constant, double until,
+                      std::uint64_t seed) {
+  const double side = std::sqrt(7 * static_cast<double>(count));
+  Scene scene{.world = {.size = {side, side}, .gravity_constant = gravity_constant},
+              .queries = {{until, 0}}};
+  Random random(seed);
+  const auto pair = [&](double low, double high) {
+    return Vec2{random.uniform(low, high), random.uniform(low, high)};
+  };
+  fill(scene, count, 0, [&] {
+    const double radius = random.uniform(0.2, 0.6);
+    return Body{pair(radius, side - radius), pair(-0.5, 0.5), radius, random.uniform(1, 10)};
+  });
+  return scene;
+}
+
+Scene with_speck(Scene scene) {
+  scene.bodies.push_back({.position = {0.002, 0.002}, .radius = 0.001, .mass = 1e-30});
+  return scene;
+}
+
+Scene without_collisions(Scene scene) {
+  for (Body& body : scene.bodies) body.collides = false;
   return scene;
 }
 

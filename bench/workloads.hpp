@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "core/gravity/field.hpp"
@@ -26,6 +27,23 @@ inline constexpr double kNewtonsConstant = 6.67e-11;
 
 /// Discs whose attraction speeds them up several-fold.
 [[nodiscard]] Scene attracting_discs(std::size_t count);
+
+/// Light moons on nearly circular orbits of 20 to 300 m about a planet, with one query at 100 s.
+[[nodiscard]] Scene planet_with_moons(std::size_t moons);
+
+/// Tiny heavy discs, spread evenly over a circle that slowly collapses, with one query at `until`.
+/// Some pass very close. The density is that of 300 in a radius of 30 m.
+[[nodiscard]] Scene cluster(std::size_t count, double until);
+
+/// Slow discs of 1 to 10 kg that fill 8% of a box, with one query at `until`.
+[[nodiscard]] Scene scattered_discs(std::size_t count, double gravity_constant, double until,
+                                    std::uint64_t seed);
+
+/// Adds a last body in a corner, too light to change how the others move.
+[[nodiscard]] Scene with_speck(Scene scene);
+
+/// Lets all bodies pass through each other and the walls.
+[[nodiscard]] Scene without_collisions(Scene scene);
 
 /// 200 discs of restitution 0.5 and friction 0.3 that fall into a box.
 [[nodiscard]] Scene poured_pile();

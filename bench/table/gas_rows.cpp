@@ -69,14 +69,14 @@ void add_scaling(Session& session, const std::string& name, double gravity_const
     Scene scene = generate_gas({.count = static_cast<std::size_t>(count)});
     scene.world.gravity_constant = gravity_constant;
     const Goal goal{.until = kSeconds * std::max(1.0, 1e5 / count)};
-    curve.seconds.push_back(1 / best_rate(session, scene, goal));
+    curve.points.push_back({count, 1e9 / best_rate(session, scene, goal)});
     if (count == kLargest) file = session.folder.write("gas.txt", scene_to_course(scene));
   }
   const auto [before, after] = last_tenfold(curve);
   session.add({"100,000 to 1,000,000 discs, " + name,
                figure(after / before) + " × the time a collision", "≤ 2", after <= 2 * before,
-               fmt::format("{} to {} ns", figure(before * 1e9), figure(after * 1e9))});
-  session.curves.push_back(std::move(curve));
+               fmt::format("{} to {} ns", figure(before), figure(after))});
+  session.plots["cost"]["time"].push_back(std::move(curve));
 
   const double bytes =
       session

@@ -30,6 +30,9 @@ constexpr auto kRows = std::to_array<Row>({{"dense", dense_row},
                                            {"segments", segments_row},
                                            {"eight", eight_row},
                                            {"attracting", attracting_row},
+                                           {"ias15", ias15_row},
+                                           {"cluster", cluster_row},
+                                           {"counts", counts_row},
                                            {"forces", forces_row},
                                            {"threads", threads_row},
                                            {"scaling", scaling_row},
@@ -54,7 +57,7 @@ std::string usage() {
   --course FILE   The course file to race and look up in (default: a generated one)
   --python PATH   A Python that can import rebound and heyoka (default: python3)
   --rounds N      Keep the best of N times (default: 2)
-  --update-docs   Run every row, and put the table and its plot into docs/
+  --update-docs   Run every row, and put the table and its plots into docs/
 
 rows:)" + names +
          "\n";
@@ -159,12 +162,13 @@ int run(const Request& request) {
   const std::string table = table_of(session);
   fmt::print("{}", table);
   if (request.update_docs) put_into_page(CAROM_SOURCE_DIR "/docs/performance.md", table);
-  if (!session.curves.empty()) {
-    const std::string path = request.update_docs ? CAROM_SOURCE_DIR "/docs/performance/cost.png"
-                                                 : CAROM_BINARY_DIR "/cost.png";
-    std::filesystem::create_directories(std::filesystem::path(path).parent_path());
-    plot_costs(session.folder, session.curves, path);
-    fmt::print(stderr, "cost against size: {}\n", path);
+  const std::filesystem::path pictures =
+      request.update_docs ? CAROM_SOURCE_DIR "/docs/performance" : CAROM_BINARY_DIR;
+  for (const auto& [name, plot] : session.plots) {
+    const std::string path = pictures / (name + ".png");
+    std::filesystem::create_directories(pictures);
+    draw(session.folder, name, plot, path);
+    fmt::print(stderr, "plot: {}\n", path);
   }
   return failed ? 1 : 0;
 }

@@ -6,16 +6,19 @@
 
 namespace carom::bench {
 
-void plot_costs(const ScratchFolder& folder, std::span<const Curve> curves,
-                const std::string& path) {
-  std::string table = "bodies";
-  for (const Curve& curve : curves) table += "\t" + curve.name;
-  for (std::size_t size = 0; size < kPlotSizes.size(); ++size) {
-    table += fmt::format("\n{}", kPlotSizes[size]);
-    for (const Curve& curve : curves) table += fmt::format("\t{}", curve.seconds.at(size) * 1e9);
+void draw(const ScratchFolder& folder, const std::string& name, const Plot& plot,
+          const std::string& path) {
+  for (const auto& [panel, curves] : plot) {
+    std::string table;
+    for (const Curve& curve : curves) {
+      table += (table.empty() ? "" : "\n\n") + curve.name + "\n";
+      for (const Vec2 point : curve.points) table += fmt::format("{}\t{}\n", point.x, point.y);
+    }
+    write_text_file(folder.path(panel + ".tsv"), table);
   }
-  const std::string script = CAROM_SOURCE_DIR "/bench/cost.gp";
-  run_process(folder, {"gnuplot", "-c", script, folder.write("cost.tsv", table + "\n"), path});
+  const std::string scripts = CAROM_SOURCE_DIR "/bench/plots/";
+  run_process(folder, {"gnuplot", "-c", scripts + "draw.gp", scripts + name + ".gp", path,
+                       folder.path("")});
 }
 
 }  // namespace carom::bench

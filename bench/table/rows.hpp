@@ -17,9 +17,18 @@ void uneven_row(Session& session);
 void scaling_row(Session& session);
 void pile_row(Session& session);
 
-// gravity_rows.cpp
+// orbit_rows.cpp
 void eight_row(Session& session);
 void attracting_row(Session& session);
+void cluster_row(Session& session);
+
+// ias15_row.cpp
+void ias15_row(Session& session);
+
+// counts_row.cpp
+void counts_row(Session& session);
+
+// force_rows.cpp
 void forces_row(Session& session);
 void threads_row(Session& session);
 void force_scaling_row(Session& session);

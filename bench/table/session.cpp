@@ -22,6 +22,19 @@ std::string figure(double value) {
   return fmt::format("{:.{}f}", value, digits >= 3 ? 0 : 3 - static_cast<int>(digits));
 }
 
+void advance_or_give_up(Simulator& simulator, Goal goal, std::uint64_t epochs) {
+  constexpr double kMostSeconds = 120;
+  constexpr std::uint64_t kSlice = 50'000;
+  const double started = seconds_now();
+  do {
+    if (seconds_now() - started > kMostSeconds) {
+      throw InputError(
+          fmt::format("the run had only reached t={} after {} s", simulator.time(), kMostSeconds));
+    }
+    goal.work = simulator.work() + kSlice;
+  } while (simulator.advance(goal) == Stop::work && simulator.progress().epochs < epochs);
+}
+
 std::string Session::course_file() const {
   if (!settings.course.empty()) return settings.course;
   return folder.write("course.txt", scene_to_course(course_like_gas()));
@@ -45,26 +58,19 @@ Outcome Session::record(const std::string& scene, const std::vector<std::string>
 }
 
 Pace Session::pace(const Scene& scene, Goal goal, std::uint64_t epochs) const {
-  constexpr double kMostSeconds = 120;
-  constexpr std::uint64_t kSlice = 50'000;
   std::filesystem::remove(trace());
   const auto shared = std::make_shared<const Scene>(scene);
+  const double opened = seconds_now();
   TraceWriter writer(trace(), shared);
   Simulator simulator(shared, &writer);
   simulator.advance({.until = 0});
   writer.flush();
   const double started = seconds_now();
-  do {
-    if (seconds_now() - started > kMostSeconds) {
-      throw InputError(
-          fmt::format("the run had only reached t={} after {} s", simulator.time(), kMostSeconds));
-    }
-    goal.work = simulator.work() + kSlice;
-  } while (simulator.advance(goal) == Stop::work && simulator.progress().epochs < epochs);
+  advance_or_give_up(simulator, goal, epochs);
   const Progress progress = simulator.progress();
   simulator.finish();
   writer.finish();
-  return {seconds_now() - started, progress};
+  return {seconds_now() - started, progress, started - opened};
 }
 
 double Session::best_time(const std::function<void()>& work) const {
@@ -77,7 +83,20 @@ double Session::best_time(const std::function<void()>& work) const {
   return best;
 }
 
-std::optional<std::vector<double>> Session::ask_peer(const std::string& job, double amount,
+double Session::least_of_rounds(const std::function<double()>& measure) const {
+  constexpr double kEnoughSeconds = 3;
+  double least = kInfinity;
+  double spent = 0;
+  for (int round = 0; round < settings.rounds && spent < kEnoughSeconds; ++round) {
+    const double seconds = measure();
+    least = std::min(least, seconds);
+    spent += seconds;
+  }
+  return least;
+}
+
+std::optional<std::vector<double>> Session::ask_peer(const std::string& job,
+                                                     const std::vector<double>& arguments,
                                                      const Scene& scene) const {
   try {
     run_process(folder, {settings.python, "-c", "import " + job.substr(0, job.find('_'))});
@@ -89,11 +108,10 @@ std::optional<std::vector<double>> Session::ask_peer(const std::string& job, dou
     text += fmt::format("{} {} {} {} {} {}\n", body.position.x, body.position.y, body.velocity.x,
                         body.velocity.y, body.radius, body.mass * scene.world.gravity_constant);
   }
-  const std::string script = CAROM_SOURCE_DIR "/bench/peers.py";
-  std::istringstream numbers(run_process(folder,
-                                         {settings.python, script, job, fmt::format("{}", amount)},
-                                         folder.write("bodies.txt", text))
-                                 .output);
+  std::vector<std::string> words{settings.python, CAROM_SOURCE_DIR "/bench/peers.py", job};
+  for (const double argument : arguments) words.push_back(fmt::format("{}", argument));
+  std::istringstream numbers(
+      run_process(folder, std::move(words), folder.write("bodies.txt", text)).output);
   return std::vector<double>(std::istream_iterator<double>(numbers), {});
 }
 
@@ -105,6 +123,11 @@ void Session::add(Finding line) {
 void Session::add_without_peer(const std::string& work, const std::string& target,
                                const std::string& peer, const std::string& detail) {
   add({work, peer + " is not installed", target, std::nullopt, detail});
+}
+
+void Session::add_speedup(const std::string& work, double one, double two) {
+  add({"Two threads, " + work, figure(one / two) + " × one thread", "≥ 1.7", one >= 1.7 * two,
+       fmt::format("{} s against {} s", figure(two), figure(one))});
 }
 
 }  // namespace carom::bench

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "bench/scratch_folder.hpp"
 #include "bench/table/plot.hpp"
 #include "bench/table/process.hpp"
+#include "core/base/parallel.hpp"
 #include "core/engine/simulator.hpp"
 
 namespace carom::bench {
@@ -31,10 +33,23 @@ struct Finding {
 /// The cost of part of a run.
 struct Pace {
   [[nodiscard]] double rate() const { return static_cast<double>(progress.listed) / seconds; }
+  [[nodiscard]] double total() const { return set_up_seconds + seconds; }
 
   double seconds = 0;
   Progress progress{};
+  double set_up_seconds = 0;  ///< Before `seconds`: opening the trace, and finding the first arcs.
 };
+
+/// Caps the threads while it lives.
+struct ThreadLimit {
+  explicit ThreadLimit(std::size_t threads) { limit_threads(threads); }
+  ThreadLimit(const ThreadLimit&) = delete;
+  ThreadLimit& operator=(const ThreadLimit&) = delete;
+  ~ThreadLimit() { limit_threads(0); }
+};
+
+/// Runs to the goal, or to the given number of epochs. Throws InputError after two minutes.
+void advance_or_give_up(Simulator& simulator, Goal goal, std::uint64_t epochs = Goal::kNoLimit);
 
 /// One run of the benchmark: the ways to measure that rows share, and what they have found.
 class Session {
@@ -62,19 +77,26 @@ class Session {
   /// The least time that `work` takes in any round.
   [[nodiscard]] double best_time(const std::function<void()>& work) const;
 
+  /// The least of the times that `measure` returns. It skips the remaining rounds once the times
+  /// add up to three seconds, which is long enough to even out a machine's hiccups.
+  [[nodiscard]] double least_of_rounds(const std::function<double()>& measure) const;
+
   /// The numbers that a job of peers.py prints, or none if its peer is not installed.
-  [[nodiscard]] std::optional<std::vector<double>> ask_peer(const std::string& job, double amount,
+  [[nodiscard]] std::optional<std::vector<double>> ask_peer(const std::string& job,
+                                                            const std::vector<double>& arguments,
                                                             const Scene& scene) const;
 
   /// Adds a line to the table, and shows it on standard error meanwhile.
   void add(Finding line);
   void add_without_peer(const std::string& work, const std::string& target, const std::string& peer,
                         const std::string& detail);
+  /// The line for some work that takes `one` seconds on one thread and `two` on two.
+  void add_speedup(const std::string& work, double one, double two);
 
   Settings settings;
   ScratchFolder folder;
   std::vector<Finding> findings;
-  std::vector<Curve> curves;
+  std::map<std::string, Plot> plots;  ///< By the name of the script and of the picture.
 };
 
 /// Three significant digits, with an exponent only for the very small.

@@ -6,11 +6,7 @@
 
 #include "bench/table/rows.hpp"
 #include "bench/workloads.hpp"
-#include "core/audit/energy.hpp"
-#include "core/base/parallel.hpp"
 #include "core/scene/generate.hpp"
-#include "format/scene/scene_file.hpp"
-#include "format/trace/trace_reader.hpp"
 
 namespace carom::bench {
 namespace {
@@ -19,14 +15,6 @@ constexpr double kForceError = 1e-4;
 constexpr std::size_t kForceBodies = 131'072;
 /// The first bodies of a crowd, which are a random sample of it, are checked by the direct sum.
 constexpr std::size_t kSamples = 1024;
-
-/// Caps the threads while it lives.
-struct ThreadLimit {
-  explicit ThreadLimit(std::size_t threads) { limit_threads(threads); }
-  ThreadLimit(const ThreadLimit&) = delete;
-  ThreadLimit& operator=(const ThreadLimit&) = delete;
-  ~ThreadLimit() { limit_threads(0); }
-};
 
 std::vector<Vec2> sampled_direct_sum(const Crowd& crowd) {
   std::vector<Vec2> sums(kSamples);
@@ -74,7 +62,7 @@ void add_forces(Session& session, bool clustered) {
 
   Scene scene{.world = {.gravity_constant = 1, .softening = crowd.softening}};
   for (const Vec2 position : crowd.positions) scene.bodies.push_back({.position = position});
-  const auto peer = session.ask_peer("rebound_tree", kSamples, scene);
+  const auto peer = session.ask_peer("rebound_tree", {kSamples}, scene);
   if (!peer) return session.add_without_peer(work, target, "REBOUND", own);
   std::vector<Vec2> theirs;
   for (std::size_t i = 1; i + 1 < peer->size(); i += 2)
@@ -86,66 +74,7 @@ void add_forces(Session& session, bool clustered) {
                            figure(rms_error(theirs, exact)))});
 }
 
-void add_attracting(Session& session, std::size_t count, std::uint64_t collisions) {
-  const Scene scene = attracting_discs(count);
-  double rate = 0;
-  for (int round = 0; round < session.settings.rounds; ++round) {
-    rate = std::max(rate, session.pace(scene, {.listed = collisions}).rate());
-  }
-  const std::string work = fmt::format("{} strongly attracting discs, recording", count);
-  const auto peer = session.ask_peer("heyoka_discs", static_cast<double>(collisions), scene);
-  if (!peer) {
-    return session.add_without_peer(work, "≥ 3", "heyoka", figure(rate) + " collisions a second");
-  }
-  const double theirs = static_cast<double>(collisions) / peer->at(0);
-  session.add({work, figure(rate / theirs) + " × heyoka", "≥ 3", rate >= 3 * theirs,
-               fmt::format("{} against {} collisions a second", figure(rate), figure(theirs))});
-}
-
-void add_speedup(Session& session, const std::string& work, double one, double two) {
-  session.add({"Two threads, " + work, figure(one / two) + " × one thread", "≥ 1.7",
-               one >= 1.7 * two, fmt::format("{} s against {} s", figure(two), figure(one))});
-}
-
 }  // namespace
-
-void eight_row(Session& session) {
-  const Scene scene = figure_eight(1000);
-  const double until = scene.queries.at(0).time;
-  const std::string file = session.folder.write("eight.toml", scene_to_toml(scene));
-  const double seconds = session.best_time([&] { session.carom({"run", file}); });
-  const double recording = session.best_time([&] { session.record(file); });
-  const EnergyBalance balance = energy_balance(TraceReader(session.trace()));
-  const double error = std::abs(balance.drift() / balance.start.energy);
-  const std::string work = "1,000 periods of the figure eight";
-  const std::string own = figure(seconds) + " s";
-  session.add({work, figure(error) + " energy error", "< 1e-13", error < 1e-13,
-               figure(recording) + " s when recording"});
-
-  if (const auto peer = session.ask_peer("rebound_orbit", until, scene)) {
-    const double theirs = peer->at(0);
-    session.add({work, figure(theirs / seconds) + " × REBOUND's IAS15", "≥ 10",
-                 theirs >= 10 * seconds,
-                 fmt::format("{} against {} s, whose energy error is {}", own, figure(theirs),
-                             figure(peer->at(1)))});
-  } else {
-    session.add_without_peer(work, "≥ 10", "REBOUND", own);
-  }
-  if (const auto peer = session.ask_peer("heyoka_orbit", until, scene)) {
-    const double theirs = peer->at(0) + peer->at(1);
-    session.add({work, figure(theirs / seconds) + " × heyoka with its compiling", "> 1",
-                 theirs > seconds,
-                 fmt::format("{} against {} s to compile and {} s to run", own, figure(peer->at(0)),
-                             figure(peer->at(1)))});
-  } else {
-    session.add_without_peer(work, "> 1", "heyoka", own);
-  }
-}
-
-void attracting_row(Session& session) {
-  add_attracting(session, 16, 5000);
-  add_attracting(session, 64, 1000);
-}
 
 void forces_row(Session& session) {
   add_forces(session, false);
@@ -157,8 +86,8 @@ void threads_row(Session& session) {
     return session.add({"Two threads", "there is one core", "≥ 1.7", std::nullopt, ""});
   }
   const Crowd crowd = make_crowd(kForceBodies, true);
-  add_speedup(session, "forces on 131,072 bodies", field_time(session, crowd, 1),
-              field_time(session, crowd, 2));
+  session.add_speedup("forces on 131,072 bodies", field_time(session, crowd, 1),
+                      field_time(session, crowd, 2));
 
   const Scene galaxy = generate_galaxy({.count = 50'000});
   const auto on_threads = [&](std::size_t threads) {
@@ -171,7 +100,7 @@ void threads_row(Session& session) {
     one = std::min(one, on_threads(1));
     two = std::min(two, on_threads(2));
   }
-  add_speedup(session, "recording a galaxy of 50,000", one, two);
+  session.add_speedup("recording a galaxy of 50,000", one, two);
 }
 
 void force_scaling_row(Session& session) {
@@ -179,14 +108,13 @@ void force_scaling_row(Session& session) {
     Curve curve{"forces on a body, " + shape_name(clustered)};
     for (const double count : kPlotSizes) {
       const Crowd crowd = make_crowd(static_cast<std::size_t>(count), clustered);
-      curve.seconds.push_back(field_time(session, crowd, 1) / count);
+      curve.points.push_back({count, 1e9 * field_time(session, crowd, 1) / count});
     }
     const auto [before, after] = last_tenfold(curve);
-    session.add(
-        {"Forces on 100,000 to 1,000,000 bodies, " + shape_name(clustered),
-         figure(after / before) + " × the time a body", "≤ 2", after <= 2 * before,
-         fmt::format("{} to {} ns on one thread", figure(before * 1e9), figure(after * 1e9))});
-    session.curves.push_back(std::move(curve));
+    session.add({"Forces on 100,000 to 1,000,000 bodies, " + shape_name(clustered),
+                 figure(after / before) + " × the time a body", "≤ 2", after <= 2 * before,
+                 fmt::format("{} to {} ns on one thread", figure(before), figure(after))});
+    session.plots["cost"]["time"].push_back(std::move(curve));
   }
 }
 
