@@ -95,4 +95,17 @@ Cell build_tree(std::span<Particle> particles, std::size_t leaf_size, int order)
   return root;
 }
 
+void renew_moments(Cell& cell, int order) {
+  cell.moments.assign(terms_up_to(order - 1), 0);
+  if (cell.is_leaf()) return sum_moments(cell, order);
+  const auto renew_half = [&](std::size_t half) { renew_moments((*cell.halves)[half], order); };
+  if (cell.particles.size() > 2 * kParticlesPerTask) {
+    parallel_for(2, renew_half);
+  } else {
+    renew_half(0);
+    renew_half(1);
+  }
+  for (const Cell& half : *cell.halves) add_moments(cell, half, order);
+}
+
 }  // namespace carom

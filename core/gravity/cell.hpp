@@ -38,4 +38,7 @@ inline constexpr std::size_t kParticlesPerTask = 2048;
 /// follows any clustering. Moments are those of degree below `order`, which is at least 3.
 [[nodiscard]] Cell build_tree(std::span<Particle> particles, std::size_t leaf_size, int order);
 
+/// Sums the moments again, about the same centres, after the particles have changed a little.
+void renew_moments(Cell& cell, int order);
+
 }  // namespace carom

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <numeric>
 
 #include "core/gravity/series_state.hpp"
 #include "core/numbers/targets.hpp"
@@ -235,17 +236,18 @@ class PullSum {
   double least_squared_;
 };
 
-Pull sum_pulls(std::span<const SourceBlock> blocks, const PullRequest& request,
-               double softening_squared, double least_squared) {
+Pull sum_pulls(const SourceBlock* blocks, std::span<const std::uint32_t> numbers,
+               const PullRequest& request, double softening_squared, double least_squared) {
   constexpr std::size_t kSize = SourceBlock::kSize;
   PullSum sum(blocks[request.target / kSize], request, softening_squared, least_squared);
-  const std::size_t last = blocks.size() * kSize - kLanes;
-  PullSum::Start next = sum.start(blocks[0], 0, request.target);
-  for (std::size_t place = 0; place <= last; place += kLanes) {
+  const std::size_t last = numbers.size() * kSize - kLanes;
+  PullSum::Start next = sum.start(blocks[numbers[0]], 0, request.target - numbers[0] * kSize);
+  for (std::size_t k = 0; k <= last; k += kLanes) {
     const PullSum::Start start = next;
-    const std::size_t after = std::min(place + kLanes, last);
-    next = sum.start(blocks[after / kSize], after % kSize, request.target - after / kSize * kSize);
-    sum.add(blocks[place / kSize], place % kSize, start);
+    const std::size_t after = std::min(k + kLanes, last);
+    const std::size_t number = numbers[after / kSize];
+    next = sum.start(blocks[number], after % kSize, request.target - number * kSize);
+    sum.add(blocks[numbers[k / kSize]], k % kSize, start);
   }
   return sum.total();
 }
@@ -257,6 +259,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace carom {
 namespace {
+
+std::size_t blocks_for(std::size_t count) {
+  return (count + SourceBlock::kSize - 1) / SourceBlock::kSize;
+}
 
 void set_lane(SourceBlock::Columns& columns, std::uint32_t place, Vec2 value) {
   columns[0][place % SourceBlock::kSize] = value.x;
@@ -274,11 +280,14 @@ void set_terms(SourceBlock& block, std::uint32_t place, std::span<const Vec2> te
 HWY_EXPORT(move_blocks);
 HWY_EXPORT(sum_pulls);
 
-void MovingSources::reset(std::size_t count, double softening, double least_distance) {
-  const std::size_t blocks = (count + SourceBlock::kSize - 1) / SourceBlock::kSize;
+void MovingSources::reset(std::uint32_t count, double softening, double least_distance) {
+  const std::size_t blocks = blocks_for(count);
   stored_.assign(blocks, {});
   present_.assign(blocks, {});
-  softening_squared_ = softening * softening;
+  all_blocks_.resize(blocks);
+  std::iota(all_blocks_.begin(), all_blocks_.end(), 0U);
+  count_ = count;
+  softening_ = softening;
   least_squared_ = least_distance * least_distance;
 }
 
@@ -303,9 +312,28 @@ void MovingSources::set_present_terms(std::uint32_t place, std::span<const Vec2>
   set_terms(present_[place / SourceBlock::kSize], place, terms);
 }
 
-Pull MovingSources::pull(const PullRequest& request) const {
+Pull MovingSources::pull(const PullRequest& request, std::span<const std::uint32_t> blocks) const {
   assert(request.most_terms >= 2 && request.most_terms <= kMaxSourceTerms);
-  return HWY_DYNAMIC_DISPATCH(sum_pulls)(present_, request, softening_squared_, least_squared_);
+  return HWY_DYNAMIC_DISPATCH(sum_pulls)(present_.data(), blocks, request, softening_ * softening_,
+                                         least_squared_);
+}
+
+MovingSources MovingSources::rearranged(std::span<const std::uint32_t> places,
+                                        std::uint32_t count) const {
+  MovingSources result;
+  result.present_.resize(blocks_for(count));
+  result.softening_ = softening_;
+  result.least_squared_ = least_squared_;
+  for (std::uint32_t from = 0; from < places.size(); ++from) {
+    const std::uint32_t to = places[from];
+    SourceBlock& block = result.present_[to / SourceBlock::kSize];
+    block.strength[to % SourceBlock::kSize] = strength(from);
+    set_lane(block.residue, to, residue(from));
+    for (std::size_t power = 0; power < block.coefficient.size(); ++power) {
+      set_lane(block.coefficient[power], to, coefficient(from, power));
+    }
+  }
+  return result;
 }
 
 }  // namespace carom

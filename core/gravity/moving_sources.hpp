@@ -58,7 +58,7 @@ class MovingSources {
  public:
   /// Makes room for `count` sources of no strength. Two that are closer than `least_distance` exert
   /// nothing on each other.
-  void reset(std::size_t count, double softening, double least_distance);
+  void reset(std::uint32_t count, double softening, double least_distance);
 
   /// Counts from the next `move_to`. `strength` is G times the mass.
   void set_arc(std::uint32_t place, double strength, const Line& line, Vec2 velocity_residue,
@@ -67,10 +67,21 @@ class MovingSources {
   /// Restates every arc from `offset` on, which is *the present* for the calls below.
   void move_to(double offset);
 
+  [[nodiscard]] std::uint32_t size() const { return count_; }
+  [[nodiscard]] double softening() const { return softening_; }
+
+  [[nodiscard]] double strength(std::uint32_t place) const {
+    return block_of(place).strength[place % SourceBlock::kSize];
+  }
+
   /// The present coefficient of t^power.
   [[nodiscard]] Vec2 coefficient(std::uint32_t place, std::size_t power) const {
-    const auto& [x, y] = present_[place / SourceBlock::kSize].coefficient[power];
-    return {x[place % SourceBlock::kSize], y[place % SourceBlock::kSize]};
+    return lane_of(block_of(place).coefficient[power], place);
+  }
+
+  /// What the present position has lost to rounding.
+  [[nodiscard]] Vec2 residue(std::uint32_t place) const {
+    return lane_of(block_of(place).residue, place);
   }
 
   /// Replaces the present higher terms of a source, until the next `move_to`.
@@ -79,12 +90,28 @@ class MovingSources {
   /// From the present arcs, the target's own included. Its first k + 2 terms are as good as the
   /// first k higher terms of those arcs. It is quickest where neighbours have near places. Threads
   /// may call it at once.
-  [[nodiscard]] Pull pull(const PullRequest& request) const;
+  [[nodiscard]] Pull pull(const PullRequest& request) const { return pull(request, all_blocks_); }
+
+  /// Of the sources in one or more blocks alone.
+  [[nodiscard]] Pull pull(const PullRequest& request, std::span<const std::uint32_t> blocks) const;
+
+  /// The present arcs alone, each at its entry of `places`, which are below `count`.
+  [[nodiscard]] MovingSources rearranged(std::span<const std::uint32_t> places,
+                                         std::uint32_t count) const;
 
  private:
+  [[nodiscard]] const SourceBlock& block_of(std::uint32_t place) const {
+    return present_[place / SourceBlock::kSize];
+  }
+  [[nodiscard]] static Vec2 lane_of(const SourceBlock::Columns& columns, std::uint32_t place) {
+    return {columns[0][place % SourceBlock::kSize], columns[1][place % SourceBlock::kSize]};
+  }
+
   std::vector<StoredBlock> stored_;
   std::vector<SourceBlock> present_;
-  double softening_squared_ = 0;
+  std::vector<std::uint32_t> all_blocks_;
+  std::uint32_t count_ = 0;
+  double softening_ = 0;
   double least_squared_ = 0;
 };
 

@@ -57,11 +57,17 @@ class Pile {
   std::size_t size_ = 0;
 };
 
+/// Where the sums go: to one of the two.
+struct Sinks {
+  const BlockSink* whole = nullptr;
+  const LeafSink* distant = nullptr;
+};
+
 /// The walk of one thread.
 class Walk {
  public:
-  Walk(const MultipolePlan& plan, double softening, Quantity quantity, const BlockSink& sink)
-      : plan_(plan), softening_(softening), quantity_(quantity), sink_(sink) {}
+  Walk(const MultipolePlan& plan, double softening, Quantity quantity, Sinks sinks)
+      : plan_(plan), softening_(softening), quantity_(quantity), sinks_(sinks) {}
 
   /// `local` and `close` together account for every particle outside `cell`, as does `sibling`.
   void visit(const Cell& cell, LocalExpansion local, const Cells& close, const Cell* sibling) {
@@ -70,10 +76,13 @@ class Walk {
     const Cells handed_on = sort_out(cell, local);
     if (cell.is_leaf()) {
       Block block(cell.particles);
+      if (sinks_.distant != nullptr) {
+        add_local_forces(block, local);
+        return (*sinks_.distant)(cell, block, neighbours_.cells());
+      }
       finish(block, cell, local);
       if (!handed_on.empty()) add_crowds(block, handed_on);
-      sink_(block);
-      return;
+      return (*sinks_.whole)(block);
     }
     const std::array<Cell, 2>& halves = *cell.halves;
     const auto visit_half = [&](Walk& walk, std::size_t half) {
@@ -82,7 +91,7 @@ class Walk {
     };
     if (std::min(halves[0].particles.size(), halves[1].particles.size()) > kParticlesPerTask / 2) {
       parallel_for(2, [&](std::size_t half) {
-        Walk walk(plan_, softening_, quantity_, sink_);
+        Walk walk(plan_, softening_, quantity_, sinks_);
         visit_half(walk, half);
       });
     } else {
@@ -110,7 +119,8 @@ class Walk {
   Cells sort_out(const Cell& target, LocalExpansion& local) {
     const Circle circle = target.as_target;
     const bool at_leaf = target.is_leaf();
-    const std::size_t most_opened = at_leaf ? kCrowd : 0;
+    const std::size_t crowd = sinks_.whole != nullptr ? kCrowd : SIZE_MAX;
+    const std::size_t most_opened = at_leaf ? crowd : 0;
     for (Pile* pile : {&distant_, &neighbours_, &handed_on_}) pile->clear();
     while (!queue_.empty()) {
       opened_.clear();
@@ -187,7 +197,7 @@ class Walk {
   const MultipolePlan& plan_;
   double softening_;
   Quantity quantity_;
-  const BlockSink& sink_;
+  Sinks sinks_;
   Cells queue_;
   Pile distant_;
   Pile neighbours_;
@@ -207,7 +217,13 @@ MultipolePlan plan_multipole(double relative_error) {
 void sum_by_multipoles(std::span<Particle> particles, double softening, const MultipolePlan& plan,
                        Quantity quantity, const BlockSink& sink) {
   const Cell root = build_tree(particles, plan.leaf_size, plan.order);
-  Walk(plan, softening, quantity, sink)
+  Walk(plan, softening, quantity, {.whole = &sink})
+      .visit(root, LocalExpansion(root.as_target, plan.order), {}, nullptr);
+}
+
+void sum_distant_forces(const Cell& root, double softening, const MultipolePlan& plan,
+                        const LeafSink& sink) {
+  Walk(plan, softening, Quantity::forces, {.distant = &sink})
       .visit(root, LocalExpansion(root.as_target, plan.order), {}, nullptr);
 }
 

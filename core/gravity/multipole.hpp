@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/gravity/block.hpp"
+#include "core/gravity/cell.hpp"
 
 namespace carom {
 
@@ -31,5 +32,14 @@ using BlockSink = std::function<void(const Block&)>;
 /// The fast multipole method, in time about linear in the number of particles. It reorders them.
 void sum_by_multipoles(std::span<Particle> particles, double softening, const MultipolePlan& plan,
                        Quantity quantity, const BlockSink& sink);
+
+/// Is given each leaf once, on any thread: with the forces on it of the cells that are distant, and
+/// the other leaves that are not.
+using LeafSink =
+    std::function<void(const Cell& leaf, const Block&, std::span<const Cell* const> neighbours)>;
+
+/// The method without its sums over pairs, on a tree whose moments are of the plan's order.
+void sum_distant_forces(const Cell& root, double softening, const MultipolePlan& plan,
+                        const LeafSink& sink);
 
 }  // namespace carom

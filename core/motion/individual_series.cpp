@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <utility>
+#include <cstdio>
+#include <cstdlib>
 
 #include "core/base/parallel.hpp"
 #include "core/geometry/curve.hpp"
 #include "core/motion/flight.hpp"
 #include "core/motion/singularity.hpp"
+#include "core/numbers/quantile.hpp"
 #include "core/numbers/rough.hpp"
 #include "core/schedule/spatial_order.hpp"
 
@@ -24,6 +27,8 @@ constexpr double kNextToLast = 16;
 
 /// A step is shortened to no less than this share, so that it ends together with those of others.
 constexpr double kLeastShare = 0.8;
+/// The far field costs the same for any number of targets, so there it pays to gather more.
+constexpr double kLeastSplitShare = 0.5;
 
 /// Each pass over the bodies that are renewed together gains two orders.
 constexpr std::uint32_t kTermsPerPass = 2;
@@ -58,6 +63,10 @@ double round_end(double now, double step, double least_share) {
 std::uint32_t terms_in_range(double step, double length) {
   const double room = (900 - 2 * std::abs(rough_log2(length))) / (std::abs(rough_log2(step)) + 1);
   return static_cast<std::uint32_t>(std::clamp(room - 2, 3.0, double{kMaxSourceTerms}));
+}
+
+double error_over(const Allowance& allowance, double step) {
+  return allowance.over(step, kMaxSourceTerms / 2.0);
 }
 
 /// Integrates the series of a body's acceleration twice, with uniform gravity and drag.
@@ -235,19 +244,26 @@ void IndividualSeries::make_series(const Bodies& bodies, double longest, std::ui
   unsettled_.clear();
   for (Draft& draft : drafts_) unsettled_.push_back(&draft);
   const std::size_t share = kPairsPerTask / bodies.size() + 1;
-  for (int pass = 0; pass < kMostPasses && !unsettled_.empty(); ++pass) {
+  for (int passes = 0; passes < kMostPasses && !unsettled_.empty(); ++passes) {
+    const Pass pass{longest, most_terms, split_sources(longest, most_terms)};
+    if (pass.split) {
+      std::ranges::sort(unsettled_, {}, [&](const Draft* draft) {
+        return pass.split->rank(members_[draft->id].place);
+      });
+    }
     const std::size_t tasks = std::max<std::size_t>(unsettled_.size() / share, 1);
     parallel_for(tasks, [&](std::size_t task) {
       const std::size_t end = (task + 1) * unsettled_.size() / tasks;
       for (std::size_t k = task * unsettled_.size() / tasks; k < end; ++k) {
-        redraft(bodies, *unsettled_[k], longest, most_terms);
+        redraft(bodies, *unsettled_[k], pass);
       }
     });
-    pulls_ += unsettled_.size();
+    if (std::getenv("T_H")) std::fprintf(stderr, "H %g %d %zu span %g split %zu\n", bodies.now(), passes, unsettled_.size(), pass.split ? pass.split->span() : 0, (size_t)std::ranges::count_if(unsettled_, &Draft::is_split));
     double coupling = 0;
     for (const Draft* draft : unsettled_) {
       const Member& member = members_[draft->id];
       coupling = std::max(coupling, member.gradient * member.step * member.step);
+      pairs_ += 48 + (draft->is_split ? pass.split->pairs() : members_.size());
     }
     if (most_terms == kMaxSourceTerms) coupling_ = std::max(coupling_, coupling);
     const auto is_settled = [coupling](const Draft* draft) {
@@ -265,19 +281,48 @@ void IndividualSeries::make_series(const Bodies& bodies, double longest, std::ui
   }
 }
 
+/// The sources as the drafts that are unsettled should see them, if there are enough to share a far
+/// field.
+std::optional<SplitSources> IndividualSeries::split_sources(double longest,
+                                                            std::uint32_t most_terms) const {
+  if (const char* f = std::getenv("T_FAR"); f && *f == '0') return std::nullopt;
+  if (!SplitSources::may_pay(members_.size(), unsettled_.size())) return std::nullopt;
+  std::vector<double> steps;
+  std::vector<double> errors;
+  for (const Draft* draft : unsettled_) {
+    steps.push_back(std::min(members_[draft->id].wanted, longest));
+    errors.push_back(negligible_for(draft->id, steps.back()));
+  }
+  return SplitSources::of(sources_, {.targets = unsettled_.size(),
+                                     .step = quantile(steps, 0.5),
+                                     .negligible = quantile(errors, 0.25),
+                                     .is_tentative = most_terms < kMaxSourceTerms});
+}
+
+/// The error of velocity that one source may cause over a step, by the latest gradient.
+double IndividualSeries::negligible_for(BodyId id, double step) const {
+  const Member& member = members_[id];
+  const Vec2 velocity = sources_.coefficient(member.place, 1);
+  return kSourceShare * error_over(budget_->allowance(id, velocity, member.gradient), step);
+}
+
 /// One pass for one body. It writes only to that body's draft and member.
-void IndividualSeries::redraft(const Bodies& bodies, Draft& draft, double longest,
-                               std::uint32_t most_terms) {
+void IndividualSeries::redraft(const Bodies& bodies, Draft& draft, const Pass& pass) {
   Member& member = members_[draft.id];
   const Vec2 velocity = sources_.coefficient(member.place, 1);
-  const double wanted = std::min(member.wanted, longest);
-  const std::uint32_t in_range = terms_in_range(wanted, bodies.typical_coordinate());
-  const auto error_over = [](const Allowance& allowance, double step) {
-    return allowance.over(step, kMaxSourceTerms / 2);
+  const std::uint32_t most_terms = pass.most_terms;
+  double wanted = 0;
+  std::uint32_t in_range = 0;
+  const auto request_up_to = [&](double longest) {
+    wanted = std::min(member.wanted, longest);
+    in_range = terms_in_range(wanted, bodies.typical_coordinate());
+    return PullRequest{member.place, wanted, negligible_for(draft.id, wanted),
+                       std::min(most_terms, in_range)};
   };
-  const double guess = error_over(budget_->allowance(draft.id, velocity, member.gradient), wanted);
-  const Pull pull =
-      sources_.pull({member.place, wanted, kSourceShare * guess, std::min(most_terms, in_range)});
+  std::optional<Pull> split;
+  if (pass.split) split = pass.split->pull(request_up_to(std::min(pass.longest, pass.split->span())));
+  draft.is_split = split.has_value();
+  const Pull pull = split ? *split : sources_.pull(request_up_to(pass.longest));
   const Allowance allowance = budget_->allowance(draft.id, velocity, pull.gradient);
 
   const double drag = bodies.world().drag;
@@ -311,7 +356,7 @@ void IndividualSeries::redraft(const Bodies& bodies, Draft& draft, double longes
 RenewedArc IndividualSeries::finish(const Bodies& bodies, const Draft& draft) {
   Member& member = members_[draft.id];
   member.began = bodies.now();
-  member.expiry = dues_[draft.id] = round_end(member.began, member.step, kLeastShare);
+  member.expiry = dues_[draft.id] = round_end(member.began, member.step, draft.is_split ? kLeastSplitShare : kLeastShare);
   member.wanted = std::min(2 * member.step, 1.25 * draft.reach);
   member.disturbance = {};
   changed_.push_back(draft.id);
@@ -330,13 +375,11 @@ double IndividualSeries::median_step() const {
   std::vector<double> steps;
   steps.reserve(drafts_.size());
   for (const Draft& draft : drafts_) steps.push_back(members_[draft.id].step);
-  const auto middle = steps.begin() + std::ssize(steps) / 2;
-  std::ranges::nth_element(steps, middle);
-  return *middle;
+  return quantile(steps, 0.5);
 }
 
 std::uint64_t IndividualSeries::take_work() {
-  return (std::exchange(pulls_, 0) + 1) * (1 + members_.size() / 48);
+  return 1 + (std::exchange(pairs_, 0) + members_.size()) / 48;
 }
 
 }  // namespace carom

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/gravity/moving_sources.hpp"
+#include "core/gravity/split_sources.hpp"
 #include "core/motion/error_budget.hpp"
 #include "core/motion/integrator.hpp"
 
@@ -58,12 +60,23 @@ class IndividualSeries {
     /// was made from differ from the new ones as much as its own does.
     double unsettled = 0;
     bool lacks_terms = false;
+    bool is_split = false;  ///< Its far field is from the multipole method.
+  };
+
+  /// What holds for every draft of a pass.
+  struct Pass {
+    double longest = 0;
+    std::uint32_t most_terms = 0;
+    std::optional<SplitSources> split{};
   };
 
   void arrange_sources(const Bodies& bodies, std::span<const Vec2> kicks = {});
   void load_source(const Bodies& bodies, BodyId id, Vec2 kick = {});
   void make_series(const Bodies& bodies, double longest, std::uint32_t most_terms);
-  void redraft(const Bodies& bodies, Draft& draft, double longest, std::uint32_t most_terms);
+  [[nodiscard]] std::optional<SplitSources> split_sources(double longest,
+                                                          std::uint32_t most_terms) const;
+  [[nodiscard]] double negligible_for(BodyId id, double step) const;
+  void redraft(const Bodies& bodies, Draft& draft, const Pass& pass);
   [[nodiscard]] RenewedArc finish(const Bodies& bodies, const Draft& draft);
   [[nodiscard]] double median_step() const;
   [[nodiscard]] std::uint64_t take_work();
@@ -80,7 +93,7 @@ class IndividualSeries {
   double coupling_ = 0;
   std::uint64_t renewals_ = 0;  ///< In this epoch.
   std::uint64_t arrange_at_ = 0;
-  std::uint64_t pulls_ = 0;  ///< That have not been counted as work.
+  std::uint64_t pairs_ = 0;  ///< That have not been counted as work.
   std::vector<Draft> drafts_;
   std::vector<Draft*> unsettled_;
   std::vector<RenewedArc> arcs_;

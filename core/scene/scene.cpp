@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/numbers/quantile.hpp"
+
 namespace carom {
 namespace {
 
 /// The value that `fraction` of `values` lie below. Reorders them.
-double quantile(std::vector<double>& values, double fraction) {
-  const auto rank = static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size()));
-  std::ranges::nth_element(values, values.begin() + rank);
-  return values[static_cast<std::size_t>(rank)];
-}
-
 /// The distance between neighbours, from the middle half of the bodies so that strays do not count.
 double spacing(const Scene& scene) {
   double width = 0;

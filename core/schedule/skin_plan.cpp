@@ -7,6 +7,8 @@
 
 #include "core/numbers/compensated.hpp"
 
+#include "core/numbers/quantile.hpp"
+
 namespace carom {
 namespace {
 
@@ -45,9 +47,7 @@ template <class Value>
 double quantile_of(std::span<const Proxy> sample, double fraction, Value value) {
   std::vector<double> values;
   for (const Proxy& proxy : sample) values.push_back(value(proxy));
-  const auto rank = static_cast<std::ptrdiff_t>(fraction * static_cast<double>(values.size()));
-  std::ranges::nth_element(values, values.begin() + rank);
-  return values[static_cast<std::size_t>(rank)];
+  return quantile(values, fraction);
 }
 
 /// The skin that gives a brisk body of `radius` the `wanted` number of neighbours: the mean square
