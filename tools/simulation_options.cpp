@@ -25,8 +25,8 @@ std::vector<Option> simulation_options() {
        "Soften mutual gravity within L metres, whatever the scene says, so that point masses can "
        "pass through each other; 0 is none"},
       {"--tolerance", "E",
-       "The error that one epoch may add to a position, as a fraction of a typical radius "
-       "(default: rounding for few bodies, about 1e-10 for crowds)"},
+       "The error that one step may add to a position, as a fraction of a typical radius "
+       "(default: rounding, which loosens gradually to 1e-10 for thousands of bodies)"},
       {"--strict", "", "Make each warning an error"},
   };
 }

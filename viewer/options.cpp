@@ -89,7 +89,7 @@ void add_simulation_options(CLI::App& command, ViewerOptions& options) {
   add_number(command, "--softening", "L", "Soften mutual gravity within L metres",
              {0, kLargest, "a number, 0 or more"},
              [&](double length) { options.scene.softening = length; });
-  add_number(command, "--tolerance", "E", "The error that one epoch may add to a position",
+  add_number(command, "--tolerance", "E", "The error that one step may add to a position",
              {kSmallest, kLargest, "a number above 0"},
              [&](double tolerance) { options.scene.tolerance = tolerance; });
   command.add_flag("--strict", options.scene.strict, "Make each warning an error");

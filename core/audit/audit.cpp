@@ -1,11 +1,16 @@
 #include "core/audit/audit.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
+#include "core/audit/drift_budget.hpp"
 #include "core/audit/law_audit.hpp"
+#include "core/audit/leapfrog_audit.hpp"
 #include "core/audit/overlap_audit.hpp"
+#include "core/audit/series_audit.hpp"
 #include "core/history/wording.hpp"
+#include "core/scene/softening.hpp"
 
 namespace carom {
 namespace {
@@ -20,7 +25,8 @@ class ContinuityAudit final : public RunObserver {
       const Line& line = arcs.line(body);
       if (line.position == keyframe.positions[body] && line.residue == keyframe.residues[body] &&
           line.velocity == keyframe.velocities[body] &&
- arcs.velocity_residue(body) == (keyframe.velocity_residues.empty() ? Vec2{} : keyframe.velocity_residues[body])) {
+          arcs.velocity_residue(body) ==
+              (keyframe.velocity_residues.empty() ? Vec2{} : keyframe.velocity_residues[body])) {
         continue;
       }
       findings_.add(round_up(keyframe.time),
@@ -52,67 +58,6 @@ class ContinuityAudit final : public RunObserver {
   DoubleDouble clock_{};
 };
 
-/// Adds up how much energy a lawful run may gain or lose.
-class DriftBudget final : public RunObserver {
- public:
-  DriftBudget(const Scene& scene, double tolerance)
-      : scene_(scene), position_error_(tolerance * typical_length(scene)) {}
-
-  void on_epoch(const Epoch& epoch, const Arcs& /*arcs*/) override {
-    kicks_ = epoch.kicks;
-    if (epoch.elapsed > 0) last_elapsed_ = epoch.elapsed;
-  }
-
-  // Each arc rounds the velocity, and the position by which potential energy is reckoned.
-  void on_arc_end(BodyId body, double offset, const Arcs& arcs) override {
-    const Line& line = arcs.line(body);
-    const double acceleration = acceleration_of(arcs, body);
-    const double speed = length(line.velocity) + acceleration * (offset - line.since);
-    const double pull = acceleration + length(scene_.world.gravity);
-    budget_ +=
-        kRoundings * scene_.bodies[body].mass * (speed * speed + pull * max_norm(line.position));
-  }
-
-  // An error of position changes the potential. It also implies one of velocity.
-  void on_epoch_end(double offset, const Arcs& arcs) override {
-    const double duration = std::max(offset, last_elapsed_);
-    if (scene_.world.gravity_constant == 0 || duration == 0) return;
-    for (BodyId body = 0; body < arcs.size(); ++body) {
-      const double kick = kicks_.empty() ? 0 : length(kicks_[body]);
-      const double pull = acceleration_of(arcs, body) + 2 * kick / duration;
-      const double speed = length(arcs.line(body).velocity) + pull * duration;
-      const double speed_error = position_error_ / duration;
-      budget_ +=
-          kMargin * scene_.bodies[body].mass * (pull * position_error_ + speed * speed_error);
-    }
-  }
-
-  /// In joules.
-  [[nodiscard]] double allowed(const EnergyBalance& balance) const {
-    // A crowd's potential may come from the multipole method.
-    const double potential_error = scene_.bodies.size() > 1000 ? 1e-9 : 1e-13;
-    double allowed = budget_;
-    for (const Totals& totals : {balance.start, balance.end}) {
-      allowed += kRoundings * totals.kinetic + potential_error * std::abs(totals.potential);
-    }
-    return allowed;
-  }
-
- private:
-  static constexpr double kRoundings = 16 * kEpsilon;
-  static constexpr double kMargin = 10;
-
-  static double acceleration_of(const Arcs& arcs, BodyId body) {
-    return arcs.terms(body).empty() ? 0 : 2 * length(arcs.terms(body)[0]);
-  }
-
-  const Scene& scene_;
-  double position_error_;
-  std::vector<Vec2> kicks_;
-  double last_elapsed_ = 0;
-  double budget_ = 0;
-};
-
 class ProgressReport final : public RunObserver {
  public:
   ProgressReport(const Progress& all, const std::function<void(double)>& report)
@@ -133,7 +78,7 @@ class ProgressReport final : public RunObserver {
 
 }  // namespace
 
-Audit audit_run(const ChunkSource& source, double tolerance,
+Audit audit_run(const ChunkSource& source, const Promise& promise,
                 const std::function<void(double)>& on_progress) {
   const Scene& scene = source.scene();
   Audit audit;
@@ -141,11 +86,19 @@ Audit audit_run(const ChunkSource& source, double tolerance,
   LawAudit laws(scene, bookkeeper, audit.findings);
   OverlapAudit overlaps(scene, audit.findings);
   ContinuityAudit continuity(audit.findings);
-  DriftBudget budget(scene, tolerance);
-  ProgressReport progress(source.chunks().back().progress, on_progress);
-  walk_run(source, std::array<RunObserver*, 6>{&bookkeeper, &laws, &overlaps, &continuity, &budget,
-                                               &progress});
+  const Progress& all = source.chunks().back().progress;
+  SteppingTracker tracker(scene);
+  SeriesAudit series(scene, promise, all, tracker, audit.findings);
+  LeapfrogAudit leapfrog(scene, promise, all, tracker, audit.findings);
+  DriftBudget budget(scene, promise, tracker);
+  ProgressReport progress(all, on_progress);
+  std::vector<RunObserver*> observers{&bookkeeper, &laws, &overlaps, &continuity, &progress};
+  if (has_mutual_gravity(scene)) observers.insert(observers.end(), {&tracker, &series, &leapfrog});
+  observers.push_back(&budget);
+  walk_run(source, observers);
   laws.finish(source.end_time());
+  leapfrog.finish(last_time(source));
+  audit.force_samples = series.samples() + leapfrog.samples();
 
   audit.balance = energy_balance(source, bookkeeper.ledger());
   audit.allowed_drift = budget.allowed(audit.balance);

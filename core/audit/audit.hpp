@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 
 #include "core/audit/energy.hpp"
 #include "core/audit/findings.hpp"
+#include "core/audit/promise.hpp"
 #include "core/history/chunk.hpp"
 
 namespace carom {
@@ -11,14 +13,16 @@ namespace carom {
 struct Audit {
   Findings findings{};
   EnergyBalance balance{};
-  double allowed_drift = 0;  ///< In joules: what rounding and the tolerance can explain.
+  double allowed_drift = 0;         ///< In joules: what rounding and the tolerance can explain.
+  std::uint64_t force_samples = 0;  ///< The arcs whose mutual gravity has been recomputed.
 };
 
-/// Checks a run against the laws of its scene, with none of the simulator's code for contacts:
-/// nothing overlaps or escapes at any moment, each event is lawful, the keyframes agree with what
-/// comes before them, and energy is kept. `tolerance` is the run's, and `on_progress` is called now
-/// and then with the fraction done. The run must reach time 0. Throws DamageError.
-[[nodiscard]] Audit audit_run(const ChunkSource& source, double tolerance,
+/// Checks a run against the laws of its scene, with none of the simulator's code for contacts or
+/// forces: nothing overlaps or escapes at any moment, each event is lawful, a sample of arcs
+/// follows mutual gravity, the keyframes agree with what comes before them, and energy is kept.
+/// `on_progress` is called now and then with the fraction done. The run must reach time 0. Throws
+/// DamageError.
+[[nodiscard]] Audit audit_run(const ChunkSource& source, const Promise& promise,
                               const std::function<void(double)>& on_progress = {});
 
 }  // namespace carom

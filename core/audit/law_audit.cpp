@@ -258,7 +258,7 @@ std::string LawAudit::new_arc_fault(const ReplayedEvent& replayed) {
   return "its velocity changes by " + rough_text(change) + " m/s with no collision";
 }
 
-// Mutual gravity is left to the balance of energy.
+// Mutual gravity is left to `SeriesAudit` and `LeapfrogAudit`.
 std::string LawAudit::arc_fault(BodyId body, const BodyState& end, const Arcs& arcs) const {
   if (is_in_flight(scene_, arcs, body) || bookkeeper_.runs(body)) return {};
   if (!supported_[body]) return "it is in the air, but does not follow gravity and drag";

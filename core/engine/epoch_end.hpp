@@ -7,7 +7,8 @@
 
 namespace carom {
 
-/// Decides when an epoch ends, and when it pauses for arcs to be renewed. docs/architecture.md has the causes in a table.
+/// Decides when an epoch ends, and when it pauses for arcs to be renewed. docs/architecture.md has
+/// the causes in a table.
 class EpochEnd {
  public:
   /// Where an epoch ends if no event brings that forward.

@@ -27,6 +27,9 @@ constexpr double kNearMissPatience = 1e8;
 /// An estimate this many times below the limit is trusted at once.
 constexpr double kSafeMargin = 100;
 
+/// A run that has become this many times as slow as at first is put down to tight pairs.
+constexpr double kTightPairSlowdown = 50;
+
 std::string two_digits(double number) {
   std::array<char, 32> text{};
   const auto written =
@@ -92,6 +95,7 @@ void WorkLimit::judge(const Mark& now) {
   }
   const double at_recent_rate = estimate(older_, now);
   fraction_done_ = now.work / at_recent_rate;
+  check_for_tight_pairs(now, at_recent_rate);
   // The kinder of two rates, so that neither a slow start nor a passing burst refuses a run.
   const double work = std::min(at_recent_rate, estimate(*first_, now));
   if (work <= max_work_.units) {
@@ -114,17 +118,35 @@ double WorkLimit::estimate(const Mark& from, const Mark& now) const {
   return now.work + std::max(ahead, 0.0) * (now.work - from.work);
 }
 
+void WorkLimit::check_for_tight_pairs(const Mark& now, double work) const {
+  if (max_work_.units != kDefaultMaxWork) return;
+  if (std::min(now.work, work - now.work) < max_work_.on_tight_pairs) return;
+  const double slowdown =
+      (now.work - older_.work) / (now.time - older_.time) * (first_->time / first_->work);
+  if (!(slowdown > kTightPairSlowdown)) return;
+  const std::optional<double> softening = helpful_softening(*scene_);
+  if (!softening) return;
+  throw WorkLimitError(outlook(now, work) + ", since close passes have made it " +
+                       one_digit_text(slowdown) +
+                       " times as slow as at first; soften gravity with " +
+                       std::string(max_work_.gravity.softening) + " " + one_digit_text(*softening) +
+                       ", or set a limit of your own with " + std::string(max_work_.setting));
+}
+
 void WorkLimit::refuse(const Mark& now, double work) const {
+  throw WorkLimitError(outlook(now, work) + ", over the limit of " + two_digits(max_work_.units) +
+                       " (a unit is about one collision); " + std::string(max_work_.setting) +
+                       " lifts the limit" + cheaper_gravity(*scene_, max_work_.gravity));
+}
+
+std::string WorkLimit::outlook(const Mark& now, double work) const {
   const std::string goal = end_.until < kInfinity          ? "time " + number_text(end_.until)
                            : end_.listed != Goal::kNoLimit ? "event " + std::to_string(end_.listed)
                                                            : "the end";
   const std::string amount =
       std::isfinite(work) ? "an estimated " + two_digits(work) : "more than can be estimated in";
-  throw WorkLimitError("stopped at time " + number_text(now.time) + ": to reach " + goal +
-                       " would take " + amount + " units of work, over the limit of " +
-                       two_digits(max_work_.units) + " (a unit is about one collision); " +
-                       std::string(max_work_.setting) + " lifts the limit" +
-                       cheaper_gravity(*scene_, max_work_.gravity));
+  return "stopped at time " + number_text(now.time) + ": to reach " + goal + " would take " +
+         amount + " units of work";
 }
 
 }  // namespace carom

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/base/errors.hpp"
@@ -18,6 +19,10 @@ struct MaxWork {
   double units = kDefaultMaxWork;
   std::string_view setting = "max_work";  ///< What users call it, for the message of a refusal.
   GravitySettings gravity{};  ///< What they call the settings that make gravity cheaper.
+  /// Point masses can bind into pairs whose orbits grow ever quicker, which no early estimate
+  /// foresees. Unless `units` has been set, such a run stops once it has done this much, if it has
+  /// as much again to go.
+  double on_tight_pairs = 2.5e7;
 };
 
 class WorkLimitError : public InputError {
@@ -56,7 +61,9 @@ class WorkLimit {
 
   void judge(const Mark& now);
   [[nodiscard]] double estimate(const Mark& from, const Mark& now) const;
+  void check_for_tight_pairs(const Mark& now, double work) const;
   [[noreturn]] void refuse(const Mark& now, double work) const;
+  [[nodiscard]] std::string outlook(const Mark& now, double work) const;
 
   const Scene* scene_;
   Goal end_;

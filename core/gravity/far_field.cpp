@@ -46,8 +46,8 @@ void FarField::list_leaves(const Cell& cell) {
 }
 
 std::uint32_t FarField::number_of(const Cell& leaf) const {
-  const auto found = std::ranges::lower_bound(leaves_, leaf.particles.data(), {},
-                                              [](const Leaf& each) { return each.particles.data(); });
+  const auto found = std::ranges::lower_bound(
+      leaves_, leaf.particles.data(), {}, [](const Leaf& each) { return each.particles.data(); });
   return static_cast<std::uint32_t>(found - leaves_.begin());
 }
 

@@ -213,8 +213,8 @@ class PullSum {
 
     // Symmetry can make every other term vanish, so the last two both count.
     const Lanes size = hn::Abs(x) + hn::Abs(y);
-    wanted = hn::And(wanted, hn::Or(size > all(limits_[n]),
-                                    size_before > all(kNextToLast * limits_[n - 1])));
+    wanted = hn::And(
+        wanted, hn::Or(size > all(limits_[n]), size_before > all(kNextToLast * limits_[n - 1])));
     const bool goes_on = !hn::AllFalse(LaneTag(), wanted);
     if constexpr (n + 1 < kMaxSourceTerms) {
       if (goes_on && n + 1 < most_terms_) return add_from<n + 1>(block, lane, s, wanted, size);

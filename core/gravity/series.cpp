@@ -206,7 +206,8 @@ void order_of_few(SeriesState& state) {
     const std::size_t before = (i + 2) % 3;
     const double ahead = columns.strength[i + 1];
     const double behind = columns.strength[before];
-    if constexpr (kFirst) columns.near_gradient[i] = ws[i] * std::abs(ahead) + ws[before] * std::abs(behind);
+    if constexpr (kFirst)
+      columns.near_gradient[i] = ws[i] * std::abs(ahead) + ws[before] * std::abs(behind);
     finish_body(state, count, order, i,
                 Vec2{xs[i], ys[i]} * ahead - Vec2{xs[before], ys[before]} * behind + Vec2{});
   }

@@ -46,8 +46,8 @@ constexpr double chebyshev_share(std::size_t power, std::size_t degree) {
   double share = 2;
   for (std::size_t n = 0; n < degree; ++n) share /= 4;
   for (std::size_t n = degree + 1; n <= power; ++n) {
-    share *= static_cast<double>(n * (2 * n - 1)) /
-             static_cast<double>(2 * (n - degree) * (n + degree));
+    share *=
+        static_cast<double>(n * (2 * n - 1)) / static_cast<double>(2 * (n - degree) * (n + degree));
   }
   return share;
 }
@@ -139,7 +139,8 @@ std::optional<SplitSources> SplitSources::of(const MovingSources& sources,
   }
 
   double squares = 0;
-  for (const Vec2 pull : tree.sum(positions, strengths, plan_multipole(kSurveyError)).accelerations) {
+  for (const Vec2 pull :
+       tree.sum(positions, strengths, plan_multipole(kSurveyError)).accelerations) {
     squares += length_squared(pull);
   }
   const double typical = std::sqrt(squares / count);

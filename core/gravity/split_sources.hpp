@@ -54,8 +54,8 @@ class SplitSources {
   struct Member {
     std::uint32_t place = 0;  ///< In `arranged_`.
     std::uint32_t leaf = 0;
-    bool is_rough = false;  ///< It is near to all, and all are near to it.
-    double gradient = 0;    ///< Of the far sources.
+    bool is_rough = false;                  ///< It is near to all, and all are near to it.
+    double gradient = 0;                    ///< Of the far sources.
     std::array<Vec2, kNodes.size()> far{};  ///< Their pull at each node.
   };
 
@@ -71,8 +71,8 @@ class SplitSources {
   std::size_t pairs_ = 0;
   double field_error_ = 0;  ///< Of the multipole method, in m/s^2.
   bool is_tentative_ = false;
-  std::vector<Member> members_;  ///< By their places among the sources.
-  MovingSources arranged_;       ///< The rough ones, then leaf by leaf.
+  std::vector<Member> members_;                          ///< By their places among the sources.
+  MovingSources arranged_;                               ///< The rough ones, then leaf by leaf.
   std::vector<std::vector<std::uint32_t>> near_blocks_;  ///< For each leaf.
 };
 

@@ -5,6 +5,9 @@
 namespace carom {
 namespace {
 
+/// An error of velocity below this share of the speed binds no pair.
+constexpr double kHarmlessShare = 1e-12;
+
 /// Truncation errs the same way at every step, so near the level of rounding it is kept well below
 /// it. Further up, an error of velocity may move a body by the tolerance within a fraction of the
 /// typical length.
@@ -17,6 +20,7 @@ double velocity_share_for(double tolerance) {
 ErrorBudget::ErrorBudget(const Scene& scene, double tolerance)
     : tolerance_(tolerance),
       length_(typical_length(scene)),
+      spacing_(std::max(length_, typical_spacing(scene))),
       share_(velocity_share_for(tolerance)),
       fall_speed_squared_(max_norm(scene.world.gravity) * length_) {
   DoubleDouble total;
@@ -28,11 +32,14 @@ ErrorBudget::ErrorBudget(const Scene& scene, double tolerance)
   total_strength_ = total;
 }
 
-Allowance ErrorBudget::allowance(BodyId body, Vec2 velocity, double gradient) const {
-  // Some other body is at most this near, if that is less than the typical length.
+double ErrorBudget::nearness(BodyId body, double gradient, double length) const {
   const double others = (total_strength_ + -std::abs(strengths_[body])).high;
-  const double crowding = gradient * length_ * length_ * length_;
-  const double nearness = crowding > others && others > 0 ? rough_root(others / crowding, 3) : 1;
+  const double crowding = gradient * length * length * length;
+  return crowding > others && others > 0 ? rough_root(others / crowding, 3) : 1;
+}
+
+Allowance ErrorBudget::allowance(BodyId body, Vec2 velocity, double gradient) const {
+  const double nearness = this->nearness(body, gradient, length_);
 
   // A slow body is measured against the speed that its forces would give it over that distance.
   const double distance = nearness * length_;
@@ -42,8 +49,14 @@ Allowance ErrorBudget::allowance(BodyId body, Vec2 velocity, double gradient) co
   // In a close pass the energies grow as 1 / distance, and so would their errors.
   const double tightened = std::max(kLeastTolerance, tolerance_ * nearness);
   const double least = std::min(kEpsilon, tightened) / 8 * speed;
+  // Small discs pass closely long before they are a radius apart. At a loose tolerance they could
+  // lose enough energy there to be bound, and then lose more in each of ever quicker orbits.
+  double share = share_ * nearness;
+  if (share > kHarmlessShare) {
+    share = std::clamp(share_ * this->nearness(body, gradient), kHarmlessShare, share);
+  }
   return {.position = std::min(tolerance_, share_) * length_,
-          .velocity = std::max(least, share_ * nearness * speed),
+          .velocity = std::max(least, share * speed),
           .least = least,
           .longest = tightened < kEpsilon ? tightened / kEpsilon / std::sqrt(gradient) : kInfinity};
 }

@@ -47,12 +47,20 @@ class ErrorBudget {
   [[nodiscard]] double strength(BodyId body) const { return strengths_[body]; }
   [[nodiscard]] std::span<const double> strengths() const { return strengths_; }
 
+  /// Below 1 in a close pass: some other body is then within this share of the typical spacing.
   /// `gradient` is the sum of |strength| / r^3 over the other bodies.
+  [[nodiscard]] double nearness(BodyId body, double gradient) const {
+    return nearness(body, gradient, spacing_);
+  }
+
   [[nodiscard]] Allowance allowance(BodyId body, Vec2 velocity, double gradient) const;
 
  private:
+  [[nodiscard]] double nearness(BodyId body, double gradient, double length) const;
+
   double tolerance_;
   double length_;
+  double spacing_;  ///< At least `length_`.
   double share_;
   double fall_speed_squared_;  ///< That uniform gravity gives over the typical length.
   std::vector<double> strengths_;

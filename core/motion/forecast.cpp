@@ -5,6 +5,7 @@
 
 #include "core/gravity/moving_sources.hpp"
 #include "core/gravity/multipole.hpp"
+#include "core/gravity/split_sources.hpp"
 #include "core/numbers/rough.hpp"
 
 namespace carom {
@@ -36,11 +37,22 @@ double individual_pair_cost(double terms) { return 2 + 0.1 * terms * terms; }
 /// less often than it suggests.
 constexpr double kHeavyTail = 0.3;
 
+/// Where an arc's error comes back through the others', by gradient * step^2 above `kCoupled`, the
+/// series after a collision take this many passes more.
+constexpr double kCoupled = 1e-6;
+constexpr double kExtraPasses = 1.5;
+
+/// A joint series ends for the most disturbed body, which is this many times as often as a typical.
+constexpr double kWorstDisturbed = 8;
+
+/// Steps are so much shorter than an orbit that an error of position binds only at a high power.
+constexpr double kPositionPower = 64;
+
 /// About this many pairs are looked at, and the pairs of at least `kLeastSamples` bodies.
 constexpr std::uint32_t kSampledPairs = 16'384;
 constexpr std::uint32_t kLeastSamples = 12;
 
-/// Series are out of the question if two bodies alone would cost more than leapfrog does for all.
+/// After this many, sampling stops as soon as the sampled bodies alone cost more than leapfrog.
 constexpr std::uint32_t kFirstSamples = 2;
 
 /// How the series of a body falls off. Each source's falls as (step / time)^order, where `time` is
@@ -91,13 +103,13 @@ class Falloff {
   std::vector<Source> sources_;
 };
 
-double leapfrog_cost(double count, const Leapfrog::Step& step, double collision_rate) {
+double leapfrog_cost(double count, const Leapfrog::Step& step, const Outlook& outlook) {
   // The multipole method costs a body as much as the direct sum does where they draw level.
   const auto level = static_cast<double>(plan_multipole(step.field_error).least_count);
   const double each =
       kFieldPairCost * std::min(count, level) + (step.straight ? kLineCost : kParabolaCost);
-  return (kEpochCost + kFieldCost + count * each) / step.length +
-         collision_rate * (step.straight ? kStraightCollisionCost : kCurvedCollisionCost);
+  return (kEpochCost + kFieldCost + count * each) / outlook.leapfrog_step +
+         outlook.collision_rate * (step.straight ? kStraightCollisionCost : kCurvedCollisionCost);
 }
 
 }  // namespace
@@ -105,7 +117,7 @@ double leapfrog_cost(double count, const Leapfrog::Step& step, double collision_
 Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfrog::Survey& survey,
                   const Outlook& outlook) {
   const auto count = static_cast<double>(bodies.size());
-  const double leapfrog = leapfrog_cost(count, survey.step, outlook.collision_rate);
+  const double leapfrog = leapfrog_cost(count, survey.step, outlook);
   std::vector<BodyId> moving;
   for (BodyId id = 0; id < bodies.size(); ++id) {
     if (!bodies.is_still(bodies.slot_of(id))) moving.push_back(id);
@@ -126,19 +138,27 @@ Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfro
     const Allowance allowance =
         budget.allowance(id, bodies.line(bodies.slot_of(id)).velocity, gradient);
     const double longest = std::min(outlook.longest, allowance.longest);
-    const double allowed = allowance.over(std::min(longest, 1 / std::sqrt(gradient)), 64);
+    const double allowed =
+        allowance.over(std::min(longest, 1 / std::sqrt(gradient)), kPositionPower);
     falloff.measure(bodies, budget, id, allowed);
-    const double disturbed =
-        std::min(outlook.collision_rate, kHeavyTail * rough_root(stirring * gradient / (6 * allowed), 3));
+    const double disturbed = std::min(
+        outlook.collision_rate, kHeavyTail * rough_root(stirring * gradient / (6 * allowed), 3));
 
-    const double rate = 1 / std::min(longest, falloff.step(kMaxSourceTerms)) + disturbed;
-    double cost = kRenewalCost;
+    const double own_rate = 1 / std::min(longest, falloff.step(kMaxSourceTerms));
+    const double rate = own_rate + disturbed;
+    double direct = 0;
     falloff.for_terms(1.5 / rate, kMaxSourceTerms,
-                      [&](double terms) { cost += individual_pair_cost(terms); });
-    individual += cost * (rate + disturbed * (gradient > 1e-6 * rate * rate ? 1.5 : 0));
+                      [&](double terms) { direct += individual_pair_cost(terms); });
+    // Renewals that no collision causes come together, and can share a far field.
+    const double field_error = allowed * rate / max_norm(survey.field.accelerations[id]);
+    const double shared = std::min(1.0, SplitSources::typical_pairs(count, field_error) / count);
+    const double passes = 1 + (gradient > kCoupled * rate * rate ? kExtraPasses : 0);
+    individual +=
+        (kRenewalCost + shared * direct) * own_rate + (kRenewalCost + direct) * passes * disturbed;
 
     const double step = std::min(longest, falloff.step(outlook.joint_terms));
-    joint_rate = std::max(joint_rate, 1 / step + std::min(outlook.collision_rate, 8 * disturbed));
+    joint_rate = std::max(joint_rate,
+                          1 / step + std::min(outlook.collision_rate, kWorstDisturbed * disturbed));
     falloff.for_terms(2 / joint_rate, outlook.joint_terms,
                       [&](double terms) { joint_terms = std::max(joint_terms, terms + 2); });
   }

@@ -25,6 +25,7 @@ struct Forecast {
 struct Outlook {
   double longest = 0;         ///< No epoch lasts longer.
   double collision_rate = 0;  ///< Of all bodies together, in 1/s.
+  double leapfrog_step = 0;   ///< A typical one.
   double joint_terms = 0;     ///< The most that a joint series takes.
 };
 

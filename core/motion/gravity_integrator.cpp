@@ -1,6 +1,5 @@
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
+#include <utility>
 
 #include "core/motion/forecast.hpp"
 #include "core/motion/individual_series.hpp"
@@ -28,9 +27,7 @@ constexpr std::array kMethods{GravityMethod::joint_series, GravityMethod::indivi
 class GravityIntegrator final : public Integrator {
  public:
   GravityIntegrator(const Scene& scene, double tolerance, std::optional<GravityMethod> method)
-      : budget_(scene, tolerance), forced_(method) {
-    if (const char* m = std::getenv("T_METHOD")) forced_ = static_cast<GravityMethod>(std::atoi(m));
-  }
+      : budget_(scene, tolerance), forced_(method) {}
 
   EpochPlan plan(const Bodies& bodies, double longest, PastEpoch past) override {
     collisions_ += static_cast<double>(past.events);
@@ -45,6 +42,8 @@ class GravityIntegrator final : public Integrator {
     EpochPlan plan;
     if (method_ == GravityMethod::leapfrog) {
       plan = leapfrog_.plan(bodies, std::move(*survey), longest, past.elapsed);
+      leapfrog_time_ += plan.horizon;
+      ++leapfrog_steps_;
     } else {
       std::vector<Vec2> kicks;
       if (survey) kicks = leapfrog_.hand_over(bodies, *survey, past.elapsed);
@@ -98,6 +97,8 @@ class GravityIntegrator final : public Integrator {
     archive.transfer(collisions_);
     archive.transfer(duration_);
     archive.transfer(collision_rate_);
+    archive.transfer(leapfrog_time_);
+    archive.transfer(leapfrog_steps_);
     joint_.transfer(archive);
     leapfrog_.transfer(archive);
   }
@@ -107,9 +108,12 @@ class GravityIntegrator final : public Integrator {
     collision_rate_ = duration_ > 0 ? std::min(collisions_ / duration_, 0x1p900) : 0;
     collisions_ /= 2;
     duration_ /= 2;
-    const Forecast costs =
-        forecast(bodies, budget_, survey,
-                 {longest, collision_rate_, static_cast<double>(joint_.most_terms())});
+    // One pass can shorten a few steps of leapfrog by far, so its mean step says more.
+    const double leapfrog_step = (std::exchange(leapfrog_time_, 0) + survey.step.length) /
+                                 (std::exchange(leapfrog_steps_, 0) + 1);
+    const Forecast costs = forecast(
+        bodies, budget_, survey,
+        {longest, collision_rate_, leapfrog_step, static_cast<double>(joint_.most_terms())});
     const auto cost_of = [&](GravityMethod method) {
       return costs.of(method) * (method == method_ ? kWorthChanging : 1);
     };
@@ -118,7 +122,6 @@ class GravityIntegrator final : public Integrator {
     const double lead = cost_of(ranking[1]) / cost_of(ranking[0]);
     work_left_ =
         kWorkPerForecast * static_cast<double>(costs.work) * (lead < kMostLead ? lead : kMostLead);
-    if (std::getenv("T_LOG")) std::fprintf(stderr, "t=%g rate=%g joint=%.3g ind=%.3g leap=%.3g\n", bodies.frame().start.high, collision_rate_, costs.costs[0]*1e-9, costs.costs[1]*1e-9, costs.costs[2]*1e-9);
     const GravityMethod best = forced_.value_or(ranking[0]);
     if (best != method_) joint_.forget();
     method_ = best;
@@ -135,7 +138,10 @@ class GravityIntegrator final : public Integrator {
   double collisions_ = 0;
   double duration_ = 0;
   double collision_rate_ = 0;  ///< That the last choice expected.
-  double heeded_ = 0;          ///< The events of this epoch.
+  // Of the epochs that leapfrog has planned since the last choice.
+  double leapfrog_time_ = 0;
+  double leapfrog_steps_ = 0;
+  double heeded_ = 0;  ///< The events of this epoch.
 };
 
 }  // namespace

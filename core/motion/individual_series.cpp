@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <utility>
-#include <cstdio>
-#include <cstdlib>
 
 #include "core/base/parallel.hpp"
 #include "core/geometry/curve.hpp"
@@ -16,7 +14,8 @@
 namespace carom {
 namespace {
 
-/// A step takes at most this share of the time in which a source passes, or an orbit turns a radian.
+/// A step takes at most this share of the time in which a source passes, or an orbit turns a
+/// radian.
 constexpr double kConvergenceShare = 0.5;
 
 /// The share of the allowed error that the last term of one source may have.
@@ -116,14 +115,13 @@ EpochPlan IndividualSeries::plan(const Bodies& bodies, std::vector<Vec2> kicks, 
   std::ranges::transform(members_, gradients.begin(), &Member::gradient);
   require_progress(bodies, shortest, gradients);
 
-  EpochPlan plan{
-      .horizon = std::min({longest, kStepsPerHorizon * shortest,
-                           kTypicalStepsPerHorizon * median_step()}),
-      .kicks = std::move(kicks),
-      .terms = std::vector<Vec2>(std::size_t{count} * stride),
-      .compensated = true,
-      .work = take_work(),
-      .heeds_changes = true};
+  EpochPlan plan{.horizon = std::min({longest, kStepsPerHorizon * shortest,
+                                      kTypicalStepsPerHorizon * median_step()}),
+                 .kicks = std::move(kicks),
+                 .terms = std::vector<Vec2>(std::size_t{count} * stride),
+                 .compensated = true,
+                 .work = take_work(),
+                 .heeds_changes = true};
   for (const Draft& draft : drafts_) {
     std::ranges::copy(finish(bodies, draft).terms.view(),
                       &plan.terms[std::size_t{draft.id} * stride]);
@@ -171,19 +169,14 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
     return sources_.coefficient(member.place, 0) +
            sources_.coefficient(member.place, 1) * (now - present_);
   };
-  struct Cause {
-    BodyId id;
-    Vec2 position;
-    double size;
-  };
-  std::vector<Cause> causes;
+  causes_.clear();
   for (const ChangedBody& change : changes) {
     const BodyId id = bodies.id_of(change.body);
     changed_.push_back(id);
     if (bodies.is_still(change.body)) {
       dues_[id] = kInfinity;
     } else if (change.speed_change() > 0) {
-      causes.push_back({id, bodies.line(change.body).position, 2 * change.speed_change()});
+      causes_.push_back({id, bodies.line(change.body).position, 2 * change.speed_change()});
       if (bodies.world().drag > 0) dues_[id] = now;
     }
   }
@@ -196,7 +189,7 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
     error += (rate + jerk * passed / 2) * passed;
     rate += jerk * passed;
     const Vec2 position = position_of(member);
-    for (const Cause& cause : causes) {
+    for (const Cause& cause : causes_) {
       const double squared = length_squared(position - cause.position) + softening_squared;
       jerk += cause.size * (cause.id == id ? member.gradient
                                            : std::abs(budget_->strength(cause.id)) /
@@ -205,7 +198,8 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
     const double left = dues_[id] - now;
     if (error + (rate + jerk * left / 2) * left <= member.allowed) continue;
     // Until it is renewed, its stale terms are a source of error to whoever is renewed before it.
-    const double lasts = error < member.allowed ? safe_time(member.allowed - error, -rate, jerk) : 0;
+    const double lasts =
+        error < member.allowed ? safe_time(member.allowed - error, -rate, jerk) : 0;
     const bool can_wait =
         lasts > std::max(urgent * member.step, kLeastTicks * bodies.frame().grid.tick());
     dues_[id] = can_wait ? std::min(dues_[id], round_end(now, lasts, 0.4)) : now;
@@ -237,8 +231,8 @@ void IndividualSeries::load_source(const Bodies& bodies, BodyId id, Vec2 kick) {
                    bodies.arcs().velocity_residue(slot), bodies.arcs().terms(slot));
 }
 
-/// Makes the series of `drafts_`, each from the others' drafts of the pass before, until they agree.
-/// After an ordinary step the arcs at hand are good enough, and one pass does.
+/// Makes the series of `drafts_`, each from the others' drafts of the pass before, until they
+/// agree. After an ordinary step the arcs at hand are good enough, and one pass does.
 void IndividualSeries::make_series(const Bodies& bodies, double longest, std::uint32_t most_terms) {
   if (bodies.world().drag > 0) longest = std::min(longest, kDragSpan / bodies.world().drag);
   unsettled_.clear();
@@ -258,7 +252,6 @@ void IndividualSeries::make_series(const Bodies& bodies, double longest, std::ui
         redraft(bodies, *unsettled_[k], pass);
       }
     });
-    if (std::getenv("T_H")) std::fprintf(stderr, "H %g %d %zu span %g split %zu\n", bodies.now(), passes, unsettled_.size(), pass.split ? pass.split->span() : 0, (size_t)std::ranges::count_if(unsettled_, &Draft::is_split));
     double coupling = 0;
     for (const Draft* draft : unsettled_) {
       const Member& member = members_[draft->id];
@@ -285,7 +278,6 @@ void IndividualSeries::make_series(const Bodies& bodies, double longest, std::ui
 /// field.
 std::optional<SplitSources> IndividualSeries::split_sources(double longest,
                                                             std::uint32_t most_terms) const {
-  if (const char* f = std::getenv("T_FAR"); f && *f == '0') return std::nullopt;
   if (!SplitSources::may_pay(members_.size(), unsettled_.size())) return std::nullopt;
   std::vector<double> steps;
   std::vector<double> errors;
@@ -320,7 +312,8 @@ void IndividualSeries::redraft(const Bodies& bodies, Draft& draft, const Pass& p
                        std::min(most_terms, in_range)};
   };
   std::optional<Pull> split;
-  if (pass.split) split = pass.split->pull(request_up_to(std::min(pass.longest, pass.split->span())));
+  if (pass.split)
+    split = pass.split->pull(request_up_to(std::min(pass.longest, pass.split->span())));
   draft.is_split = split.has_value();
   const Pull pull = split ? *split : sources_.pull(request_up_to(pass.longest));
   const Allowance allowance = budget_->allowance(draft.id, velocity, pull.gradient);
@@ -331,7 +324,8 @@ void IndividualSeries::redraft(const Bodies& bodies, Draft& draft, const Pass& p
   const bool is_cut_off = pull.is_cut_off || drag > 0;
   draft.lacks_terms = is_cut_off && most_terms < in_range;
 
-  double reach = std::min(kConvergenceShare / std::sqrt(std::max(pull.sweep, pull.gradient)), allowance.longest);
+  double reach = std::min(kConvergenceShare / std::sqrt(std::max(pull.sweep, pull.gradient)),
+                          allowance.longest);
   if (is_cut_off && !draft.lacks_terms) {
     reach = std::min(reach, step_within(draft.terms, error_over(allowance, wanted)));
   }
@@ -356,7 +350,8 @@ void IndividualSeries::redraft(const Bodies& bodies, Draft& draft, const Pass& p
 RenewedArc IndividualSeries::finish(const Bodies& bodies, const Draft& draft) {
   Member& member = members_[draft.id];
   member.began = bodies.now();
-  member.expiry = dues_[draft.id] = round_end(member.began, member.step, draft.is_split ? kLeastSplitShare : kLeastShare);
+  member.expiry = dues_[draft.id] =
+      round_end(member.began, member.step, draft.is_split ? kLeastSplitShare : kLeastShare);
   member.wanted = std::min(2 * member.step, 1.25 * draft.reach);
   member.disturbance = {};
   changed_.push_back(draft.id);

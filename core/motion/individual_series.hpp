@@ -39,6 +39,13 @@ class IndividualSeries {
     double jerk = 0;
   };
 
+  /// A change of velocity that the other series do not know of.
+  struct Cause {
+    BodyId id{};
+    Vec2 position{};
+    double size = 0;
+  };
+
   struct Member {
     std::uint32_t place = 0;  ///< Among the sources.
     double began = 0;         ///< The offset of its latest series.
@@ -94,6 +101,7 @@ class IndividualSeries {
   std::uint64_t renewals_ = 0;  ///< In this epoch.
   std::uint64_t arrange_at_ = 0;
   std::uint64_t pairs_ = 0;  ///< That have not been counted as work.
+  std::vector<Cause> causes_;
   std::vector<Draft> drafts_;
   std::vector<Draft*> unsettled_;
   std::vector<RenewedArc> arcs_;

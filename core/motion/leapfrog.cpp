@@ -17,10 +17,17 @@ constexpr double kOutlierFactor = 1000;
 /// That error cancels but for what a collision turns, and for a drift as the forces change.
 constexpr double kVelocityFactor = 4;
 
+/// The share of the allowed errors that a step takes. It falls towards the level of rounding, where
+/// series take over, which leave far less error than they may.
+double share_taken(double tolerance) {
+  return std::clamp(rough_root(tolerance / 1e-10, 4), 0.25, 1.0);
+}
+
 /// Where velocities are to be better than this, the roundings of so many kicks would show.
 constexpr double kCompensatedBelow = 1024 * kEpsilon;
 
-/// An epoch takes at most this share of the quickest orbit's time to turn a radian.
+/// An epoch takes at most this share of the quickest orbit's time to turn a radian. In a close
+/// pass, whose energies dwarf the total, it takes less.
 constexpr double kOrbitShare = 0.25;
 
 /// Lines cost far less than parabolas, so they are taken even for epochs this much shorter.
@@ -69,7 +76,7 @@ EpochPlan Leapfrog::plan(const Bodies& bodies, Survey survey, double longest, do
   const Step& step = survey.step;
   require_progress(bodies, step.length / 1024, survey.field.gradients);
   EpochPlan plan{.horizon = step.length,
- .compensated = budget_->velocity_share() < kCompensatedBelow,
+                 .compensated = budget_->velocity_share() < kCompensatedBelow,
                  .work = std::uint64_t{bodies.size()} * 2,
                  .heeds_changes = bodies.world().drag > 0};
   if (last_ == Last::none) {
@@ -138,15 +145,17 @@ Leapfrog::Step Leapfrog::choose_step(const Bodies& bodies, const Field& field,
     jerk.add(field.gradients[id] * speed / 2);
     weighted_jerk.add(field.gradients[id] * speed / 2 * (speed > typical ? speed / typical : 1));
     snap.add(field.gradients[id] * (pull + max_norm(bodies.pull(slot))));
-    gradient = std::max(gradient, field.gradients[id]);
+    const double nearness = budget_->nearness(id, field.gradients[id]);
+    gradient = std::max(gradient, field.gradients[id] / (nearness * nearness));
   }
   const World& world = bodies.world();
   longest = std::min({longest, kOrbitShare / std::sqrt(gradient), kDragSpan / world.drag,
                       std::sqrt(2 * bodies.typical_coordinate() / acceleration.largest())});
-  const double error = budget_->position();
-  const double stirred = std::sqrt((acceleration.rms() + max_norm(world.gravity)) *
-                                   bodies.typical_size());
-  const double speed_error = kVelocityFactor * budget_->velocity_share() *
+  const double share = share_taken(budget_->tolerance());
+  const double error = share * budget_->position();
+  const double stirred =
+      std::sqrt((acceleration.rms() + max_norm(world.gravity)) * bodies.typical_size());
+  const double speed_error = share * kVelocityFactor * budget_->velocity_share() *
                              std::max(bodies.frame().typical_speed, stirred);
   // A line is a chord of the true path, and strays from it by acceleration * length^2 / 8. The
   // rest of the tolerance is for the rounding of the kicks and the error of the field.

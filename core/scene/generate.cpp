@@ -12,7 +12,6 @@
 #include "core/numbers/number_text.hpp"
 #include "core/numbers/random.hpp"
 #include "core/scene/overlaps.hpp"
-#include "core/scene/point_masses.hpp"
 
 namespace carom {
 namespace {
@@ -172,7 +171,7 @@ Scene generate_galaxy(const GalaxyOptions& options) {
                         .gravity_constant = 1,
                         .softening = kSoftening},
               .bodies = {{.position = middle, .mass = kCoreMass, .color = {255, 235, 180}}}};
-  scene.world.tolerance = point_mass_tolerance(options.count);
+  if (options.count > 128) scene.world.tolerance = options.count <= 5000 ? 1e-5 : 1e-3;
   double enclosed = kCoreMass;
   for (const double distance : distances) {
     const double softened = length({distance, kSoftening});

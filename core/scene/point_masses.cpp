@@ -1,21 +1,34 @@
 #include "core/scene/point_masses.hpp"
 
-namespace carom {
+#include <algorithm>
 
-std::optional<double> point_mass_tolerance(std::size_t count) {
-  if (count <= 128) return {};
-  return count <= 5000 ? 1e-5 : 1e-3;
+#include "core/numbers/compensated.hpp"
+
+namespace carom {
+namespace {
+
+/// 1 up to `start` bodies, and from there a power of the count.
+double ramp(std::size_t count, double start, int power) {
+  double result = 1;
+  for (int k = 0; k < power; ++k) result *= std::max(1.0, static_cast<double>(count) / start);
+  return result;
 }
 
-World point_mass_world(std::size_t count, double radius, double gravity_constant,
-                       double customary_softening) {
-  World world{.size = {2 * radius, 2 * radius},
-              .boundary = Boundary::open,
-              .gravity_constant = gravity_constant,
-              .tolerance = point_mass_tolerance(count)};
-  if (customary_softening <= radius / 20) world.softening = customary_softening;
-  // The closest pair of a crowd sets the step of all, so a crowd is always softened.
-  if (world.tolerance && world.softening < radius / 1000) world.softening = radius / 100;
+}  // namespace
+
+World point_mass_world(double radius, double gravity_constant) {
+  return {.size = {2 * radius, 2 * radius},
+          .boundary = Boundary::open,
+          .gravity_constant = gravity_constant};
+}
+
+World galaxy_world(std::size_t count, double radius, double gravity_constant, double softening) {
+  World world = point_mass_world(radius, gravity_constant);
+  if (softening <= radius / 20) world.softening = softening;
+  // From rounding at 128 bodies to 1e-5 at 500, and on to 1e-3 between 5,000 and 10,000.
+  const double tolerance =
+      std::min(std::min(kEpsilon * ramp(count, 128, 18), 1e-5) * ramp(count, 5000, 7), 1e-3);
+  if (tolerance > kEpsilon) world.tolerance = tolerance;
   return world;
 }
 

@@ -6,11 +6,9 @@
 #include "core/numbers/quantile.hpp"
 
 namespace carom {
-namespace {
 
-/// The value that `fraction` of `values` lie below. Reorders them.
-/// The distance between neighbours, from the middle half of the bodies so that strays do not count.
-double spacing(const Scene& scene) {
+double typical_spacing(const Scene& scene) {
+  if (scene.bodies.empty()) return 0;
   double width = 0;
   std::vector<double> coordinates(scene.bodies.size());
   for (const int axis : {0, 1}) {
@@ -21,8 +19,6 @@ double spacing(const Scene& scene) {
   }
   return width / std::sqrt(static_cast<double>(scene.bodies.size()));
 }
-
-}  // namespace
 
 std::vector<Vec2> world_images(const World& world) {
   if (world.boundary != Boundary::wrap) return {Vec2{}};
@@ -40,7 +36,7 @@ double typical_length(const Scene& scene) {
     if (!body.fixed) radii.push_back(std::min(half.x, half.y));
   }
   double result = radii.empty() ? 0 : quantile(radii, 0.5);
-  if (result == 0 && !scene.bodies.empty()) result = spacing(scene);
+  if (result == 0) result = typical_spacing(scene);
   if (result == 0) result = max_norm(scene.world.size);
   return result > 0 ? result : 1;
 }

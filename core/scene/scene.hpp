@@ -20,8 +20,8 @@ struct World {
   Vec2 gravity{};               ///< Uniform acceleration.
   double gravity_constant = 0;  ///< Of mutual gravity; 0 is off.
   double softening = 0;         ///< Plummer length of mutual gravity.
-  /// The error that one epoch may add to a position, over `typical_length`. Unset, the engine
-  /// chooses by the number of bodies.
+  /// The error that one step may add to a position, over `typical_length`, and about that which it
+  /// may add to a velocity, over the speed. Unset, the engine chooses by the number of bodies.
   std::optional<double> tolerance{};
   double drag = 0;         ///< dv/dt = -drag * v.
   double restitution = 1;  ///< Of the walls.
@@ -134,6 +134,9 @@ struct BodyState {
 /// The shifts to the copies of a wrapped world that touch it. The first is zero, and in any other
 /// world the only one.
 [[nodiscard]] std::vector<Vec2> world_images(const World& world);
+
+/// The distance between neighbours, from the middle half of the bodies so that strays do not count.
+[[nodiscard]] double typical_spacing(const Scene& scene);
 
 /// The length that tolerances are fractions of: the median radius of the bodies that move, or the
 /// spacing of the bodies where most are point masses. Positive.

@@ -181,8 +181,8 @@ void RunState::commit(Slot first, const Contents& contents, std::span<const Vec2
   bodies_.arcs_.change(first, contents, terms);
   record(first, contents, terms);
   if constexpr (std::is_same_v<Contents, NewArc> || std::is_same_v<Contents, Renewal>) {
- bodies_.update_signed_radius(first);
-}
+    bodies_.update_signed_radius(first);
+  }
   if constexpr (std::is_same_v<Contents, Wrap>) {
     if (bodies_.is_solid(first)) renew_neighbours(first);
   }

@@ -15,9 +15,9 @@ std::string describe_point_mass_world(const World& world, bool barnes_hut) {
          ", " +
          (world.softening > 0 ? "softening " + number_text(world.softening) + " m"
                               : "no softening") +
-         ", tolerance " +
-         (world.tolerance ? number_text(std::max(*world.tolerance, kLeastTolerance))
-                          : "at rounding level");
+         (world.tolerance
+              ? ", tolerance " + number_text(std::max(*world.tolerance, kLeastTolerance))
+              : ", the default tolerance");
 }
 
 Color color_of_picture(std::string_view name) {

@@ -112,8 +112,9 @@ class TableReader {
     bool colored = false;
     for (const Row& row : take_body_rows(count)) colored |= read_point_mass(row);
     finish_bodies();
-    scene_.world =
-        point_mass_world(count, radius, kCourseGravityConstant, colored ? kBarnesHutSoftening : 0);
+    scene_.world = colored
+                       ? galaxy_world(count, radius, kCourseGravityConstant, kBarnesHutSoftening)
+                       : point_mass_world(radius, kCourseGravityConstant);
     describe_world_ = [colored](const World& world) {
       return describe_point_mass_world(world, colored);
     };

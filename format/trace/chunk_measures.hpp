@@ -9,7 +9,8 @@ namespace carom {
 
 /// The bytes that a chunk takes in memory, by which caches and queues are bounded.
 [[nodiscard]] inline std::size_t memory_of(const Keyframe& keyframe) {
-  return sizeof(Keyframe) + sizeof(Vec2) * (3 * keyframe.positions.size() + keyframe.velocity_residues.size()) +
+  return sizeof(Keyframe) +
+         sizeof(Vec2) * (3 * keyframe.positions.size() + keyframe.velocity_residues.size()) +
          sizeof(double) * keyframe.engine_state.size();
 }
 

@@ -71,7 +71,8 @@ void read_joined(wire::Vectors::Reader source, std::vector<Epoch>& epochs,
 void write_epochs(WireEpochs::Builder target, const std::vector<Epoch>& epochs, std::size_t bodies,
                   EpochTotals totals, MessageWriter& writer) {
   writer.bytes(target.initForms(epochs.size()), epochs, [bodies](const Epoch& epoch) {
-    return (epoch.kicks.empty() ? 0 : kKicksBit) | (epoch.compensated ? kCompensatedBit : 0) | (bodies == 0 ? 0 : epoch.terms.size() / bodies);
+    return (epoch.kicks.empty() ? 0 : kKicksBit) | (epoch.compensated ? kCompensatedBit : 0) |
+           (bodies == 0 ? 0 : epoch.terms.size() / bodies);
   });
   writer.column(target.initPositions(), epochs, &Epoch::events_before);
   writer.column(target.initElapsed(), epochs, &Epoch::elapsed);

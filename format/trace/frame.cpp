@@ -76,7 +76,7 @@ bool looks_like_trace(ByteView start) {
          (start.size() > kPreambleSize && begins_with(start.subspan(kPreambleSize), kFrameMark));
 }
 
-void check_preamble(ByteView start) {
+std::uint32_t decode_preamble(ByteView start) {
   if (!start.empty() && !looks_like_trace(start)) {
     throw InputError("found another kind of file, expected a trace as `carom record` writes");
   }
@@ -91,9 +91,11 @@ void check_preamble(ByteView start) {
                                   preamble.version, kFormatVersion));
   }
   if (preamble.version < 1 || preamble.version > kFormatVersion) {
-    throw InputError(fmt::format("found format version {}, expected 1 to {}; a newer carom may read it",
-                                 preamble.version, kFormatVersion));
+    throw InputError(
+        fmt::format("found format version {}, expected 1 to {}; a newer carom may read it",
+                    preamble.version, kFormatVersion));
   }
+  return preamble.version;
 }
 
 std::array<std::uint8_t, kHeadSize> encode_head(const FrameHead& head, std::uint64_t run_id) {

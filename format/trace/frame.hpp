@@ -54,9 +54,9 @@ inline constexpr std::size_t kSniffSize = kPreambleSize + kFrameMark.size();
 /// Whether a file that starts so is a trace, if perhaps a cut or damaged one. Not if it is empty.
 [[nodiscard]] bool looks_like_trace(ByteView start);
 
-/// Throws InputError if a file that starts so is no trace or one of another format version, and
-/// DamageError if its preamble is cut or changed.
-void check_preamble(ByteView start);
+/// The format version of a file that starts so. Throws InputError if it is no trace or one of an
+/// unknown version, and DamageError if its preamble is cut or changed.
+[[nodiscard]] std::uint32_t decode_preamble(ByteView start);
 
 /// `run_id` seeds the head's own checksum. It is 0 for the header, and for every other frame the
 /// checksum of the header's payload, so that no frame of another run passes for one of this.

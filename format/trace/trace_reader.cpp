@@ -90,6 +90,7 @@ class TraceReader::State {
   std::uint64_t size;
   Unpacker unpacker;
   Bytes header_head;
+  std::uint32_t format_version = 0;
   std::uint32_t engine_version = 0;
   std::uint32_t stretch_size = 0;
   std::shared_ptr<const Scene> scene;
@@ -114,7 +115,7 @@ class TraceReader::State {
   /// Returns a catalog that has yet to find the chunks.
   Catalog read_header() {
     try {
-      check_preamble(source->read(0, kSniffSize));
+      format_version = decode_preamble(source->read(0, kSniffSize));
     } catch (const DamageError& error) {
       fail(0, error.what());
     } catch (const InputError& error) {
@@ -183,6 +184,7 @@ std::shared_ptr<const Scene> TraceReader::shared_scene() const { return state_->
 std::span<const ChunkInfo> TraceReader::chunks() const { return state_->catalog.chunks(); }
 const Catalog& TraceReader::catalog() const { return state_->catalog; }
 const std::string& TraceReader::path() const { return state_->source->name(); }
+std::uint32_t TraceReader::format_version() const { return state_->format_version; }
 std::uint32_t TraceReader::engine_version() const { return state_->engine_version; }
 std::uint32_t TraceReader::stretch_size() const { return state_->stretch_size; }
 std::uint64_t TraceReader::file_size() const { return state_->size; }

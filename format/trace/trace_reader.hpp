@@ -43,6 +43,7 @@ class TraceReader final : public ChunkSource {
 
   [[nodiscard]] std::shared_ptr<const Scene> shared_scene() const;
   [[nodiscard]] const std::string& path() const;
+  [[nodiscard]] std::uint32_t format_version() const;
   [[nodiscard]] std::uint32_t engine_version() const;
   [[nodiscard]] std::uint32_t stretch_size() const;
   [[nodiscard]] std::uint64_t file_size() const;

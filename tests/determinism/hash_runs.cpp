@@ -43,6 +43,11 @@ void add_crowds(std::vector<Run>& runs) {
   attracting.until = 0.5;
   runs.push_back({"crowd-direct-sum", std::make_shared<const Scene>(attracting)});
 
+  Scene cluster = generate_gas({.count = 70, .area_fraction = 0.01});
+  cluster.world.gravity_constant = 1;
+  cluster.until = 2;
+  runs.push_back({"crowd-individual-series", std::make_shared<const Scene>(cluster)});
+
   // Enough bodies for the multipole method at any precision that this tolerance asks for.
   Scene galaxy = generate_galaxy({.count = plan_multipole(1e-6).least_count});
   galaxy.world.tolerance = 1e-4;

@@ -86,7 +86,8 @@ class RunHash final : public ChunkSink {
 
   void write(Stretch stretch) override {
     for (const Epoch& epoch : stretch.epochs) {
-      mix(epochs_, {epoch.elapsed, epoch.start.high, epoch.start.low});
+      mix(epochs_,
+          {epoch.elapsed, epoch.start.high, epoch.start.low, epoch.compensated ? 1.0 : 0.0});
       for (const Vec2 kick : epoch.kicks) mix(epochs_, {kick.x, kick.y});
       for (const Vec2 term : epoch.terms) mix(epochs_, {term.x, term.y});
     }

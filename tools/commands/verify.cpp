@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "core/audit/audit.hpp"
-#include "core/engine/simulator.hpp"
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/answers.hpp"
@@ -26,13 +25,17 @@ int run(const Arguments& arguments) {
   }
 
   ProgressBar bar("verifying");
-  const Audit audit =
-      audit_run(trace, effective_tolerance(trace.scene()), [&bar](double done) { bar.show(done); });
+  const Promise promise = trace.format_version() == 1 ? Promise::of_format_1(trace.scene())
+                                                      : Promise::of(trace.scene());
+  const Audit audit = audit_run(trace, promise, [&bar](double done) { bar.show(done); });
   if (audit.findings.count() == 0) {
     print("physics: lawful, " + std::to_string(trace.chunks().back().progress.listed) +
           " events up to t=" + number_text(trace.end_time()) +
           "\nenergy drift: " + rough_text(std::abs(audit.balance.drift())) + " J, of " +
           rough_text(audit.allowed_drift) + " allowed\n");
+    if (audit.force_samples > 0) {
+      print("mutual gravity: recomputed for " + std::to_string(audit.force_samples) + " arcs\n");
+    }
     return kExitDone;
   }
   print("physics: not lawful\n");
@@ -52,7 +55,8 @@ Command verify_command() {
           .summary = "Check a trace's checksums, then audit its physics",
           .details =
               "Nothing may overlap that did not from the start, nothing may be outside, each "
-              "impulse must be lawful, and energy may drift only as the tolerance allows. The exit "
+              "impulse must be lawful, a sample of arcs must follow mutual gravity, and energy may "
+              "drift only as the tolerance allows. The exit "
               "status is 1 for unlawful physics and 3 for damage.",
           .options = {{.name = "TRACE", .help = "The trace", .required = true}},
           .examples = {{"carom verify run.carom", "Find out whether it can be trusted"}},

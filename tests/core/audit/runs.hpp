@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 
+#include "core/audit/audit.hpp"
 #include "core/engine/simulator.hpp"
 #include "core/history/memory_trace.hpp"
 
@@ -46,6 +48,14 @@ inline MemoryTrace forge(const Scene& claimed, const Scene& simulated, double un
 
 inline MemoryTrace run_of(const Scene& scene, double until, SimulatorOptions options = {}) {
   return forge(scene, scene, until, options);
+}
+
+/// All that the audit finds, a line each.
+inline std::string faults_of(const ChunkSource& run) {
+  const Audit audit = audit_run(run, Promise::of(run.scene()));
+  std::string text;
+  for (const Finding& finding : audit.findings.earliest()) text += finding.message + "\n";
+  return text;
 }
 
 /// A copy of a run, with `edit` applied to each of its chunks of that type.

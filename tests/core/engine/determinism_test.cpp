@@ -16,9 +16,16 @@
 namespace carom::test {
 namespace {
 
+/// Point masses that each take a series of their own, and a few discs that collide among them.
+Scene random_cluster(std::uint32_t seed) {
+  Scene scene = random_gas(seed, 60, 0.05);
+  for (Body& body : std::span(scene.bodies).subspan(4)) body.radius = 0;
+  return scene;
+}
+
 /// A scene of each way to move, and a goal that is soon met.
 std::pair<Scene, Goal> any_scene(std::uint32_t seed) {
-  switch (seed % 6) {
+  switch (seed % 7) {
     case 0:
       return {random_gas(seed, 80), {.listed = 10'000}};
     case 1:
@@ -27,6 +34,8 @@ std::pair<Scene, Goal> any_scene(std::uint32_t seed) {
       return {random_gas(seed, 130, seed % 2 == 0 ? 1e-10 : 1e-6), {.until = 100, .work = 20'000}};
     case 3:
       return {random_mixed_gas(seed, 60), {.listed = 10'000, .work = 50'000}};
+    case 4:
+      return {random_cluster(seed), {.until = 3, .work = 100'000}};
     default:
       return {random_game(seed), {.until = 8, .work = 50'000}};
   }
@@ -168,6 +177,24 @@ TEST(Threads, OneTwoAndFiveGiveTheSameRun) {
     EXPECT_TRUE(alone == run_on(2));
     EXPECT_TRUE(alone == run_on(5));
   }
+  limit_threads(0);
+}
+
+// So many series at once take their far field from the multipole method.
+TEST(Threads, OneAndThreeGiveTheSameIndividualSeries) {
+  Scene galaxy = generate_galaxy({.count = 4000});
+  galaxy.world.tolerance = 1e-7;
+  const auto run_on = [&](int threads) {
+    limit_threads(static_cast<std::size_t>(threads));
+    return tbb::task_arena(threads).execute([&] {
+      return history_of(
+          Outcome(galaxy, {.work = 1'000'000}, {.gravity_method = GravityMethod::individual_series})
+              .trace);
+    });
+  };
+  const History alone = run_on(1);
+  EXPECT_GT(alone.events.size(), galaxy.bodies.size());
+  EXPECT_TRUE(alone == run_on(3));
   limit_threads(0);
 }
 

@@ -1,4 +1,4 @@
-// Elastic discs, walls and mutual gravity, against closed forms and conservation laws.
+// Elastic discs and walls, against closed forms and conservation laws.
 
 #include <cmath>
 #include <numbers>
@@ -15,9 +15,8 @@ namespace {
 
 using std::numbers::pi;
 
-Scene table(double side, std::vector<Body> bodies, double gravity_constant = 0) {
-  return {.world = {.size = {side, side}, .gravity_constant = gravity_constant},
-          .bodies = std::move(bodies)};
+Scene table(double side, std::vector<Body> bodies) {
+  return {.world = {.size = {side, side}}, .bodies = std::move(bodies)};
 }
 
 Vec2 heading(double angle) { return {std::cos(angle), std::sin(angle)}; }
@@ -118,79 +117,6 @@ TEST(Goal, ACountOfEventsEndsWithTheInstant) {
 
 TEST(Goal, ASceneAtRestIsIdle) {
   EXPECT_EQ(Outcome(table(10, {disc({5, 5})}), Goal{}).stop, Stop::idle);
-}
-
-TEST(Gravity, TwoDiscsFallTogetherInKeplersTime) {
-  const Outcome run(table(100, {disc({45, 50}, {}, 0.5, 1), disc({55, 50}, {}, 1, 3)}, 1), 20);
-  const double share = 1.5 / 10;
-  const double time =
-      std::sqrt(1000.0 / (2 * 4)) * (std::sqrt(share * (1 - share)) + std::acos(std::sqrt(share)));
-  ASSERT_EQ(run.progress.listed, 1U);
-  EXPECT_NEAR(run.events()[0].time, time, 1e-13);
-}
-
-TEST(Gravity, AnEccentricBinaryReturnsAfterEachPeriodAtEveryScale) {
-  for (const double metre : {1e-6, 1.0, 1e11}) {
-    for (const double second : {1e-9, 1.0, 1e9}) {
-      // A semi-major axis of 1 and an eccentricity of 0.9, from the far end.
-      const double speed = std::sqrt(0.1 / 1.9) / 2 * metre / second;
-      const Body left = disc(Vec2{4.05, 5} * metre, {0, -speed}, 1e-3 * metre, 0.5);
-      const Body right = disc(Vec2{5.95, 5} * metre, {0, speed}, 1e-3 * metre, 0.5);
-      const double until = 10 * 2 * pi * second;
-      const Outcome run(table(10 * metre, {left, right}, metre * metre * metre / (second * second)),
-                        until);
-      EXPECT_TRUE(near(run.state(0, until).position / metre, left.position / metre, 1e-12));
-    }
-  }
-}
-
-TEST(Gravity, TouchingDiscsNeitherSinkNorPart) {
-  const Outcome run(table(10, {disc({4, 5}), disc({6, 5})}, 1e-3), 10);
-  EXPECT_EQ(run.progress.listed, 0U);
-  EXPECT_TRUE(keeps_apart_and_inside(run));
-  EXPECT_TRUE(near(run.state(0, 10).position, {4, 5}, 1e-7));
-}
-
-TEST(Gravity, TouchingDiscsOrbitEachOther) {
-  const Outcome run(table(10, {disc({4, 5}, {0, -0.5}), disc({6, 5}, {0, 0.5})}, 1), 40 * pi);
-  EXPECT_TRUE(near(run.state(0, 40 * pi).position, {4, 5}, 1e-5));
-}
-
-TEST(Gravity, PointMassesThatMeetStopTheRunWithTheirNames) {
-  Simulator simulator(
-      std::make_shared<Scene>(table(10, {disc({4, 5}, {}, 0), disc({6, 5}, {}, 0)}, 1)), nullptr);
-  EXPECT_THROW(simulator.advance({.until = 10}), WedgedError);
-  EXPECT_NEAR(simulator.time(), pi / 2 * std::sqrt(2.0), 1e-12);
-}
-
-/// The median distance of a crowd from the same run by Taylor series, which its first 128 bodies
-/// get alone. The rest are too light to matter.
-double error_of_crowd(double gravity_constant, double tolerance) {
-  const Scene few = random_gas(3, 128, gravity_constant);
-  Scene crowd = few;
-  crowd.world.tolerance = tolerance;
-  crowd.bodies.push_back(disc({1, 1}, {}, 0, 1e-30));
-  const double until = 0.25;
-  const Outcome exact(few, until);
-  const Outcome rough(crowd, until);
-  EXPECT_EQ(rough.state(7, 0), (BodyState{few.bodies[7].position, few.bodies[7].velocity}));
-  std::vector<double> errors;
-  for (BodyId body = 0; body < 128; body = BodyId(body + 4)) {
-    errors.push_back(length(exact.state(body, until).position - rough.state(body, until).position));
-  }
-  std::ranges::sort(errors);
-  return errors[errors.size() / 2];
-}
-
-TEST(Gravity, ACrowdInStrongGravityConvergesOnTheSeries) {
-  const double coarse = error_of_crowd(1e-2, 1e-6);
-  EXPECT_LT(coarse, 1e-5);
-  EXPECT_LT(error_of_crowd(1e-2, 1e-9), coarse / 30);  // Second order gives 100.
-}
-
-TEST(Gravity, ACrowdInWeakGravityKeepsTheTolerance) {
-  // Leaving gravity out would move the discs by 1e-9.
-  EXPECT_LT(error_of_crowd(1e-8, 1e-10), 1e-10);
 }
 
 }  // namespace

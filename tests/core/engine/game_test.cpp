@@ -291,7 +291,7 @@ TEST(RandomGames, KeepBodiesApartAndGainNoEnergyButByInputsAndHops) {
     const Outcome run(scene, {.until = 6, .work = 500'000});
     ended += run.stop == Stop::until ? 1 : 0;
     EXPECT_TRUE(keeps_apart_and_inside(run, 40)) << "seed " << seed;
-    const Audit audit = audit_run(run.trace, effective_tolerance(scene));
+    const Audit audit = audit_run(run.trace, Promise::of(scene));
     for (const Finding& finding : audit.findings.earliest())
       ADD_FAILURE() << "seed " << seed << ": " << finding.message;
     const EnergyBalance& balance = audit.balance;

@@ -63,5 +63,27 @@ TEST_F(WorkLimitOfGas, TellsTheFractionDone) {
   EXPECT_NEAR(limit.fraction_done(), simulator.time() / 3000, 0.05);
 }
 
+// Drag shrinks the orbit, and the period with it.
+TEST(WorkLimit, StopsAPairThatGrowsEverTighterUnlessALimitIsSet) {
+  const auto scene = std::make_shared<const Scene>(
+      Scene{.world = {.boundary = Boundary::open, .gravity_constant = 0.5, .drag = 3e-4},
+            .bodies = {{.position = {-0.5, 0}, .velocity = {0, -0.5}},
+                       {.position = {0.5, 0}, .velocity = {0, 0.5}}}});
+  const auto refusal_under = [&](double units) -> std::string {
+    const Goal goal{.until = 1e5};
+    Simulator simulator(scene, nullptr);
+    WorkLimit limit(*scene, goal, {.units = units, .on_tight_pairs = 1e5});
+    try {
+      while (simulator.work() < 2'000'000) limit.advance(simulator, goal);
+    } catch (const WorkLimitError& error) {
+      return error.what();
+    }
+    return "";
+  };
+  EXPECT_NE(refusal_under(kDefaultMaxWork).find("soften gravity with softening = "),
+            std::string::npos);
+  EXPECT_EQ(refusal_under(kInfinity), "");
+}
+
 }  // namespace
 }  // namespace carom

@@ -249,6 +249,21 @@ TEST(PrincetonFile, ACrowdWithColoursIsSoftenedAsInItsAssignment) {
   EXPECT_THAT(refusal(replaced(text, "\n7E04 0", "\n7E04")), HasSubstr(":10: found 7 numbers"));
 }
 
+TEST(PrincetonFile, OneBodyMoreChangesNoLawAndCostsNoDigit) {
+  const auto world_of = [](int count, const std::string& look) {
+    std::string text = std::to_string(count) + "\n2.8E09\n";
+    for (int k = 0; k < count; ++k) text += std::to_string(k) + "E04 0 0 0 1E19 " + look + "\n";
+    return read(text).scene.world;
+  };
+  for (const int count : {128, 300, 5000}) {
+    EXPECT_TRUE(world_of(count + 1, "star.gif") == world_of(2, "star.gif"));
+    const World fewer = world_of(count, "255 255 0");
+    const World more = world_of(count + 1, "255 255 0");
+    EXPECT_EQ(more.softening, 3e4);
+    EXPECT_LT(more.tolerance.value_or(1), 1.2 * fewer.tolerance.value_or(0x1p-52));
+  }
+}
+
 TEST(PrincetonFile, OptionsReplaceWhatIsAssumedAndTheNoteSaysSo) {
   const std::string text = "2\n2.8E06\n0 0 0 0 1E19 255 255 0\n1E04 0 0 0 1E19 255 255 0\n";
   const LoadedScene softer =

@@ -41,6 +41,8 @@ TEST(CheckChunk, RefusesABadKeyframe) {
   EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.positions.pop_back(); }));
   EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.residues.clear(); }));
   EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.velocities[1].y = kInfinity; }));
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.velocity_residues.pop_back(); }));
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.velocity_residues[0].x = kInfinity; }));
   EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.time.high += 1; }));
   EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.time.low = -1; }));
   EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { ++k.progress.listed; }));
@@ -81,6 +83,11 @@ TEST(CheckChunk, RefusesWrongNumbersOfTermsAndKicks) {
     s.events[3].contents = NewArc{ArcKind::rest, kMaxTerms + 1};
     s.terms.resize(s.terms.size() + kMaxTerms + 1);
   }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.events.back().contents = Renewal{1}; }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) {
+    s.events.back().contents = Renewal{kMaxTerms + 1};
+    s.terms.resize(s.terms.size() + kMaxTerms + 1);
+  }));
 }
 
 TEST(CheckChunk, RefusesWhatIsOutOfOrderOrNotFinite) {
@@ -90,7 +97,7 @@ TEST(CheckChunk, RefusesWhatIsOutOfOrderOrNotFinite) {
     s.events[0].contents = Bounce{1, std::nan("")};
   }));
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.epochs[0].events_before = 1; }));
-  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].events_before = 7; }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].events_before = 10; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].elapsed = 1; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].start = {}; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.terms[0].x = kInfinity; }));

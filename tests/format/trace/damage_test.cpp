@@ -198,11 +198,14 @@ TEST_F(DamagedTrace, GoodChecksumsDoNotExcuseAnInvalidScene) {
 }
 
 TEST_F(DamagedTrace, AnUnknownFormatVersionIsRefusedByNumber) {
-  Bytes later = bytes;
-  later[8] = 7;
-  later[12] = static_cast<std::uint8_t>(~7);
-  EXPECT_THAT(message_of<InputError>([&] { (void)open_bytes(later); }),
-              HasSubstr("run.carom: found format version 7, expected 1"));
+  for (const int version : {0, 3}) {
+    Bytes other = bytes;
+    other[8] = static_cast<std::uint8_t>(version);
+    other[12] = static_cast<std::uint8_t>(~version);
+    EXPECT_THAT(message_of<InputError>([&] { (void)open_bytes(other); }),
+                HasSubstr("run.carom: found format version " + std::to_string(version) +
+                          ", expected 1 to 2"));
+  }
 }
 
 TEST_F(DamagedTrace, IsStillToldFromOtherFiles) {

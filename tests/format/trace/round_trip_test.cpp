@@ -69,6 +69,17 @@ TEST(TraceFile, KeepsEveryFieldOfSceneAndChunks) {
   expect_same_chunks(*trace, run);
 }
 
+// Such a stretch has terms, though no event of it has a change.
+TEST(TraceFile, KeepsAStretchOfRenewalsAlone) {
+  MemoryTrace run(std::make_shared<Scene>(scene_with_every_field()));
+  run.write(*made_up_run(1).keyframe(0));
+  run.write(Stretch{.progress = {.covers = 1, .events = 2, .epochs = 1},
+                    .epochs = {{.compensated = true}},
+                    .events = {{0.25, 0, Renewal{2}}, {0.5, 2, Renewal{1}}},
+                    .terms = {{1, 2}, {3, 4}, {5, 6}}});
+  expect_same_chunks(*open_bytes(trace_bytes(run)), run);
+}
+
 TEST(TraceFile, KeepsASceneWithNothingInIt) {
   const Scene scene{.world = {.size = {1, 1}, .boundary = Boundary::wrap}};
   const auto trace = open_bytes(trace_bytes(MemoryTrace(std::make_shared<Scene>(scene))));

@@ -38,19 +38,39 @@ TEST_P(Specimen, GivesItsAnswersBitForBit) {
   EXPECT_GE(count, 20);
 }
 
+std::string test_name(const testing::TestParamInfo<std::string>& test) {
+  return test.param.substr(0, test.param.find('-'));
+}
+
 INSTANTIATE_TEST_SUITE_P(Version1, Specimen, testing::Values("every-field", "game", "orbits"),
-                         [](const auto& test) {
-                           return test.param.substr(0, test.param.find('-'));
-                         });
+                         test_name);
+INSTANTIATE_TEST_SUITE_P(Version2, Specimen, testing::Values("every-field-2", "renewals"),
+                         test_name);
 
-TEST(Specimens, HoldEveryFieldOfASceneAndEveryKindOfEvent) {
-  const TraceReader trace(specimen("every-field.carom"));
-  EXPECT_TRUE(trace.scene() == scene_with_every_field());
-
+std::set<EventKind> kinds_in(const TraceReader& trace) {
   std::set<EventKind> kinds;
   Replay replay(trace);
   while (const auto replayed = replay.step()) kinds.insert(replayed->event.kind());
-  EXPECT_EQ(std::ssize(kinds), kEventKinds);
+  return kinds;
+}
+
+TEST(Specimens, OfVersion1HoldEveryFieldOfASceneAndEveryKindOfEventButRenew) {
+  const TraceReader trace(specimen("every-field.carom"));
+  EXPECT_EQ(trace.format_version(), 1U);
+  EXPECT_TRUE(trace.scene() == scene_with_every_field());
+  EXPECT_EQ(kinds_in(trace).size(), 13U);
+  EXPECT_FALSE(kinds_in(trace).contains(EventKind::renew));
+}
+
+TEST(Specimens, OfVersion2HoldEveryKindOfEventCompensatedEpochsAndResiduesOfVelocities) {
+  const TraceReader trace(specimen("every-field-2.carom"));
+  EXPECT_EQ(trace.format_version(), 2U);
+  EXPECT_EQ(std::ssize(kinds_in(trace)), kEventKinds);
+
+  EXPECT_FALSE(trace.stretch(1)->epochs.at(0).compensated);
+  EXPECT_TRUE(trace.stretch(2)->epochs.at(0).compensated);
+  EXPECT_TRUE(trace.keyframe(0)->velocity_residues.empty());
+  EXPECT_NE(trace.keyframe(3)->velocity_residues.at(1), Vec2{});
 }
 
 }  // namespace

@@ -23,9 +23,11 @@ Keyframe keyframe_of(const Arcs& arcs, double time, Progress progress) {
 }
 
 /// The first second of a round: an epoch with kicks, and the contacts and inputs.
-Stretch first_second(double start) {
+Stretch first_second(double start, bool compensated) {
   return {.epoch_start = {start, 0},
-          .epochs = {{.start = {start, 0}, .kicks = {{0.01, 0}, {0, -0.02}, {0.03, 0.04}, {}}}},
+          .epochs = {{.start = {start, 0},
+                      .kicks = {{0.01, 0}, {0, -0.02}, {0.03, 0.04}, {}},
+                      .compensated = compensated}},
           .events = {{0.1, 0, Bounce{1, 0.013}},
                      {0.2, 1, Reflection{Wall::right}},
                      {0.3, 2, Impact{BodyId{3}, false, {0.3, -0.1}}},
@@ -35,19 +37,32 @@ Stretch first_second(double start) {
                      {0.7, 2, JumpInput{{0, 2.3}}}}};
 }
 
-/// The second: changes of arc on both sides of an epoch with higher terms.
+/// The second: changes of arc on both sides of a compensated epoch with higher terms.
 Stretch second_second(double start) {
   const std::vector<Vec2> terms = {{0.1, 0.2}, {0.3, 0}, {0, -4.9}, {}, {1, 1}, {0, 0.7}, {}, {}};
-  return {
-      .epoch_start = {start, 0},
-      .epochs = {{.events_before = 2, .elapsed = 1.5, .start = {start + 1.5, 0}, .terms = terms}},
-      .events = {{1.1, 1, Wrap{Wall::top}},
-                 {1.2, 0, NewArc{ArcKind::fly, 2, {0.4, 0.6}}},
-                 {0.1, 1, NewArc{ArcKind::slide, 1, {0.2, 0}}},
-                 {0.2, 0, NewArc{ArcKind::rest}},
-                 {0.3, 1, NewArc{ArcKind::sleep}},
-                 {0.4, 2, NewArc{ArcKind::drive, 1, {1.7, 0}}}},
-      .terms = {{0, -4.9}, {0.1, 0.3}, {-0.7, 0}, {0.9, 0}}};
+  return {.epoch_start = {start, 0},
+          .epochs = {{.events_before = 2,
+                      .elapsed = 1.5,
+                      .start = {start + 1.5, 0},
+                      .terms = terms,
+                      .compensated = true}},
+          .events = {{1.1, 1, Wrap{Wall::top}},
+                     {1.2, 0, NewArc{ArcKind::fly, 2, {0.4, 0.6}}},
+                     {0.1, 1, NewArc{ArcKind::slide, 1, {0.2, 0}}},
+                     {0.2, 0, NewArc{ArcKind::rest}},
+                     {0.3, 1, NewArc{ArcKind::sleep}},
+                     {0.4, 2, NewArc{ArcKind::drive, 1, {1.7, 0}}},
+                     {0.41, 1, Renewal{3}},
+                     {0.43, 0, Renewal{1}},
+                     {0.47, 2, Renewal{0}}},
+          .terms = {{0, -4.9},
+                    {0.1, 0.3},
+                    {-0.7, 0},
+                    {0.9, 0},
+                    {0.7, -1.3},
+                    {-2.1, 0.3},
+                    {1.9, 3.7},
+                    {0.3, 1.1}}};
 }
 
 void apply(const Stretch& stretch, Arcs& arcs, Progress& progress) {
@@ -137,7 +152,7 @@ MemoryTrace made_up_run(int rounds) {
     const double start = 2.0 * round;
     run.write(keyframe_of(arcs, start, progress));
     double end = start;
-    for (Stretch stretch : {first_second(start), second_second(start)}) {
+    for (Stretch stretch : {first_second(start, round % 2 == 1), second_second(start)}) {
       apply(stretch, arcs, progress);
       stretch.progress = progress;
       stretch.progress.covers = just_before(++end);

@@ -45,6 +45,7 @@ std::string message_of(Action action) {
 
 /// A lawful history of that scene, though not physics, so that no change to the engine changes it.
 /// It is `rounds` times a keyframe and two stretches of a second each, with every kind of event.
+/// Each round ends in a compensated epoch, and the odd ones begin with one.
 [[nodiscard]] MemoryTrace made_up_run(int rounds);
 
 /// Writes the chunks of `run` from `begin` to before `end`.

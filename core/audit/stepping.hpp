@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/audit/walk.hpp"
+
+namespace carom {
+
+/// How the arcs of an epoch stand for mutual gravity.
+enum class Stepping : std::uint8_t {
+  none,       ///< There is no mutual gravity, or the bodies sleep.
+  lines,      ///< Kicks between the epochs give all of it.
+  parabolas,  ///< An arc has that of its start, and a kick after it makes up for the change.
+  series,     ///< An arc follows it throughout.
+};
+
+/// Tells the stepping of each epoch from its arcs, since a trace does not name the method. Show it
+/// only a run with mutual gravity.
+class SteppingTracker final : public RunObserver {
+ public:
+  explicit SteppingTracker(const Scene& scene) : scene_(scene) {}
+
+  void on_epoch(const Epoch& epoch, const Arcs& arcs) override;
+  void on_event(const ReplayedEvent& replayed, const Arcs& arcs) override;
+
+  /// Of the epoch that is under way.
+  [[nodiscard]] Stepping stepping() const { return stepping_; }
+
+  /// The root mean square of the speeds as that epoch began.
+  [[nodiscard]] double typical_speed() const { return typical_speed_; }
+
+ private:
+  const Scene& scene_;
+  Stepping stepping_ = Stepping::none;
+  bool asleep_ = false;  ///< Under mutual gravity all bodies sleep at once.
+  double typical_speed_ = 0;
+};
+
+}  // namespace carom
