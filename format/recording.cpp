@@ -98,6 +98,11 @@ std::shared_ptr<const Scene> scene_to_resume(const TraceReader& trace) {
         "alike, so record it anew from `carom info --scene`",
         trace.path(), trace.engine_version(), kEngineVersion));
   }
+  if (trace.format_version() != kFormatVersion) {
+    throw InputError(fmt::format(
+        "{}: found format version {}, expected {}; record it anew from `carom info --scene`",
+        trace.path(), trace.format_version(), kFormatVersion));
+  }
   if (trace.catalog().furthest().inputs == 0) return trace.shared_scene();
   try {
     return std::make_shared<const Scene>(scene_with_inputs(trace));

@@ -107,6 +107,7 @@ Stop Simulator::Engine::run_to(const Goal& goal) {
     const double limit = offset_at(epoch_start(), rest.until);
     const double pause = epoch_end_.pause();
     if (!loop.run(std::min({end.offset, pause, limit}), rest)) continue;
+    if (epoch_end_.pause() != pause) continue;  // An event at the very limit has moved it.
     if (pause < end.offset && pause <= limit) {
       renew_arcs(pause);
       continue;

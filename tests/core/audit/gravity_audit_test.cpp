@@ -9,7 +9,6 @@ namespace carom::audit_test {
 namespace {
 
 using testing::ContainsRegex;
-using testing::HasSubstr;
 
 struct Way {
   const char* name;
@@ -99,7 +98,7 @@ TEST(DriftBudget, StaysNearTheToleranceThroughClosePasses) {
   }
 }
 
-TEST(DriftBudget, CatchesEnergyThatComesFromNowhere) {
+TEST(DriftBudget, IsFarBelowWhatASlightlyWrongForceCosts) {
   Scene scene = scene_of({disc({40, 50}, {0, 0.2}), disc({60, 50}, {0, -0.2})});
   scene.world.gravity_constant = 1;
   Scene stronger = scene;

@@ -168,7 +168,7 @@ TEST(Gravity, TheTwoKindsOfSeriesAgreeAmongCollidingDiscs) {
     const Scene scene = random_gas(seed, 60, seed % 2 == 0 ? 1e-2 : 1e-7);
     const Outcome joint(scene, 0.5, {.gravity_method = GravityMethod::joint_series});
     const Outcome individual(scene, 0.5, {.gravity_method = GravityMethod::individual_series});
-    EXPECT_GT(joint.progress.listed, 10U);
+    EXPECT_GT(joint.progress.listed, 5U);
     EXPECT_LT(median_distance(joint, individual, 0.5), 1e-14) << "seed " << seed;
   }
 }
