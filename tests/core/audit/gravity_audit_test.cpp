@@ -103,9 +103,8 @@ TEST(DriftBudget, IsFarBelowWhatASlightlyWrongForceCosts) {
   scene.world.gravity_constant = 1;
   Scene stronger = scene;
   stronger.world.gravity_constant = 1 + 1e-8;
-  EXPECT_THAT(
-      faults_of(forge(scene, stronger, 0.5, {.gravity_method = GravityMethod::joint_series})),
-      HasSubstr("energy has drifted"));
+  const Audit audit = audit_run(forge(scene, stronger, 50), Promise::of(scene));
+  EXPECT_GT(std::abs(audit.balance.drift()), 100 * audit.allowed_drift);
 }
 
 }  // namespace
