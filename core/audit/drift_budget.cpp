@@ -52,10 +52,12 @@ void DriftBudget::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
                                    max_norm(scene_.world.gravity) * size);
   const double scale = std::max({speed, tracker_.typical_speed(), stirred});
   double energy = mass * speed * promise_.tolerance() * scale;
-  if (stepping == Stepping::series && acceleration > 0) {
+  const double turning = acceleration - scene_.world.drag * speed;
+  if (stepping == Stepping::series && turning > 0) {
     // A series is the more exact the closer a pass is, which shows in how sharply its path turns.
-    const double gradient = acceleration * acceleration / (scale * scale);
-    energy *= std::min(1.0, kNearnessMargin * std::cbrt(total_strength_ / gradient) / size);
+    const double radius = scale * scale / turning;
+    const double distance = std::max(radius, std::cbrt(total_strength_ * radius / turning));
+    energy *= std::min(1.0, kNearnessMargin * distance / size);
   }
   stepping_ += energy;
   if (stepping != Stepping::series) of_any_epoch_ = std::max(of_any_epoch_, of_epoch_ += energy);

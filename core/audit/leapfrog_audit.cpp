@@ -182,6 +182,11 @@ void LeapfrogAudit::judge_kick(Sample& sample) {
   sample.kicks_allowed +=
       back * max_norm(gravity - then) +
       field_error(sample, time / 2, step_.typical_kick + typical_pull * time / 2);
+  // A kick is rounded to suit the planned length, whichever that was.
+  if (step_.is_cut) {
+    sample.kicks_allowed +=
+        std::sqrt(promise_.position_error() * kCoarsestField * max_norm(gravity)) / 4;
+  }
   ++sample.kick_count;
 
   const double allowed = sample.kicks_allowed + ahead * max_norm(gravity);

@@ -18,8 +18,9 @@ constexpr double kFreePairs = 2e5;
 constexpr double kSpeedErrors = 16;
 
 /// The error of a series lies in the terms that it leaves out, so at its end it is many times its
-/// mean. Where the terms fall off unevenly, those are also larger than the simulator estimates.
-constexpr double kEndToMean = 16 * (kMaxTerms + 1);
+/// mean. If two other bodies pass closely meanwhile, those terms hardly fall off, and add up to
+/// hundreds of times the last that it has.
+constexpr double kEndToMean = 256 * (kMaxTerms + 1);
 
 /// Of the sum of the pulls' sizes.
 constexpr double kRoundings = 64 * kEpsilon;

@@ -253,14 +253,17 @@ void IndividualSeries::make_series(const Bodies& bodies, double longest, std::ui
       }
     });
     double coupling = 0;
+    // Under drag a collision changes the terms of its bodies by far more than those of the others.
+    double least_unsettled = 0;
     for (const Draft* draft : unsettled_) {
       const Member& member = members_[draft->id];
       coupling = std::max(coupling, member.gradient * member.step * member.step);
+      if (bodies.world().drag > 0) least_unsettled = std::max(least_unsettled, draft->unsettled);
       pairs_ += 48 + (draft->is_split ? pass.split->pairs() : members_.size());
     }
     if (most_terms == kMaxSourceTerms) coupling_ = std::max(coupling_, coupling);
-    const auto is_settled = [coupling](const Draft* draft) {
-      return !draft->lacks_terms && !(draft->unsettled * coupling > 1);
+    const auto is_settled = [&](const Draft* draft) {
+      return !draft->lacks_terms && !(std::max(draft->unsettled, least_unsettled) * coupling > 1);
     };
     if (std::ranges::all_of(unsettled_, is_settled)) {
       coupling_ = std::max(coupling_, coupling);
