@@ -1,5 +1,7 @@
 #include "core/engine/simulator.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/engine/engine.hpp"
@@ -12,7 +14,7 @@ double effective_tolerance(const Scene& scene) {
   constexpr double kMostAtRounding = 128;
   constexpr double kLoosestDefault = 1e-10;
   const double size = std::max(1.0, static_cast<double>(scene.bodies.size()) / kMostAtRounding);
-  const double by_size = std::min(kEpsilon * size * size * size, kLoosestDefault);
+  const double by_size = std::min(kEpsilon * size * size * size * std::sqrt(size), kLoosestDefault);
   return std::max(kLeastTolerance, scene.world.tolerance.value_or(by_size));
 }
 
