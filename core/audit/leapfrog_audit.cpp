@@ -36,6 +36,9 @@ constexpr double kSteeringShare = 2e-6;
 constexpr double kOwnErrors = 6;
 constexpr double kTypicalErrors = 16;
 
+/// After a parabola, a body that an event has turned may be given this many corrections more.
+constexpr double kTurnedCorrections = 16;
+
 constexpr double kRoundings = 64 * kEpsilon;
 
 bool is_leapfrog(Stepping stepping) {
@@ -52,7 +55,12 @@ double root_mean_square(std::span<const Vec2> vectors, std::size_t count) {
 
 LeapfrogAudit::LeapfrogAudit(const Scene& scene, const Promise& promise, const Progress& all,
                              const SteppingTracker& tracker, Findings& findings)
-    : scene_(scene), promise_(promise), tracker_(tracker), findings_(findings), sum_(scene) {
+    : scene_(scene),
+      promise_(promise),
+      tracker_(tracker),
+      findings_(findings),
+      sum_(scene),
+      turned_(scene.bodies.size()) {
   for (BodyId body = 0; body < scene.bodies.size(); ++body) {
     if (!scene.bodies[body].fixed) moving_.push_back(body);
   }
@@ -79,6 +87,7 @@ void LeapfrogAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
     return;
   }
   take_samples(epoch, arcs);
+  turned_.assign(turned_.size(), false);
   step_.typical_kick = root_mean_square(epoch.kicks, moving_.size());
   if (stepping != Stepping::parabolas) return;
   pulls_.resize(arcs.size());
@@ -90,6 +99,10 @@ void LeapfrogAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
 
 void LeapfrogAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   step_.last_event = replayed.event.offset;
+  if (step_.stepping == Stepping::parabolas) {
+    turned_[replayed.event.first] = true;
+    if (const auto second = replayed.event.second()) turned_[*second] = true;
+  }
   // While bodies hop, an epoch also ends between two events, to see whether they may sleep.
   step_.is_cut |= replayed.event.kind() == EventKind::hop;
   if (tracker_.stepping() == Stepping::none) step_.stepping = Stepping::none;
@@ -129,6 +142,7 @@ void LeapfrogAudit::take_samples(const Epoch& epoch, const Arcs& arcs) {
     sample.kick = epoch.kicks.empty() ? Vec2{} : epoch.kicks[body];
     sample.speed = max_norm(arcs.line(body).velocity);
     sample.coordinate = max_norm(arcs.line(body).position);
+    sample.was_turned = turned_[body];
   }
   samples_ += sample_size_;
 }
@@ -167,7 +181,13 @@ void LeapfrogAudit::judge_kick(Sample& sample) {
   Vec2 expected = gravity * step_.lead();
   if (before_.stepping == Stepping::lines) expected += gravity * (before_.length - before_.lead());
   if (before_.stepping == Stepping::parabolas) {
-    expected += (gravity - sample.found_before) * (before_.length / 2);
+    const Vec2 correction = (gravity - sample.found_before) * (before_.length / 2);
+    expected += correction;
+    if (const double time = before_.length; sample.was_turned) {
+      sample.kicks_allowed +=
+          kTurnedCorrections *
+          (length(correction) + field_error(sample, time, before_.typical_pull * time));
+    }
   }
   sample.kicks_found += sample.kick;
   sample.kicks_expected += expected;

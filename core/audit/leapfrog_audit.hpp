@@ -15,7 +15,8 @@ namespace carom {
 /// bodies at the start of every epoch. The sample is the same every time.
 ///
 /// A parabola has the gravity of its start. A kick is the sum of three parts:
-/// - after a parabola, half the change of gravity over it, times its length;
+/// - after a parabola, half the change of gravity over it, times its length. If an event has
+///   turned the body, the kick may differ from that by 16 times as much;
 /// - after a line, the gravity over the part of it that its own kick did not cover;
 /// - before a line that follows a line or a parabola, the gravity over the first half of it.
 class LeapfrogAudit final : public RunObserver {
@@ -58,6 +59,7 @@ class LeapfrogAudit final : public RunObserver {
     Vec2 kick{};
     double speed = 0;
     double coordinate = 0;
+    bool was_turned = false;  ///< By an event in the epoch before.
     // The kick before a line that is cut short reaches too far, and the next makes up for that. So
     // the kicks of such epochs are judged by their sum, and the sample stays with the body.
     std::uint32_t kick_count = 0;
@@ -94,7 +96,8 @@ class LeapfrogAudit final : public RunObserver {
   Step before_;
   Step step_;
   std::vector<Sample> sampled_;
-  std::vector<Vec2> pulls_;  ///< By index: the mutual gravity in the latest parabolas.
+  std::vector<Vec2> pulls_;   ///< By index: the mutual gravity in the latest parabolas.
+  std::vector<bool> turned_;  ///< By index: whether the body has had an event in this epoch.
 };
 
 }  // namespace carom

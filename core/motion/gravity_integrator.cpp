@@ -72,9 +72,8 @@ class GravityIntegrator final : public Integrator {
         individual_.heed(bodies, changes);
         break;
       case GravityMethod::leapfrog:
-        // Its step allows for changes as large as the velocities. Only the terms of drag do not.
         for (const ChangedBody& change : changes) {
-          if (change.speed_change() > 0) lasts = 0;
+          lasts = std::min(lasts, leapfrog_.heed(bodies, change));
         }
         break;
     }

@@ -41,6 +41,20 @@ constexpr double kCoarsestSteeringField = 5e-4;
 constexpr double kSteeringShare = 1e-6;
 constexpr double kFinestField = 1e-13;
 
+/// However slow a body, the kick for its detour is at most this many times its plain correction.
+constexpr double kMostDetourKick = 16;
+
+/// The correction of a parabola acts at its end, where a collision may have turned the body. Its
+/// work would then err the same way in most collisions, and the energy would drift in proportion to
+/// the time. This is the velocity that makes up the missing work, which is half the `change` of
+/// gravity times the `detour`.
+Vec2 kick_for_detour(Vec2 change, Vec2 detour, Vec2 velocity, double elapsed) {
+  if (detour == Vec2{}) return {};
+  const double squared =
+      std::max(length_squared(velocity), length_squared(detour / (kMostDetourKick * elapsed)));
+  return squared > 0 ? velocity * (dot(change, detour) / (2 * squared)) : Vec2{};
+}
+
 /// The size of some quantity over a crowd.
 class Spread {
  public:
@@ -78,7 +92,7 @@ EpochPlan Leapfrog::plan(const Bodies& bodies, Survey survey, double longest, do
   EpochPlan plan{.horizon = step.length,
                  .compensated = budget_->velocity_share() < kCompensatedBelow,
                  .work = std::uint64_t{bodies.size()} * 2,
-                 .heeds_changes = bodies.world().drag > 0};
+                 .heeds_changes = !step.straight};
   if (last_ == Last::none) {
     if (step.straight) plan.horizon /= 2;  // No kick at time 0, where users know the answer.
     kicked_ahead_ = 0;
@@ -88,6 +102,13 @@ EpochPlan Leapfrog::plan(const Bodies& bodies, Survey survey, double longest, do
   if (!step.straight) plan.terms = terms(bodies, survey.field, plan);
   last_ = step.straight ? Last::lines : Last::parabolas;
   return plan;
+}
+
+double Leapfrog::heed(const Bodies& bodies, const ChangedBody& change) {
+  detours_[bodies.id_of(change.body)] +=
+      (change.velocity_before - change.velocity_after) * bodies.now();
+  // The step allows for changes as large as the velocities. Only the terms of drag do not.
+  return bodies.world().drag > 0 && change.speed_change() > 0 ? 0 : kInfinity;
 }
 
 std::vector<Vec2> Leapfrog::hand_over(const Bodies& bodies, const Survey& survey, double elapsed) {
@@ -105,7 +126,9 @@ void Leapfrog::transfer(Archive& archive) {
   field_error_ = std::clamp(field_error_, kFinestField, kCoarsestField);
   if (last_ != Last::parabolas) return;
   previous_.resize(budget_->strengths().size());
+  detours_.resize(previous_.size());
   for (Vec2& acceleration : previous_) archive.transfer(acceleration);
+  for (Vec2& detour : detours_) archive.transfer(detour);
 }
 
 /// A field is as fine as the last step needed. Where this one needs far more, it is taken again.
@@ -196,7 +219,12 @@ std::vector<Vec2> Leapfrog::kicks(const Bodies& bodies, const Survey& survey, do
   parallel_for_each(bodies.size(), [&](std::uint32_t index) {
     const BodyId id(index);
     Vec2 kick = field.accelerations[id] * owed;
-    if (last_ == Last::parabolas) kick += (field.accelerations[id] - previous_[id]) * (elapsed / 2);
+    if (last_ == Last::parabolas) {
+      const Vec2 change = field.accelerations[id] - previous_[id];
+      kick += change * (elapsed / 2);
+      kick +=
+          kick_for_detour(change, detours_[id], bodies.line(bodies.slot_of(id)).velocity, elapsed);
+    }
     result[id] = rounded_term(kick, std::min(quantum, step.length * precision_of(field, id)));
   });
   return result;
@@ -208,6 +236,7 @@ std::vector<Vec2> Leapfrog::terms(const Bodies& bodies, const Field& field, cons
   const double quantum = budget_->position() / (plan.horizon * plan.horizon) / 256;
   std::vector<Vec2> result(count * bodies.size());
   previous_.resize(bodies.size());
+  detours_.assign(bodies.size(), {});
   parallel_for_each(bodies.size(), [&](std::uint32_t index) {
     const BodyId id(index);
     const Slot slot = bodies.slot_of(id);

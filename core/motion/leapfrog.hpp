@@ -13,7 +13,7 @@ namespace carom {
 ///
 /// On lines, the kick at an epoch's start stands for the attraction from the middle of the last
 /// epoch to the middle of this one. On parabolas, it corrects the last epoch's velocity to the mean
-/// of the accelerations at its ends.
+/// of the accelerations at its ends, and its work to the path that collisions made the body take.
 class Leapfrog {
  public:
   struct Step {
@@ -35,6 +35,9 @@ class Leapfrog {
 
   /// As `Integrator::plan`.
   [[nodiscard]] EpochPlan plan(const Bodies& bodies, Survey survey, double longest, double elapsed);
+
+  /// As `Integrator::heed`, for one body in an epoch of parabolas.
+  [[nodiscard]] double heed(const Bodies& bodies, const ChangedBody& change);
 
   /// The kicks that give the bodies their true velocities, so that another method can take over.
   /// None if the last epoch was not its own.
@@ -60,6 +63,8 @@ class Leapfrog {
   double kicked_ahead_ = 0;  ///< How far into the last epoch its kick reached.
   double field_error_;
   std::vector<Vec2> previous_;  ///< The accelerations of the last epoch's parabolas.
+  /// How far each body has ended from where it would, had its collisions come as that epoch began.
+  std::vector<Vec2> detours_;
 };
 
 }  // namespace carom

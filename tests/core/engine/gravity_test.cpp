@@ -8,6 +8,7 @@
 #include "core/audit/energy.hpp"
 #include "core/base/errors.hpp"
 #include "core/numbers/quantile.hpp"
+#include "core/scene/generate.hpp"
 #include "tests/core/engine/checks.hpp"
 #include "tests/core/engine/random_scenes.hpp"
 
@@ -190,6 +191,21 @@ TEST(Gravity, EveryMethodKeepsTheTolerance) {
       }
     }
   }
+}
+
+// One collision on parabolas errs the energy by about G m^2 / d^3 * (speed * step)^2. Those errors
+// must cancel, not add up.
+TEST(Gravity, CollisionsOnParabolasLeaveNoSteadyDrift) {
+  Scene scene = generate_gas({.count = 64});
+  scene.world.gravity_constant = 1e-6;
+  scene.world.tolerance = 1e-9;
+  const Outcome run(scene, 100, {.gravity_method = GravityMethod::leapfrog});
+  const double step = 100 / static_cast<double>(run.progress.epochs);
+  const double each = scene.world.gravity_constant * 2 * step * step;
+  const auto collisions = static_cast<double>(run.progress.listed);
+  ASSERT_FALSE(history_of(run.trace).epochs.back().terms.empty());
+  EXPECT_GT(collisions, 5000);
+  EXPECT_LT(std::abs(energy_balance(run.trace).drift()), each * std::sqrt(collisions));
 }
 
 TEST(Gravity, ASpeckChangesNeitherTheAnswersNorTheWork) {
