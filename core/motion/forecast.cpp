@@ -103,12 +103,13 @@ class Falloff {
   std::vector<Source> sources_;
 };
 
-double leapfrog_cost(double count, const Leapfrog::Step& step, const Outlook& outlook) {
+double leapfrog_cost(double count, const Leapfrog::Step& step, const Outlook& outlook,
+                     double cuts) {
   // The multipole method costs a body as much as the direct sum does where they draw level.
   const auto level = static_cast<double>(plan_multipole(step.field_error).least_count);
   const double each =
       kFieldPairCost * std::min(count, level) + (step.straight ? kLineCost : kParabolaCost);
-  return (kEpochCost + kFieldCost + count * each) / outlook.leapfrog_step +
+  return (kEpochCost + kFieldCost + count * each) * (1 / outlook.leapfrog_step + cuts) +
          outlook.collision_rate * (step.straight ? kStraightCollisionCost : kCurvedCollisionCost);
 }
 
@@ -117,7 +118,9 @@ double leapfrog_cost(double count, const Leapfrog::Step& step, const Outlook& ou
 Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfrog::Survey& survey,
                   const Outlook& outlook) {
   const auto count = static_cast<double>(bodies.size());
-  const double leapfrog = leapfrog_cost(count, survey.step, outlook);
+  // Under drag every collision ends the arcs of its bodies, and so any epoch that all share.
+  const double cuts = bodies.world().drag > 0 ? outlook.collision_rate : 0;
+  const double leapfrog = leapfrog_cost(count, survey.step, outlook, cuts);
   std::vector<BodyId> moving;
   for (BodyId id = 0; id < bodies.size(); ++id) {
     if (!bodies.is_still(bodies.slot_of(id))) moving.push_back(id);
@@ -129,7 +132,7 @@ Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfro
   const double stirring = 4 * outlook.collision_rate / count * bodies.frame().typical_speed;
   Falloff falloff;
   double individual = 0;
-  double joint_rate = 1 / outlook.longest;
+  double joint_rate = 1 / outlook.longest + cuts;
   double joint_terms = 3;
   std::size_t taken = 0;
   for (; taken < samples && !(taken >= kFirstSamples && individual > leapfrog); ++taken) {
@@ -141,8 +144,10 @@ Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfro
     const double allowed =
         allowance.over(std::min(longest, 1 / std::sqrt(gradient)), kPositionPower);
     falloff.measure(bodies, budget, id, allowed);
-    const double disturbed = std::min(
-        outlook.collision_rate, kHeavyTail * rough_root(stirring * gradient / (6 * allowed), 3));
+    const double disturbed =
+        2 * cuts / count +
+        std::min(outlook.collision_rate,
+                 kHeavyTail * rough_root(stirring * gradient / (6 * allowed), 3));
 
     const double own_rate = 1 / std::min(longest, falloff.step(kMaxSourceTerms));
     const double rate = own_rate + disturbed;

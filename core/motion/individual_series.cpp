@@ -335,7 +335,8 @@ void IndividualSeries::redraft(const Bodies& bodies, Draft& draft, const Pass& p
   member.gradient = pull.gradient;
   member.step = std::min(wanted, reach);
   member.allowed = error_over(allowance, member.step);
-  draft.quantum = allowance.rounding(member.step);
+  // Drag is exact to rounding where there is no mutual gravity, so a faint one must not spoil it.
+  draft.quantum = drag > 0 ? allowance.least : allowance.rounding(member.step);
   draft.reach = reach;
   member.wanted = std::min(wanted, 1.25 * reach);
 
