@@ -118,7 +118,12 @@ bool SplitSources::may_pay(std::size_t sources, std::size_t targets) {
 }
 
 double SplitSources::typical_pairs(double sources, double relative_error) {
-  return 2 * pairs_for(plan_multipole(relative_error), sources, sources, kRoughShare * sources);
+  return pairs_for(plan_multipole(relative_error), sources, sources, kRoughShare * sources);
+}
+
+double SplitSources::typical_span(double radius, double speed, double acceleration) {
+  const double drift = kMostDrift * radius;
+  return drift > 0 ? std::min(drift / speed, std::sqrt(2 * drift / acceleration)) : 0;
 }
 
 std::optional<SplitSources> SplitSources::of(const MovingSources& sources,

@@ -35,6 +35,11 @@ class SplitSources {
   /// About how many pairs would cost as much as one pull, if most sources are targets.
   [[nodiscard]] static double typical_pairs(double sources, double relative_error);
 
+  /// About how long a span a source allows, if it has `kTypicalLeaf` others within `radius`
+  /// and moves so against their mean.
+  [[nodiscard]] static double typical_span(double radius, double speed, double acceleration);
+  static constexpr std::size_t kTypicalLeaf = 32;
+
   /// No step may be longer.
   [[nodiscard]] double span() const { return span_; }
 

@@ -6,6 +6,7 @@
 #include "core/gravity/moving_sources.hpp"
 #include "core/gravity/multipole.hpp"
 #include "core/gravity/split_sources.hpp"
+#include "core/numbers/quantile.hpp"
 #include "core/numbers/rough.hpp"
 
 namespace carom {
@@ -42,6 +43,9 @@ constexpr double kHeavyTail = 0.3;
 constexpr double kCoupled = 1e-6;
 constexpr double kExtraPasses = 1.5;
 
+/// The series that open an epoch take about this many passes more.
+constexpr double kOpeningPasses = 5;
+
 /// A joint series ends for the most disturbed body, which is this many times as often as a typical.
 constexpr double kWorstDisturbed = 8;
 
@@ -54,6 +58,12 @@ constexpr std::uint32_t kLeastSamples = 12;
 
 /// After this many, sampling stops as soon as the sampled bodies alone cost more than leapfrog.
 constexpr std::uint32_t kFirstSamples = 2;
+
+/// A source limits the step unless what it gives is this many bits below the allowed error.
+constexpr double kUnfeltBits = 20;
+
+/// The share of a far field's span that a step takes, so as to end at a round time.
+constexpr double kSpanShare = 0.75;
 
 /// How the series of a body falls off. Each source's falls as (step / time)^order, where `time` is
 /// that in which it passes or turns.
@@ -81,7 +91,8 @@ class Falloff {
   [[nodiscard]] double step(double terms) const {
     double log_step = kInfinity;
     for (const auto& [log_time, bits] : sources_) {
-      if (bits > 0) log_step = std::min(log_step, log_time - std::max(1.0, bits / (terms - 1)));
+      if (bits > -kUnfeltBits)
+        log_step = std::min(log_step, log_time - std::max(1.0, bits / (terms - 1)));
     }
     return rough_exp2(log_step);
   }
@@ -101,6 +112,51 @@ class Falloff {
     double bits;  ///< By which the velocity that it gives in that time exceeds the allowed error.
   };
   std::vector<Source> sources_;
+};
+
+/// What the renewals of the sampled bodies cost if they share far fields. That makes each cheaper,
+/// but cuts all steps to the time in which the quickest bodies leave their cells.
+class SplitCost {
+ public:
+  explicit SplitCost(const Bodies& bodies) : bodies_(&bodies) {
+    for (Slot slot{}; slot < bodies.end(); ++slot) {
+      mean_velocity_ += bodies.line(slot).velocity / static_cast<double>(bodies.size());
+    }
+  }
+
+  /// Takes in a body that would be renewed at `rate`, at a cost of `each`.
+  void add(BodyId id, double acceleration, double rate, double each) {
+    const Line& own = bodies_->line(bodies_->slot_of(id));
+    squares_.clear();
+    for (Slot slot{}; slot < bodies_->end(); ++slot) {
+      squares_.push_back(length_squared(bodies_->line(slot).position - own.position));
+    }
+    const double radius = std::sqrt(
+        quantile(squares_, static_cast<double>(SplitSources::kTypicalLeaf) / bodies_->size()));
+    span_ = std::min(span_, SplitSources::typical_span(
+                                radius, max_norm(own.velocity - mean_velocity_), acceleration));
+    samples_.push_back({rate, each});
+  }
+
+  /// Infinite if there are no samples.
+  [[nodiscard]] double total() const {
+    double sum = samples_.empty() ? kInfinity : 0;
+    for (const auto& [rate, each] : samples_)
+      sum += each * std::max(rate, 1 / (kSpanShare * span_));
+    return sum;
+  }
+
+ private:
+  struct Sample {
+    double rate;
+    double each;
+  };
+
+  const Bodies* bodies_;
+  Vec2 mean_velocity_{};
+  double span_ = kInfinity;
+  std::vector<Sample> samples_;
+  std::vector<double> squares_;
 };
 
 double leapfrog_cost(double count, const Leapfrog::Step& step, const Outlook& outlook,
@@ -131,6 +187,10 @@ Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfro
   // Collisions come all the time, each with a change of about a typical speed.
   const double stirring = 4 * outlook.collision_rate / count * bodies.frame().typical_speed;
   Falloff falloff;
+  const bool may_split = SplitSources::may_pay(bodies.size(), moving.size());
+  SplitCost split(bodies);
+  double unsplit = 0;
+  double disturbances = 0;
   double individual = 0;
   double joint_rate = 1 / outlook.longest + cuts;
   double joint_terms = 3;
@@ -154,12 +214,17 @@ Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfro
     double direct = 0;
     falloff.for_terms(1.5 / rate, kMaxSourceTerms,
                       [&](double terms) { direct += individual_pair_cost(terms); });
-    // Renewals that no collision causes come together, and can share a far field.
-    const double field_error = allowed * rate / max_norm(survey.field.accelerations[id]);
-    const double shared = std::min(1.0, SplitSources::typical_pairs(count, field_error) / count);
     const double passes = 1 + (gradient > kCoupled * rate * rate ? kExtraPasses : 0);
-    individual +=
-        (kRenewalCost + shared * direct) * own_rate + (kRenewalCost + direct) * passes * disturbed;
+    disturbances += (kRenewalCost + direct) * passes * disturbed;
+    const double undisturbed = own_rate + kOpeningPasses / outlook.longest;
+    unsplit += (kRenewalCost + direct) * undisturbed;
+    if (may_split) {  // Renewals that no collision causes come together.
+      const double acceleration = max_norm(survey.field.accelerations[id]);
+      const double field_error = allowed * rate / acceleration;
+      const double share = std::min(1.0, SplitSources::typical_pairs(count, field_error) / count);
+      split.add(id, acceleration, undisturbed, kRenewalCost + share * direct);
+    }
+    individual = disturbances + std::min(unsplit, split.total());
 
     const double step = std::min(longest, falloff.step(outlook.joint_terms));
     joint_rate = std::max(joint_rate,
@@ -178,7 +243,8 @@ Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfro
   const bool fits = pairs <= 16.0 * kSampledPairs;
   return {{fits ? joint + collisions : kInfinity,
            individual + collisions + outlook.collision_rate * count * kHeedCost, leapfrog},
-          16 + bodies.size() * (1 + taken / 8)};
+          16 + bodies.size() * (1 + taken / 8),
+          split.total() < unsplit};
 }
 
 }  // namespace carom

@@ -20,6 +20,7 @@ struct Forecast {
 
   std::array<double, 3> costs{};
   std::uint64_t work = 0;  ///< Of making it.
+  bool splits = false;     ///< Individual series would cost less by sharing far fields.
 };
 
 struct Outlook {

@@ -49,7 +49,7 @@ class GravityIntegrator final : public Integrator {
       if (survey) kicks = leapfrog_.hand_over(bodies, *survey, past.elapsed);
       plan = method_ == GravityMethod::joint_series
                  ? joint_.plan(bodies, std::move(kicks), longest, past.elapsed)
-                 : individual_.plan(bodies, std::move(kicks), longest);
+                 : individual_.plan(bodies, std::move(kicks), longest, splits_);
     }
     work_left_ -= static_cast<double>(plan.work + bodies.size());
     return plan;
@@ -92,6 +92,7 @@ class GravityIntegrator final : public Integrator {
 
   void transfer(Archive& archive) override {
     archive.transfer(method_, kMethods.front(), kMethods.back());
+    archive.transfer(splits_, false, true);
     archive.transfer(work_left_);
     archive.transfer(collisions_);
     archive.transfer(duration_);
@@ -124,6 +125,7 @@ class GravityIntegrator final : public Integrator {
     const GravityMethod best = forced_.value_or(ranking[0]);
     if (best != method_) joint_.forget();
     method_ = best;
+    splits_ = costs.splits;
   }
 
   ErrorBudget budget_;
@@ -132,6 +134,7 @@ class GravityIntegrator final : public Integrator {
   IndividualSeries individual_{budget_};
   Leapfrog leapfrog_{budget_};
   GravityMethod method_ = GravityMethod::joint_series;
+  bool splits_ = false;   ///< As in `Forecast`.
   double work_left_ = 0;  ///< Until the next choice.
   // Of the recent past, which fades with each choice.
   double collisions_ = 0;

@@ -91,8 +91,10 @@ double step_within(const Terms& terms, double error) {
 
 }  // namespace
 
-EpochPlan IndividualSeries::plan(const Bodies& bodies, std::vector<Vec2> kicks, double longest) {
+EpochPlan IndividualSeries::plan(const Bodies& bodies, std::vector<Vec2> kicks, double longest,
+                                 bool splits) {
   const std::uint32_t count = bodies.size();
+  splits_ = splits;
   members_.assign(count, {.wanted = longest});
   dues_.assign(count, kInfinity);
   renewals_ = 0;
@@ -281,7 +283,7 @@ void IndividualSeries::make_series(const Bodies& bodies, double longest, std::ui
 /// field.
 std::optional<SplitSources> IndividualSeries::split_sources(double longest,
                                                             std::uint32_t most_terms) const {
-  if (!SplitSources::may_pay(members_.size(), unsettled_.size())) return std::nullopt;
+  if (!splits_ || !SplitSources::may_pay(members_.size(), unsettled_.size())) return std::nullopt;
   std::vector<double> steps;
   std::vector<double> errors;
   for (const Draft* draft : unsettled_) {

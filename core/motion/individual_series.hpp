@@ -23,7 +23,9 @@ class IndividualSeries {
   explicit IndividualSeries(const ErrorBudget& budget) : budget_(&budget) {}
 
   /// As `Integrator::plan`, for the velocities after `kicks`, which it passes on in the plan.
-  [[nodiscard]] EpochPlan plan(const Bodies& bodies, std::vector<Vec2> kicks, double longest);
+  /// If `splits`, series that are made together may share a far field.
+  [[nodiscard]] EpochPlan plan(const Bodies& bodies, std::vector<Vec2> kicks, double longest,
+                               bool splits);
 
   // As those of `Integrator`.
   void heed(const Bodies& bodies, std::span<const ChangedBody> changes);
@@ -90,6 +92,7 @@ class IndividualSeries {
 
   const ErrorBudget* budget_;
   MovingSources sources_;
+  bool splits_ = false;
   double present_ = 0;  ///< The offset that the sources have been moved to.
   Table<BodyId, Member> members_;
   std::vector<double> dues_;     ///< By index: the offset of each body's next renewal.

@@ -182,18 +182,19 @@ TEST(Threads, OneTwoAndFiveGiveTheSameRun) {
 
 // So many series at once take their far field from the multipole method.
 TEST(Threads, OneAndThreeGiveTheSameIndividualSeries) {
-  Scene galaxy = generate_galaxy({.count = 4000});
-  galaxy.world.tolerance = 1e-7;
+  Scene cloud = generate_gas({.count = 4000, .area_fraction = 0.01});
+  cloud.world.gravity_constant = 1;
+  cloud.world.tolerance = 1e-7;
   const auto run_on = [&](int threads) {
     limit_threads(static_cast<std::size_t>(threads));
     return tbb::task_arena(threads).execute([&] {
       return history_of(
-          Outcome(galaxy, {.work = 1'000'000}, {.gravity_method = GravityMethod::individual_series})
+          Outcome(cloud, {.work = 1'000'000}, {.gravity_method = GravityMethod::individual_series})
               .trace);
     });
   };
   const History alone = run_on(1);
-  EXPECT_GT(alone.events.size(), galaxy.bodies.size());
+  EXPECT_GT(alone.events.size(), cloud.bodies.size());
   EXPECT_TRUE(alone == run_on(3));
   limit_threads(0);
 }

@@ -223,6 +223,17 @@ TEST(Gravity, ASpeckChangesNeitherTheAnswersNorTheWork) {
   }
 }
 
+// Its stars leave their cells so soon that series could hardly share a far field.
+TEST(Gravity, ATurningGalaxyAtALooseToleranceCostsNoMoreThanByLeapfrog) {
+  const auto galaxy = std::make_shared<const Scene>(generate_galaxy({.count = 8000}));
+  const auto work_by = [&](Method method) {
+    Simulator simulator(galaxy, nullptr, {.gravity_method = method});
+    simulator.advance({.until = 0.05});
+    return simulator.work();
+  };
+  EXPECT_LE(work_by({}), work_by(GravityMethod::leapfrog));
+}
+
 TEST(Gravity, ATightBinaryShortensOnlyItsOwnSteps) {
   Scene scene = random_gas(5, 100, 1e-2);
   for (Body& body : scene.bodies) body.radius = 0;
