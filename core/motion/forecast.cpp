@@ -1,6 +1,7 @@
 #include "core/motion/forecast.hpp"
 
 #include <algorithm>
+#include <numbers>
 #include <vector>
 
 #include "core/gravity/moving_sources.hpp"
@@ -55,6 +56,10 @@ constexpr double kPositionPower = 64;
 /// About this many pairs are looked at, and the pairs of at least `kLeastSamples` bodies.
 constexpr std::uint32_t kSampledPairs = 16'384;
 constexpr std::uint32_t kLeastSamples = 12;
+
+std::size_t samples_among(std::size_t candidates, const Bodies& bodies) {
+  return std::min<std::size_t>(candidates, std::max(kSampledPairs / bodies.size(), kLeastSamples));
+}
 
 /// After this many, sampling stops as soon as the sampled bodies alone cost more than leapfrog.
 constexpr std::uint32_t kFirstSamples = 2;
@@ -171,6 +176,28 @@ double leapfrog_cost(double count, const Leapfrog::Step& step, const Outlook& ou
 
 }  // namespace
 
+// A disc sweeps an area of 2 * reach * speed a second, where the reach is the sum of two radii.
+// Each disc within `near` of it adds 1 / (pi * near^2) to the density there.
+double kinetic_collision_rate(const Bodies& bodies) {
+  constexpr double kNearReaches = 8;
+  const std::size_t samples = samples_among(bodies.size(), bodies);
+  double sum = 0;
+  for (std::size_t k = 0; k < samples; ++k) {
+    const Slot own =
+        bodies.slot_of(BodyId(static_cast<std::uint32_t>(k * bodies.size() / samples)));
+    if (!bodies.is_solid_disc(own)) continue;
+    for (BodyId id = 0; id < bodies.size(); ++id) {
+      const Slot other = bodies.slot_of(id);
+      const double near = kNearReaches * (bodies.radius(own) + bodies.radius(other));
+      const Vec2 way = bodies.line(other).position - bodies.line(own).position;
+      if (!bodies.is_solid_disc(other) || !(length_squared(way) < near * near)) continue;
+      const double speed = length(bodies.line(other).velocity - bodies.line(own).velocity);
+      sum += 2 * speed / (std::numbers::pi * kNearReaches * near);
+    }
+  }
+  return sum / static_cast<double>(samples) * bodies.size() / 2;
+}
+
 Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfrog::Survey& survey,
                   const Outlook& outlook) {
   const auto count = static_cast<double>(bodies.size());
@@ -181,8 +208,7 @@ Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfro
   for (BodyId id = 0; id < bodies.size(); ++id) {
     if (!bodies.is_still(bodies.slot_of(id))) moving.push_back(id);
   }
-  const std::size_t samples =
-      std::min<std::size_t>(moving.size(), std::max(kSampledPairs / bodies.size(), kLeastSamples));
+  const std::size_t samples = samples_among(moving.size(), bodies);
 
   // Collisions come all the time, each with a change of about a typical speed.
   const double stirring = 4 * outlook.collision_rate / count * bodies.frame().typical_speed;

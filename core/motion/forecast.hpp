@@ -30,6 +30,10 @@ struct Outlook {
   double joint_terms = 0;     ///< The most that a joint series takes.
 };
 
+/// About how many collisions a second the discs would have as a gas, by the density and the speeds
+/// around a sample of them. It is for a run that has no past to go by.
+[[nodiscard]] double kinetic_collision_rate(const Bodies& bodies);
+
 [[nodiscard]] Forecast forecast(const Bodies& bodies, const ErrorBudget& budget,
                                 const Leapfrog::Survey& survey, const Outlook& outlook);
 

@@ -105,7 +105,8 @@ class GravityIntegrator final : public Integrator {
 
  private:
   void choose(const Bodies& bodies, const Leapfrog::Survey& survey, double longest) {
-    collision_rate_ = duration_ > 0 ? std::min(collisions_ / duration_, 0x1p900) : 0;
+    collision_rate_ =
+        std::min(duration_ > 0 ? collisions_ / duration_ : kinetic_collision_rate(bodies), 0x1p900);
     collisions_ /= 2;
     duration_ /= 2;
     // One pass can shorten a few steps of leapfrog by far, so its mean step says more.
