@@ -124,8 +124,10 @@ class Falloff {
 class SplitCost {
  public:
   explicit SplitCost(const Bodies& bodies) : bodies_(&bodies) {
-    for (Slot slot{}; slot < bodies.end(); ++slot) {
-      mean_velocity_ += bodies.line(slot).velocity / static_cast<double>(bodies.size());
+    // By index, since a resumed run may have its slots in another order.
+    for (BodyId id = 0; id < bodies.size(); ++id) {
+      mean_velocity_ +=
+          bodies.line(bodies.slot_of(id)).velocity / static_cast<double>(bodies.size());
     }
   }
 
