@@ -148,8 +148,8 @@ double LawAudit::hop_speed(const ReplayedEvent& replayed) const {
 }
 
 std::string LawAudit::contact_fault(const ReplayedEvent& replayed) const {
-  const auto& [event, time, number, first_before, first_after, second_before, second_after] =
-      replayed;
+  const auto& [event, time, number, first_before, first_after, second_before, second_after,
+               spins_before, spins_after] = replayed;
   const World& world = scene_.world;
   const Body& first = scene_.bodies[event.first];
   const Partner partner = *event.partner();

@@ -220,10 +220,11 @@ Collision Collisions::resolve(Slot body, SlotPartner other) const {
                                 std::max(0.0, result.speed - rate));
   if (result.stops) change = -state.velocity;
   if (!meets_fixed) {
-    const double inertia = bodies_->arcs().inertia(other.body());
-    change = change * (inertia / (inertia + bodies_->arcs().inertia(body)));
+    const double inertia = bodies_->arcs().mass(other.body());
+    change = change * (inertia / (inertia + bodies_->arcs().mass(body)));
   }
-  return collision(SlotImpact{contact.other, result.hop, change});
+  return collision(
+      SlotImpact{contact.other, result.hop ? ImpactLaw::hop : ImpactLaw::pair, change});
 }
 
 void Collisions::remember(const Collision& collision) {

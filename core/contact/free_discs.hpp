@@ -65,10 +65,10 @@ template <class Take>
   if (!elastic && approach < elastic_share * speeds) return false;
   const double speed = rebound_speed(approach, material.restitution, world.soft_speed);
   if (speed == approach && can_bounce) return bounce();
-  const double inertia = bodies.arcs().inertia(second);
+  const double inertia = bodies.arcs().mass(second);
   const Vec2 change = relative_change(normal, material.friction, relative, speed + approach);
-  take(first,
-       SlotImpact{second, false, change * (inertia / (inertia + bodies.arcs().inertia(first)))});
+  take(first, SlotImpact{second, ImpactLaw::pair,
+                         change * (inertia / (inertia + bodies.arcs().mass(first)))});
   return true;
 }
 

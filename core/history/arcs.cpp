@@ -18,13 +18,14 @@ template <class Key>
 BasicArcs<Key>::BasicArcs(const Scene& scene)
     : scene_(&scene),
       lines_(scene.bodies.size()),
-      inertias_(scene.bodies.size()),
-      ids_(scene.bodies.size()) {
+      masses_(scene.bodies.size()),
+      ids_(scene.bodies.size()),
+      spins_(scene) {
   Key key{};
   for (BodyId id = 0; id < size(); ++id, ++key) {
     const Body& body = scene.bodies[id];
     lines_[key] = {.position = body.position, .velocity = body.velocity};
-    inertias_[key] = body.fixed ? kInfinity : body.mass;
+    masses_[key] = body.fixed ? kInfinity : body.mass;
     ids_[key] = id;
   }
 }
@@ -83,6 +84,7 @@ void BasicArcs<Key>::load(const Keyframe& keyframe) {
     line.residue = keyframe.residues[ids_[body]];
     line.velocity = keyframe.velocities[ids_[body]];
     line.since = 0;
+    if (!spins_.empty()) spins_.restart(body, 0, keyframe.rotations[ids_[body]]);
   }
   velocity_residues_.assign(keyframe.velocity_residues.size());
   for (Key body{}; body < velocity_residues_.end_key(); ++body) {
@@ -107,6 +109,10 @@ Keyframe BasicArcs<Key>::keyframe() const {
   for (Key body{}; body < velocity_residues_.end_key(); ++body) {
     keyframe.velocity_residues[ids_[body]] = velocity_residues_[body];
   }
+  keyframe.rotations.resize(spins_.empty() ? 0 : size());
+  for (Key body{}; body < lines_.end_key() && !spins_.empty(); ++body) {
+    keyframe.rotations[ids_[body]] = spins_.at(body, 0);
+  }
   return keyframe;
 }
 
@@ -116,6 +122,7 @@ void BasicArcs<Key>::close_epoch(double elapsed) {
     advance_line(body, elapsed);
     lines_[body].since = 0;
   }
+  spins_.close_epoch(elapsed);
   stride_ = 0;
 }
 
@@ -196,12 +203,25 @@ void BasicArcs<Key>::change(Key first, [[maybe_unused]] Renewal renewal,
 }
 
 template <class Key>
+void BasicArcs<Key>::change_spins(Key first, const BasicContents<Key>& contents, double offset,
+                                  std::span<const double> spins) {
+  const auto* impact = std::get_if<BasicImpact<Key>>(&contents);
+  if (impact == nullptr) {
+    spins_.replace(first, offset, spins);
+    return;
+  }
+  spins_.add(first, offset, spins[0]);
+  if (!impact->partner.is_wall()) spins_.add(impact->partner.body(), offset, spins[1]);
+}
+
+template <class Key>
 void BasicArcs<Key>::reorder(std::span<const Key> order) {
   assert(stride_ == 0);
   lines_.reorder(order);
-  inertias_.reorder(order);
+  masses_.reorder(order);
   ids_.reorder(order);
   velocity_residues_.reorder(order);
+  spins_.reorder(order);
 }
 
 template class BasicArcs<BodyId>;

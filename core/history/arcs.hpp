@@ -12,6 +12,7 @@
 #include "core/history/chunk.hpp"
 #include "core/history/event.hpp"
 #include "core/history/slot.hpp"
+#include "core/history/spins.hpp"
 #include "core/numbers/compensated.hpp"
 #include "core/scene/scene.hpp"
 
@@ -64,7 +65,9 @@ class BasicArcs {
   }
 
   /// Infinite for a fixed body.
-  [[nodiscard]] double inertia(Key body) const { return inertias_[body]; }
+  [[nodiscard]] double mass(Key body) const { return masses_[body]; }
+
+  [[nodiscard]] const BasicSpins<Key>& spins() const { return spins_; }
 
   /// The index in the scene of each body.
   [[nodiscard]] const Table<Key, BodyId>& ids() const { return ids_; }
@@ -96,9 +99,12 @@ class BasicArcs {
   void open_epoch(const Epoch& epoch);
 
   /// Moves an event's bodies to its offset and changes their arcs.
-  void apply(const Event& event, std::span<const Vec2> terms = {})
+  void apply(const Event& event, std::span<const Vec2> terms, std::span<const double> spins)
     requires std::same_as<Key, BodyId>
   {
+    if (!spins.empty()) [[unlikely]] {
+      change_spins(event.first, event.contents, event.offset, spins);
+    }
     if (const auto* renewal = event.as<Renewal>()) [[unlikely]] {
       advance_line(event.first, event.offset);
       change(event.first, *renewal, terms);
@@ -106,7 +112,7 @@ class BasicArcs {
     }
     advance(event.first, event.offset);
     const std::optional<BodyId> second = event.second();
-    if (second && inertias_[*second] < kInfinity) advance(*second, event.offset);
+    if (second && masses_[*second] < kInfinity) advance(*second, event.offset);
     if (const auto* bounce = event.as<Bounce>()) {
       change(event.first, *bounce);
     } else {
@@ -119,9 +125,9 @@ class BasicArcs {
     Line& a = lines_[first];
     Line& b = lines_[bounce.second];
     const Vec2 apart = b.position - a.position;
-    const double total = inertias_[first] + inertias_[bounce.second];
-    const Vec2 first_change = apart * (bounce.push * (inertias_[bounce.second] / total));
-    const Vec2 second_change = apart * (bounce.push * (inertias_[first] / total));
+    const double total = masses_[first] + masses_[bounce.second];
+    const Vec2 first_change = apart * (bounce.push * (masses_[bounce.second] / total));
+    const Vec2 second_change = apart * (bounce.push * (masses_[first] / total));
     a.velocity -= first_change;
     b.velocity += second_change;
   }
@@ -129,8 +135,8 @@ class BasicArcs {
     lines_[first].velocity += impact.velocity_change;
     if (impact.partner.is_wall()) return;
     const Key second = impact.partner.body();
-    if (!(inertias_[second] < kInfinity)) return;
-    lines_[second].velocity -= impact.velocity_change * (inertias_[first] / inertias_[second]);
+    if (!(masses_[second] < kInfinity)) return;
+    lines_[second].velocity -= impact.velocity_change * (masses_[first] / masses_[second]);
   }
   template <InputContents Input>
   void change(Key first, const Input& input, std::span<const Vec2> /*terms*/) {
@@ -140,6 +146,10 @@ class BasicArcs {
   void change(Key first, Wrap wrap, std::span<const Vec2> terms);
   void change(Key first, const NewArc& arc, std::span<const Vec2> terms);
   void change(Key first, Renewal renewal, std::span<const Vec2> terms);
+
+  /// What `apply` does with an event's `spins`, which are not empty.
+  void change_spins(Key first, const BasicContents<Key>& contents, double offset,
+                    std::span<const double> spins);
 
   /// Restates a body's arc from `offset` on, as `apply` does first of all. That rounds, so the
   /// simulator may do it only where an event of this body at this offset follows.
@@ -169,7 +179,7 @@ class BasicArcs {
   /// Asks the cache for all that a collision reads of a body.
   void prefetch_body(Key body) const {
     prefetch(lines_[body]);
-    prefetch(inertias_[body]);
+    prefetch(masses_[body]);
     prefetch(ids_[body]);
     if (stride_ == 0) return;
     prefetch(terms_[first_term(body)]);
@@ -215,12 +225,13 @@ class BasicArcs {
 
   const Scene* scene_;
   Table<Key, Line> lines_;
-  Table<Key, double> inertias_;
+  Table<Key, double> masses_;
   Table<Key, BodyId> ids_;
   std::uint32_t stride_ = 0;  ///< Room for higher terms that each body has in `terms_`.
   std::vector<Vec2> terms_;
   Table<Key, std::uint8_t> term_counts_;
   Table<Key, Vec2> velocity_residues_;  ///< Empty unless the latest epoch is compensated.
+  BasicSpins<Key> spins_;
 };
 
 using Arcs = BasicArcs<BodyId>;

@@ -60,12 +60,20 @@ bool has_finite_numbers(const Event& event) {
   return is_finite(event.velocity_change().value_or(Vec2{}));
 }
 
+bool has_lawful_spin_count(const Scene& scene, const Event& event) {
+  if (event.spin_count == 0) return true;
+  if (!scene.world.rotation) return false;
+  if (event.as<Impact>() != nullptr) return event.spin_count == 2;
+  return event.as<NewArc>() != nullptr && event.spin_count <= 1 + kMaxTerms;
+}
+
 /// What is wrong with an event that comes after `last_offset` in its epoch, or null.
 const char* fault_of(const Scene& scene, const Event& event, double last_offset) {
   if (!(event.offset >= last_offset && event.offset < kInfinity)) return "an offset out of order";
   if (!has_finite_numbers(event)) return "a change that is not finite";
   if (!can_move(scene, event.first)) return "a first body that is fixed or does not exist";
   if (!has_lawful_second(scene, event)) return "a second body or number that its kind cannot have";
+  if (!has_lawful_spin_count(scene, event)) return "spins that its kind or its world cannot have";
   return nullptr;
 }
 
@@ -129,6 +137,13 @@ void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& 
   check_vectors(keyframe.velocity_residues,
                 keyframe.velocity_residues.empty() ? 0 : scene.bodies.size(),
                 "residues of velocities");
+  check_equal(keyframe.rotations.size(), scene.world.rotation ? scene.bodies.size() : 0,
+              "rotations");
+  if (!std::ranges::all_of(keyframe.rotations, [](Rotation rotation) {
+        return std::isfinite(rotation.angle) && std::isfinite(rotation.spin);
+      })) {
+    throw DamageError("found rotations that are not finite");
+  }
 }
 
 void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before) {
@@ -140,9 +155,15 @@ void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& be
   for (const Epoch& epoch : stretch.epochs) check_arcs(epoch, scene.bodies.size());
   Progress added{.events = stretch.events.size(), .epochs = stretch.epochs.size()};
   std::size_t terms = 0;
+  std::size_t spins = 0;
   for (const Event& event : stretch.events) {
     added.listed += is_listed(event.kind()) ? 1 : 0;
     terms += event.term_count();
+    spins += event.spin_count;
+  }
+  check_equal(stretch.spins.size(), spins, "spins of events");
+  if (!std::ranges::all_of(stretch.spins, [](double spin) { return std::isfinite(spin); })) {
+    throw DamageError("found spins of events that are not finite");
   }
   check_vectors(stretch.terms, terms, "terms of events");
   check_progress(stretch.progress, added, before);

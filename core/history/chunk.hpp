@@ -56,7 +56,8 @@ struct Stretch {
   DoubleDouble epoch_start{};  ///< Of the epoch that is under way as the stretch begins.
   std::vector<Epoch> epochs{};
   std::vector<Event> events{};
-  std::vector<Vec2> terms{};  ///< Those of the events that replace an arc, in order.
+  std::vector<Vec2> terms{};    ///< Those of the events that replace an arc, in order.
+  std::vector<double> spins{};  ///< Those of the events that change a rotation, in order.
 
   friend bool operator==(const Stretch&, const Stretch&) = default;
 };
@@ -73,6 +74,7 @@ struct Keyframe {
   std::vector<double> engine_state{};
   /// One a body after a compensated epoch; else none.
   std::vector<Vec2> velocity_residues{};
+  std::vector<Rotation> rotations{};  ///< One a body in a world with rotation; else none.
 
   friend bool operator==(const Keyframe&, const Keyframe&) = default;
 };

@@ -64,11 +64,18 @@ struct Reflection {
   friend bool operator==(Reflection, Reflection) = default;
 };
 
+/// What decided the impulse of an impact.
+enum class ImpactLaw : std::uint8_t {
+  pair,   ///< The two that meet, alone.
+  joint,  ///< All that touch at that instant, together. The others' impacts stand beside it.
+  hop,    ///< Only in format 1: a small rebound that stands for lasting contact.
+};
+
 /// Any other collision. The partner takes the opposite impulse unless it is fixed.
 template <class Key>
 struct BasicImpact {
   BasicPartner<Key> partner{};
-  bool is_hop = false;  ///< It is a small rebound that stands for lasting contact.
+  ImpactLaw law = ImpactLaw::pair;
   Vec2 velocity_change{};
 
   friend bool operator==(const BasicImpact&, const BasicImpact&) = default;
@@ -103,9 +110,14 @@ struct Wrap {
   friend bool operator==(Wrap, Wrap) = default;
 };
 
-/// The body flies free, slides on something fixed, rests on it, sleeps in a pile, or is driven by a
-/// held `run`.
-enum class ArcKind : std::uint8_t { fly, slide, rest, sleep, drive };
+enum class ArcKind : std::uint8_t {
+  fly,    ///< Nothing holds the body.
+  slide,  ///< It moves under the forces of contacts, or under `deceleration`.
+  rest,   ///< Such forces hold it still.
+  sleep,  ///< The same in a pile that was stepped, so they balance only nearly.
+  drive,  ///< A held `run` sets its velocity.
+  step,   ///< It takes the line of one step of a pile.
+};
 
 /// The body takes a new arc from where it is.
 struct NewArc {
@@ -148,19 +160,21 @@ enum class EventKind : std::uint8_t {
   sleep = 11,
   drive = 12,
   renew = 13,
+  step = 14,
 };
-inline constexpr int kEventKinds = 14;
+inline constexpr int kEventKinds = 15;
 
 [[nodiscard]] constexpr EventKind kind_of(const Bounce&) { return EventKind::bounce; }
 [[nodiscard]] constexpr EventKind kind_of(Reflection) { return EventKind::reflect; }
 [[nodiscard]] constexpr EventKind kind_of(const Impact& impact) {
-  return impact.is_hop ? EventKind::hop : EventKind::impact;
+  return impact.law == ImpactLaw::hop ? EventKind::hop : EventKind::impact;
 }
 [[nodiscard]] constexpr EventKind kind_of(KickInput) { return EventKind::kick; }
 [[nodiscard]] constexpr EventKind kind_of(RunInput) { return EventKind::run; }
 [[nodiscard]] constexpr EventKind kind_of(JumpInput) { return EventKind::jump; }
 [[nodiscard]] constexpr EventKind kind_of(Wrap) { return EventKind::wrap; }
 [[nodiscard]] constexpr EventKind kind_of(const NewArc& arc) {
+  if (arc.kind == ArcKind::step) return EventKind::step;
   return static_cast<EventKind>(static_cast<int>(EventKind::fly) + static_cast<int>(arc.kind));
 }
 [[nodiscard]] constexpr EventKind kind_of(Renewal) { return EventKind::renew; }
@@ -179,6 +193,10 @@ inline constexpr int kEventKinds = 14;
 struct Event {
   double offset = 0;  ///< Seconds since its epoch's start.
   BodyId first{};     ///< Never fixed. Of two bodies that move, the lower index.
+  /// How many of its stretch's `spins` belong to it; 0 if it leaves rotation as it is. An impact
+  /// may have two, which are added to the spins of its bodies. A new arc may have the new spin,
+  /// followed by the higher terms of the angle. No other event has any.
+  std::uint32_t spin_count = 0;
   EventContents contents{};
 
   /// The contents, if they are of this type; else null.

@@ -32,7 +32,7 @@ bool RecordCursor::read_on(double until) {
     epoch_start_ = stretch_->epoch_start;
   }
   ++next_chunk_;
-  next_epoch_ = next_event_ = next_term_ = 0;
+  next_epoch_ = next_event_ = next_term_ = next_spin_ = 0;
   return true;
 }
 

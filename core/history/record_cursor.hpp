@@ -14,8 +14,9 @@ namespace carom {
 struct Record {
   const Epoch* epoch = nullptr;
   const Event* event = nullptr;
-  std::span<const Vec2> terms{};  ///< Those of the event.
-  DoubleDouble exact_time{};      ///< Of a keyframe, rounded up.
+  std::span<const Vec2> terms{};    ///< Those of the event.
+  std::span<const double> spins{};  ///< Likewise.
+  DoubleDouble exact_time{};        ///< Of a keyframe, rounded up.
 
   [[nodiscard]] bool is_keyframe() const { return epoch == nullptr && event == nullptr; }
   [[nodiscard]] double time() const { return round_up(exact_time); }
@@ -48,9 +49,11 @@ class RecordCursor {
     const DoubleDouble time = epoch_start_ + event.offset;
     if (!is_due(time, until)) return std::nullopt;
     const auto terms = std::span(stretch_->terms).subspan(next_term_, event.term_count());
+    const auto spins = std::span(stretch_->spins).subspan(next_spin_, event.spin_count);
     ++next_event_;
+    next_spin_ += spins.size();
     next_term_ += terms.size();
-    return Record{.event = &event, .terms = terms, .exact_time = time};
+    return Record{.event = &event, .terms = terms, .spins = spins, .exact_time = time};
   }
 
   /// Reads the keyframe that `next` has just passed. Throws DamageError.
@@ -81,6 +84,7 @@ class RecordCursor {
   std::size_t next_epoch_ = 0;
   std::size_t next_event_ = 0;
   std::size_t next_term_ = 0;
+  std::size_t next_spin_ = 0;
   DoubleDouble epoch_start_{};
 };
 

@@ -26,7 +26,13 @@ ReplayedEvent replay_event(Arcs& arcs, const Record& record, std::uint64_t numbe
   ReplayedEvent replayed{.event = event, .time = record.time(), .number = number};
   replayed.first_before = arcs.state_at(event.first, event.offset);
   if (second) replayed.second_before = arcs.state_at(*second, event.offset);
-  arcs.apply(event, record.terms);
+  const auto spins = [&] {
+    return std::array{arcs.spins().at(event.first, event.offset).spin,
+                      second ? arcs.spins().at(*second, event.offset).spin : 0};
+  };
+  replayed.spins_before = spins();
+  arcs.apply(event, record.terms, record.spins);
+  replayed.spins_after = spins();
   replayed.first_after = arcs.state_at(event.first, event.offset);
   if (second) replayed.second_after = arcs.state_at(*second, event.offset);
   return replayed;
@@ -54,7 +60,7 @@ void Replay::go_to(double time) {
   if (!placed_ || time < time_ || keyframe >= cursor_->next_chunk()) start_from(keyframe);
   placed_ = false;
   while (const std::optional<Record> record = next_event(time)) {
-    arcs_.apply(*record->event, record->terms);
+    arcs_.apply(*record->event, record->terms, record->spins);
   }
   time_ = time;
   offset_ = std::max(0.0, offset_at(epoch_start_, time));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -18,6 +19,9 @@ struct ReplayedEvent {
   BodyState first_after{};
   BodyState second_before{};  ///< These two are set where there is an `event.second()`.
   BodyState second_after{};
+  /// The spins of the two, before and after. All are 0 in a world without rotation.
+  std::array<double, 2> spins_before{};
+  std::array<double, 2> spins_after{};
 };
 
 /// Applies the event of `record` to `arcs`, and tells what it did. `number` is the event's.
@@ -46,6 +50,7 @@ class Replay {
 
   /// A body's state at `time()`. After `step`, at the event's exact time.
   [[nodiscard]] BodyState state(BodyId body) const { return arcs_.state_at(body, offset_); }
+  [[nodiscard]] Rotation rotation(BodyId body) const { return arcs_.spins().at(body, offset_); }
 
   /// How many listed events have been applied.
   [[nodiscard]] std::uint64_t listed() const { return listed_; }

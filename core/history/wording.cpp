@@ -9,8 +9,8 @@ namespace carom {
 
 std::string_view kind_name(EventKind kind) {
   static constexpr std::array<std::string_view, kEventKinds> kNames{
-      "bounce", "reflect", "impact", "hop",  "kick",  "run",   "jump",
-      "wrap",   "fly",     "slide",  "rest", "sleep", "drive", "renew"};
+      "bounce", "reflect", "impact", "hop",   "kick",  "run",   "jump", "wrap",
+      "fly",    "slide",   "rest",   "sleep", "drive", "renew", "step"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

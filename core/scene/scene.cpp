@@ -43,8 +43,10 @@ double typical_length(const Scene& scene) {
 
 bool is_dissipative(const Scene& scene) {
   const World& world = scene.world;
-  const auto loses = [](const auto& thing) { return thing.restitution < 1 || thing.friction > 0; };
-  return world.drag > 0 || world.soft_speed > 0 || loses(world) ||
+  const auto loses = [](const auto& thing) {
+    return thing.restitution < 1 || thing.friction > 0 || thing.rolling_resistance > 0;
+  };
+  return world.drag > 0 || world.deceleration > 0 || world.soft_speed > 0 || loses(world) ||
          std::ranges::any_of(scene.bodies, loses);
 }
 

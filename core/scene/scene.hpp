@@ -23,10 +23,13 @@ struct World {
   /// The error that one step may add to a position, over `typical_length`, and about that which it
   /// may add to a velocity, over the speed. Unset, the engine chooses by the number of bodies.
   std::optional<double> tolerance{};
-  double drag = 0;         ///< dv/dt = -drag * v.
-  double restitution = 1;  ///< Of the walls.
-  double soft_speed = 0;   ///< Below this speed of impact, restitution falls in proportion.
-  double friction = 0;     ///< Of the walls.
+  double drag = 0;                ///< dv/dt = -drag * v.
+  double restitution = 1;         ///< Of the walls.
+  double soft_speed = 0;          ///< Below this speed of impact, restitution falls in proportion.
+  double friction = 0;            ///< Of the walls.
+  bool rotation = false;          ///< Discs turn, and friction acts at their rims.
+  double rolling_resistance = 0;  ///< Of the walls.
+  double deceleration = 0;        ///< Against each body's velocity, until it stops.
 
   friend bool operator==(const World&, const World&) = default;
 };
@@ -41,7 +44,7 @@ struct Color {
   friend bool operator==(Color, Color) = default;
 };
 
-/// A body at time 0, with every default filled in. Nothing rotates.
+/// A body at time 0, with every default filled in.
 struct Body {
   Vec2 position{};  ///< The centre; of a segment, `(from + to) / 2`.
   Vec2 velocity{};
@@ -52,6 +55,9 @@ struct Body {
   Vec2 to{};          ///< Its other end.
   double restitution = 1;
   double friction = 0;
+  double rolling_resistance = 0;
+  double spin = 0;     ///< In rad/s, anticlockwise.
+  double inertia = 0;  ///< The moment of inertia; 0 stands for that of a uniform disc.
   Color color{};
   Shape shape = Shape::disc;
   bool fixed = false;  ///< Never moves. Every segment is fixed.
@@ -114,6 +120,24 @@ struct BodyState {
   friend bool operator==(const BodyState&, const BodyState&) = default;
 };
 
+/// How far a body has turned since time 0, and how fast it turns. Both are anticlockwise.
+struct Rotation {
+  double angle = 0;  ///< In radians, with whole turns counted.
+  double spin = 0;
+
+  friend bool operator==(Rotation, Rotation) = default;
+};
+
+/// Whether a body can turn. Boxes stay aligned with the axes.
+[[nodiscard]] inline bool turns(const World& world, const Body& body) {
+  return world.rotation && body.shape == Shape::disc && body.radius > 0 && !body.fixed;
+}
+
+/// Of a body that `turns`.
+[[nodiscard]] inline double moment_of_inertia(const Body& body) {
+  return body.inertia > 0 ? body.inertia : body.mass * body.radius * body.radius / 2;
+}
+
 /// Half the width and height of the smallest axis-aligned box around a body.
 [[nodiscard]] inline Vec2 half_extent(const Body& body) {
   if (body.shape == Shape::disc) return {body.radius, body.radius};
@@ -142,7 +166,7 @@ struct BodyState {
 /// spacing of the bodies where most are point masses. Positive.
 [[nodiscard]] double typical_length(const Scene& scene);
 
-/// Whether restitution, friction or drag can take energy out of the scene.
+/// Whether restitution, friction, drag or the like can take energy out of the scene.
 [[nodiscard]] bool is_dissipative(const Scene& scene);
 
 }  // namespace carom

@@ -78,7 +78,7 @@ class Bodies {
     return expiries_.empty() ? frame_.horizon : std::min(frame_.horizon, expiries_[slot]);
   }
 
-  [[nodiscard]] bool is_fixed(Slot slot) const { return !(arcs_.inertia(slot) < kInfinity); }
+  [[nodiscard]] bool is_fixed(Slot slot) const { return !(arcs_.mass(slot) < kInfinity); }
   [[nodiscard]] bool is_fixed(SlotPartner partner) const {
     return partner.is_wall() || is_fixed(partner.body());
   }

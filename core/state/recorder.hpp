@@ -31,7 +31,7 @@ class Recorder {
     const EventKind kind = kind_of(contents);
     if (sink_ != nullptr) {
       if (weight_ >= stretch_size_) cut_before(epoch_start_ + offset);
-      const Event& event = open_.events.emplace_back(offset, first, contents);
+      const Event& event = open_.events.emplace_back(offset, first, 0, contents);
       prefetch_at(reinterpret_cast<const char*>(&event) + kWriteAhead);
       if (!terms.empty()) open_.terms.insert(open_.terms.end(), terms.begin(), terms.end());
       weight_ += 1 + terms.size() / kTermsPerEvent;

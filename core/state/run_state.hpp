@@ -208,7 +208,7 @@ void RunState::record(Slot first, const Contents& contents, std::span<const Vec2
   } else if constexpr (std::is_same_v<Contents, SlotImpact>) {
     const Partner partner = bodies_.id_of(contents.partner);
     assert(bodies_.is_fixed(contents.partner) || id < partner.body());
-    recorder_.add(now, id, Impact{partner, contents.is_hop, contents.velocity_change}, {});
+    recorder_.add(now, id, Impact{partner, contents.law, contents.velocity_change}, {});
   } else {
     recorder_.add(now, id, contents, terms);
   }

@@ -51,7 +51,7 @@ class HopSpeeds final : public ChunkSink {
   void write(Stretch stretch) override {
     for (const Event& event : stretch.events) {
       const auto* impact = event.as<Impact>();
-      if (impact == nullptr || !impact->is_hop) continue;
+      if (impact == nullptr || impact->law != ImpactLaw::hop) continue;
       const double speed = max_norm(impact->velocity_change);
       speeds_[event.first] = std::max(speeds_[event.first], speed);
       const std::optional<BodyId> second = event.second();

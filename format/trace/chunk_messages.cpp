@@ -139,6 +139,19 @@ void write_events(WireEvents::Builder target, const Stretch& stretch, MessageWri
   if (!xs.empty()) writer.column(target.initChangesX(), xs);
   if (!ys.empty()) writer.column(target.initChangesY(), ys);
   if (!stretch.terms.empty()) writer.vectors(target.initTerms(), stretch.terms);
+  if (stretch.spins.empty()) return;
+  writer.column(target.initSpinCounts(), events, &Event::spin_count);
+  writer.column(target.initSpins(), stretch.spins, std::identity{});
+}
+
+void read_spins(WireEvents::Reader source, std::size_t bodies, Stretch& stretch,
+                ColumnReader& reader) {
+  reader.column(source.getSpinCounts(), stretch.events, &Event::spin_count);
+  std::uint64_t count = 0;
+  for (const Event& event : stretch.events) count += event.spin_count;
+  check_count<DamageError>(count, max_vectors(bodies), "spins of events");
+  stretch.spins.resize(count);
+  reader.column(source.getSpins(), stretch.spins, std::identity{});
 }
 
 void read_events(WireEvents::Reader source, std::size_t bodies, Stretch& stretch,
@@ -178,6 +191,7 @@ void read_events(WireEvents::Reader source, std::size_t bodies, Stretch& stretch
     }
     terms += event.term_count();
   }
+  if (source.hasSpinCounts()) read_spins(source, bodies, stretch, reader);
   if (y_count == 0 && terms == 0) return;
   check_count<DamageError>(terms, max_vectors(bodies), "terms of events");
   stretch.terms.resize(terms);
@@ -189,7 +203,7 @@ void read_events(WireEvents::Reader source, std::size_t bodies, Stretch& stretch
 Payload encode_chunk(Keyframe keyframe, std::size_t bodies, Packer& packer) {
   check_count<IoError>(keyframe.engine_state.size(), max_engine_state(bodies),
                        "numbers of engine state");
-  MessageWriter writer(8 * bodies + keyframe.engine_state.size());
+  MessageWriter writer(10 * bodies + keyframe.engine_state.size());
   auto target = writer.root<wire::Keyframe>();
   target.setTimeHigh(keyframe.time.high);
   target.setTimeLow(keyframe.time.low);
@@ -200,6 +214,10 @@ Payload encode_chunk(Keyframe keyframe, std::size_t bodies, Packer& packer) {
   writer.column(target.initCarry(), std::exchange(keyframe.engine_state, {}), std::identity{});
   if (!keyframe.velocity_residues.empty()) {
     writer.vectors(target.initVelocityResidues(), keyframe.velocity_residues);
+  }
+  if (!keyframe.rotations.empty()) {
+    writer.column(target.initAngles(), keyframe.rotations, &Rotation::angle);
+    writer.column(target.initSpins(), keyframe.rotations, &Rotation::spin);
   }
   return writer.pack(packer);
 }
@@ -222,6 +240,11 @@ Keyframe decode_keyframe(Words message, std::size_t bodies) {
       keyframe.velocity_residues.resize(bodies);
       reader.vectors(source.getVelocityResidues(), keyframe.velocity_residues);
     }
+    if (source.hasAngles()) {
+      keyframe.rotations.resize(bodies);
+      reader.column(source.getAngles(), keyframe.rotations, &Rotation::angle);
+      reader.column(source.getSpins(), keyframe.rotations, &Rotation::spin);
+    }
     return keyframe;
   });
 }
@@ -236,8 +259,9 @@ Payload encode_chunk(const Stretch& stretch, std::size_t bodies, Packer& packer)
   check_totals<IoError>(totals, bodies);
   check_count<IoError>(stretch.events.size(), max_events(bodies), "events");
   check_count<IoError>(stretch.terms.size(), max_vectors(bodies), "terms of events");
+  check_count<IoError>(stretch.spins.size(), max_vectors(bodies), "spins of events");
 
-  MessageWriter writer(5 * (stretch.epochs.size() + stretch.events.size()) +
+  MessageWriter writer(6 * (stretch.epochs.size() + stretch.events.size()) + stretch.spins.size() +
                        2 * (totals.kicks + totals.terms + stretch.terms.size()));
   auto target = writer.root<wire::Stretch>();
   target.setEpochStartHigh(stretch.epoch_start.high);

@@ -12,7 +12,7 @@ constexpr unsigned kFallsBit = 8;
 constexpr unsigned kCollidesBit = 16;
 constexpr unsigned kAllTraitBits = 31;
 
-constexpr std::size_t kWordsPerBody = 16;
+constexpr std::size_t kWordsPerBody = 19;
 
 void write(wire::Vector::Builder target, Vec2 vector) {
   target.setX(vector.x);
@@ -38,6 +38,9 @@ void write(wire::Scene::World::Builder target, const World& world) {
   target.setRestitution(world.restitution);
   target.setSoftSpeed(world.soft_speed);
   target.setFriction(world.friction);
+  target.setRotation(world.rotation);
+  target.setRollingResistance(world.rolling_resistance);
+  target.setDeceleration(world.deceleration);
 }
 
 World read(wire::Scene::World::Reader source) {
@@ -49,7 +52,10 @@ World read(wire::Scene::World::Reader source) {
               .drag = source.getDrag(),
               .restitution = source.getRestitution(),
               .soft_speed = source.getSoftSpeed(),
-              .friction = source.getFriction()};
+              .friction = source.getFriction(),
+              .rotation = source.getRotation(),
+              .rolling_resistance = source.getRollingResistance(),
+              .deceleration = source.getDeceleration()};
   if (source.hasTolerance()) world.tolerance = source.getTolerance().getValue();
   return world;
 }
@@ -72,6 +78,9 @@ void write(wire::Scene::Bodies::Builder target, const std::vector<Body>& bodies,
   writer.column(target.initColors(), bodies, [](const Body& body) {
     return body.color.red << 16 | body.color.green << 8 | body.color.blue;
   });
+  writer.column(target.initRollingResistances(), bodies, &Body::rolling_resistance);
+  writer.column(target.initSpins(), bodies, &Body::spin);
+  writer.column(target.initInertias(), bodies, &Body::inertia);
 }
 
 std::vector<Body> read(wire::Scene::Bodies::Reader source) {
@@ -99,6 +108,9 @@ std::vector<Body> read(wire::Scene::Bodies::Reader source) {
   reader.vectors(source.getTos(), bodies, &Body::to);
   reader.column(source.getRestitutions(), bodies, &Body::restitution);
   reader.column(source.getFrictions(), bodies, &Body::friction);
+  reader.column(source.getRollingResistances(), bodies, &Body::rolling_resistance);
+  reader.column(source.getSpins(), bodies, &Body::spin);
+  reader.column(source.getInertias(), bodies, &Body::inertia);
   return bodies;
 }
 

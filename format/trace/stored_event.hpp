@@ -10,6 +10,9 @@
 
 namespace carom {
 
+/// Users see a joint impact as an `impact`, but a trace stores it as a kind of its own.
+inline constexpr EventKind kJointImpact{kEventKinds};
+
 struct StoredContents {
   EventKind kind = EventKind::bounce;
   std::uint32_t second = 0;
@@ -22,7 +25,8 @@ struct StoredContents {
     Result operator()(const Bounce& it) const { return {kind_of(it), it.second, {it.push, 0}}; }
     Result operator()(Reflection it) const { return {kind_of(it), Partner(it.wall).code()}; }
     Result operator()(const Impact& it) const {
-      return {kind_of(it), it.partner.code(), it.velocity_change};
+      const EventKind kind = it.law == ImpactLaw::joint ? kJointImpact : kind_of(it);
+      return {kind, it.partner.code(), it.velocity_change};
     }
     Result operator()(KickInput it) const { return {kind_of(it), 0, it.velocity_change}; }
     Result operator()(RunInput it) const {
@@ -51,8 +55,9 @@ struct StoredContents {
     case EventKind::reflect:
       return partner.is_wall() && set(Reflection{partner.wall()});
     case EventKind::impact:
+      return set(Impact{partner, ImpactLaw::pair, change});
     case EventKind::hop:
-      return set(Impact{partner, kind == EventKind::hop, change});
+      return set(Impact{partner, ImpactLaw::hop, change});
     case EventKind::kick:
       return second == 0 && set(KickInput{change});
     case EventKind::run:
@@ -71,8 +76,10 @@ struct StoredContents {
     }
     case EventKind::renew:
       return set(Renewal{second});
+    case EventKind::step:
+      return set(NewArc{ArcKind::step, second, change});
   }
-  return false;
+  return kind == kJointImpact && set(Impact{partner, ImpactLaw::joint, change});
 }
 
 }  // namespace carom

@@ -58,6 +58,9 @@ struct Scene {
     restitution @7 :Float64;
     softSpeed @8 :Float64;
     friction @9 :Float64;
+    rotation @10 :Bool;
+    rollingResistance @11 :Float64;
+    deceleration @12 :Float64;
   }
 
   struct Bodies {
@@ -75,6 +78,9 @@ struct Scene {
     restitutions @8 :Column;
     frictions @9 :Column;
     colors @10 :Column;  # Integers, 0xRRGGBB.
+    rollingResistances @11 :Column;
+    spins @12 :Column;
+    inertias @13 :Column;  # 0 stands for that of a uniform disc.
   }
 
   struct Name {
@@ -114,6 +120,8 @@ struct Keyframe {
   carryCount @5 :UInt32;
   carry @6 :Column;       # Doubles that only the engine reads, to resume.
   velocityResidues @7 :Vectors;  # One for each body; left out unless the epoch before was compensated.
+  angles @8 :Column;  # These two have a value for each body, in a world with rotation.
+  spins @9 :Column;
 }
 
 struct Stretch {
@@ -147,6 +155,8 @@ struct Stretch {
     changesX @4 :Column;  # Of every event but reflect, wrap and renew.
     changesY @5 :Column;  # Of every event but bounce, reflect, wrap and renew.
     terms @6 :Vectors;    # Of the events that replace an arc: by event, then by rising power.
+    spinCounts @7 :Column;  # Integers: how many of `spins` each event takes.
+    spins @8 :Column;
   }
 }
 

@@ -121,7 +121,7 @@ TEST(Audit, CatchesACollisionPassedOffAsAHop) {
   Scene sticky = scene;
   set_materials(sticky, 0.5, 0);
   const MemoryTrace run = edited<Stretch>(forge(scene, sticky, 20), [](Stretch& stretch) {
-    for (Event& event : stretch.events) std::get<Impact>(event.contents).is_hop = true;
+    for (Event& event : stretch.events) std::get<Impact>(event.contents).law = ImpactLaw::hop;
   });
   EXPECT_THAT(faults_of(run), HasSubstr("no hop"));
 }

@@ -77,7 +77,7 @@ void apply(const Stretch& stretch, Arcs& arcs, Progress& progress) {
       continue;
     }
     const Event& event = *record->event;
-    arcs.apply(event, record->terms);
+    arcs.apply(event, record->terms, record->spins);
     ++progress.events;
     progress.listed += is_listed(event.kind()) ? 1 : 0;
   }
