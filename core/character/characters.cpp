@@ -1,74 +1,103 @@
 #include "core/character/characters.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <cmath>
+
+#include "core/scene/contact_bounds.hpp"
 
 namespace carom {
 namespace {
 
-/// A body stands on what is within this share of a typical radius, which the hops of a pile are.
+/// The least upward share of the normal of ground that can be run on and jumped from: 60 degrees.
+constexpr double kGroundNormal = 0.5;
+
+/// A body stands on what is within this share of a typical radius.
 constexpr double kStandingGap = 1e-3;
 
-/// The velocity of a body that runs at `target` along x: up or down the ground that it is on, and
-/// not into a wall. Sets `blocked` if a wall holds it back.
-Vec2 running_velocity(const Situation& situation, double target, bool& blocked) {
-  const Vec2 level{target, situation.velocity.y};
-  const Vec2 heading{target > 0 ? 1.0 : target < 0 ? -1.0 : 0.0, 0};
-  const auto along = [target](Vec2 normal) { return Vec2{target, -target * normal.x / normal.y}; };
-  const bool falls = situation.forces.pull != Vec2{};
-  std::optional<Vec2> on_ground;
-  blocked = false;
-  for (const Contact& contact : situation.contacts) {
-    const Vec2 normal = contact.separation.normal;
-    const Vec2 ahead = contact.point + heading * (kLeadSlops * contact.slop);
-    if (contact.obstacle.separation(ahead).to_edge <= 2 * contact.slop) continue;
-    if (normal.y < kGroundNormal) continue;
-    const bool stays =
-        falls && std::abs(dot(situation.velocity, normal)) <= situation.landing_speed;
-    const bool runs_into = dot(situation.velocity, normal) >= 0 && dot(level, normal) < 0;
-    if ((stays || runs_into) && (!on_ground || along(normal).y > on_ground->y))
-      on_ground = along(normal);
-  }
-  const Vec2 velocity = on_ground.value_or(level);
-  for (const Surface& surface : surfaces_ahead(situation.contacts, heading)) {
-    const Vec2 normal = surface.separation.normal;
-    if (normal.y >= kGroundNormal || normal.x * target >= 0 || dot(velocity, normal) >= 0) continue;
-    blocked = true;
-    // It keeps against the wall, unless it is still to hit it.
-    const double rate = dot(situation.velocity, normal);
-    return rate > 0 ? (on_ground ? Vec2{} : situation.velocity - normal * rate)
-                    : situation.velocity;
-  }
-  return velocity;
-}
+/// A motor reaches its speed within this share of the body's size. However slow, it has this many
+/// times the force of gravity, which the steepest ground needs less than half of.
+constexpr double kRunUp = 1.0 / 8;
+constexpr double kLeastStrength = 4;
+
+/// Against a slope that is too steep, it pushes only so hard as to lift this share of its weight.
+constexpr double kMostLift = 0.5;
+
+Vec2 along_ground(Vec2 normal, double speed) { return {speed, -speed * normal.x / normal.y}; }
 
 }  // namespace
 
-Characters::Characters(const Bodies& bodies, const NeighbourLists& neighbours,
-                       const Collisions& collisions)
+Characters::Characters(const Bodies& bodies, const NeighbourLists& neighbours)
     : bodies_(&bodies),
       neighbours_(&neighbours),
-      collisions_(&collisions),
-      runners_(bodies.scene().player ? bodies.size() : 0) {}
+      headings_(bodies.scene().player ? bodies.size() : 0) {}
 
-void Characters::open_epoch() {
-  for (Runner& runner : runners_) runner.paused_until = 0;
+Motor Characters::motor(Slot body, std::span<const Vec2> normals) const {
+  const double speed = heading(body) * bodies_->scene().player->run_speed;
+  const Vec2 pull = bodies_->pull(body);
+  double acceleration = std::max(speed * speed / (2 * kRunUp * bodies_->contact_size(body)),
+                                 kLeastStrength * length(pull)) +
+                        bodies_->world().deceleration + bodies_->world().drag * std::abs(speed);
+  for (const Vec2 normal : normals) {
+    if (pull.y < 0 && normal.y > 0 && normal.y < kGroundNormal && normal.x * speed < 0) {
+      acceleration = std::min(acceleration, kMostLift * -pull.y * std::abs(normal.x) / normal.y);
+    }
+  }
+  return {speed, acceleration};
 }
 
-/// The time in which a runner covers an eighth of a radius.
-double Characters::pause() const {
-  return bodies_->typical_size() / (8 * bodies_->scene().player->run_speed);
+std::vector<Characters::Surface> Characters::surfaces_near(Slot body, int heading,
+                                                           double range) const {
+  const BodyState state = bodies_->state(body);
+  std::vector<SlotPartner> partners;
+  find_partners(*bodies_, *neighbours_, body, state.position, range, partners);
+  std::vector<Surface> surfaces;
+  for (const SlotPartner other : partners) {
+    const Contact contact =
+        contact_ahead(*bodies_, contact_with(*bodies_, body, other), {1.0 * heading, 0});
+    if (contact.separation.gap > range + kTouchingSlops * contact.slop ||
+        contact.is_at_corner(2 * contact.slop))
+      continue;
+    const Vec2 theirs = other.is_wall() ? Vec2{} : bodies_->state(other.body()).velocity;
+    surfaces.push_back({contact.separation.normal,
+                        dot(contact.separation.normal, state.velocity - theirs),
+                        bodies_->is_fixed(other)});
+  }
+  return surfaces;
 }
 
 bool Characters::stands(Slot body) const {
-  const Vec2 velocity = bodies_->state(body).velocity;
-  const double gap = kStandingGap * bodies_->typical_size();
+  const double share = is_in_pile(bodies_->support(body).motion) ? kPileRange : kStandingGap;
+  const double gap = share * bodies_->typical_size();
   const double rising = 4 * std::sqrt(2 * length(bodies_->world().gravity) * gap);
-  const auto is_ground = [&](const Contact& contact) {
-    return contact.separation.normal.y >= kGroundNormal &&
-           dot(velocity - contact.other_velocity, contact.separation.normal) <= rising;
+  return std::ranges::any_of(surfaces_near(body, 0, gap), [rising](const Surface& surface) {
+    return surface.normal.y >= kGroundNormal && surface.parting <= rising;
+  });
+}
+
+/// Along the fixed ground that it is on, and not into a wall that it is against.
+Vec2 Characters::running_velocity(Slot body, int heading) const {
+  const double speed = heading * bodies_->scene().player->run_speed;
+  const Vec2 present = bodies_->state(body).velocity;
+  const Vec2 level{speed, present.y};
+  const double size = bodies_->contact_size(body);
+  const double landing = std::sqrt(2 * length(bodies_->pull(body)) * kLandingHeight * size) +
+                         speed_noise(max_norm(present), 0);
+  const std::vector<Surface> surfaces = surfaces_near(body, heading, kContactDrift * size);
+  std::optional<Vec2> on_ground;
+  for (const auto& [normal, parting, is_fixed] : surfaces) {
+    if (!is_fixed || normal.y < kGroundNormal) continue;
+    const bool stays = bodies_->pull(body) != Vec2{} && std::abs(parting) <= landing;
+    const bool runs_into = parting >= 0 && dot(level, normal) < 0;
+    const Vec2 along = along_ground(normal, speed);
+    if ((stays || runs_into) && (!on_ground || along.y > on_ground->y)) on_ground = along;
+  }
+  const Vec2 velocity = on_ground.value_or(level);
+  const auto blocks = [&](const Surface& surface) {
+    return surface.is_fixed && surface.normal.y < kGroundNormal && surface.normal.x * speed < 0 &&
+           dot(velocity, surface.normal) < 0;
   };
-  return std::ranges::any_of(contacts_of(*bodies_, *neighbours_, body, Among::all, gap), is_ground);
+  if (std::ranges::none_of(surfaces, blocks)) return velocity;
+  return present.x * speed > 0 ? present : on_ground ? Vec2{} : Vec2{0, present.y};
 }
 
 Change Characters::take_input(const Input& input) {
@@ -81,52 +110,24 @@ Change Characters::take_input(const Input& input) {
     return {body, JumpInput{{0, jumps ? player->jump_speed - velocity.y : 0}}};
   }
   if (!player) return {body, RunInput{{}, input.run}};
-  runners_[input.body].direction = input.run;
-  const std::vector<Contact> contacts = contacts_of(*bodies_, *neighbours_, body, Among::fixed);
-  bool blocked = false;
-  const Vec2 wanted = running_velocity(collisions_->situation_of(body, contacts),
-                                       input.run * player->run_speed, blocked);
-  return {body, RunInput{wanted - velocity, input.run}};
+  headings_[input.body] = player->run_speed > 0 ? input.run : 0;
+  return {body, RunInput{running_velocity(body, input.run) - velocity, input.run}};
 }
 
-Drive Characters::drive(Slot body, Situation& situation) const {
-  const Runner& runner = runners_[bodies_->id_of(body)];
-  const double target = runner.direction * bodies_->scene().player->run_speed;
-  if (target == 0) return {};
-  // Under mutual gravity a body is held up by hops, which running must not flatten.
-  if (bodies_->has_mutual_gravity()) situation.landing_speed = -1;
-  bool blocked = false;
-  const Vec2 velocity = running_velocity(situation, target, blocked);
-  const double now = bodies_->now();
-  if (blocked && bodies_->has_mutual_gravity()) return {.retry = pause()};
-  if (!blocked && now < runner.paused_until) return {.retry = runner.paused_until - now};
-  situation.forces.driven = !blocked;
-  Drive result{.retry = blocked ? pause() : kInfinity};
-  if (max_norm(velocity - situation.velocity) > speed_noise(max_norm(velocity), 0)) {
-    result.change = new_arc(body, ArcKind::drive, velocity, bodies_->arcs().terms_at(body, now));
-    situation.velocity = velocity;
+std::optional<Vec2> Characters::velocity_on_landing(const Contact& contact) const {
+  const Vec2 normal = contact.separation.normal;
+  if (heading(contact.body) == 0 || !bodies_->is_fixed(contact.other) || normal.y < kGroundNormal ||
+      normal.x == 0 || contact.material.restitution > 0) {
+    return std::nullopt;
   }
-  return result;
-}
-
-// A runner that pushed on at once would hit the same body again, without end.
-void Characters::remember(const Collision& collision) {
-  if (runners_.empty()) return;
-  const Vec2 normal = collision.contact.separation.normal;
-  const bool meets_fixed = bodies_->is_fixed(collision.contact.other);
-  if (meets_fixed && normal.y >= kGroundNormal) return;
-  const auto hold_back = [this](Slot body, double push_x) {
-    Runner& runner = runners_[bodies_->id_of(body)];
-    if (push_x * runner.direction < 0 && runner.paused_until <= bodies_->now()) {
-      runner.paused_until = bodies_->frame().grid.round(bodies_->now() + pause());
-    }
-  };
-  hold_back(collision.change.first, normal.x);
-  if (!meets_fixed) hold_back(collision.contact.other.body(), -normal.x);
+  const double speed = heading(contact.body) * bodies_->scene().player->run_speed;
+  if (std::abs(bodies_->state(contact.body).velocity.x - speed) > 1e-9 * std::abs(speed))
+    return std::nullopt;
+  return along_ground(normal, speed);
 }
 
 void Characters::transfer(Archive& archive) {
-  for (Runner& runner : runners_) archive.transfer(runner.direction, -1, 1);
+  for (int& heading : headings_) archive.transfer(heading, -1, 1);
 }
 
 }  // namespace carom

@@ -1,56 +1,53 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "core/contact/collisions.hpp"
+#include "core/contact/contact.hpp"
+#include "core/contact/loads.hpp"
 #include "core/state/archive.hpp"
 #include "core/state/bodies.hpp"
 #include "core/state/change.hpp"
 
 namespace carom {
 
-/// What a held `run` does at an instant at which its body's arc is chosen.
-struct Drive {
-  std::optional<Change> change{};  ///< Brings the body to its speed.
-  double retry = kInfinity;        ///< How soon to try again, if something is in its way.
-};
-
-/// Inputs: kicks, jumps, and the runs that are held.
-class Characters {
+/// Inputs: kicks, jumps, and the runs that are held. A held run is a motor in the problem of its
+/// body's contacts, so whatever is in its way can stop it.
+class Characters final : public Motors {
  public:
-  Characters(const Bodies& bodies, const NeighbourLists& neighbours, const Collisions& collisions);
+  /// Both must outlive this.
+  Characters(const Bodies& bodies, const NeighbourLists& neighbours);
 
-  void open_epoch();
-
-  [[nodiscard]] bool runs(Slot body) const {
-    return !runners_.empty() && runners_[bodies_->id_of(body)].direction != 0;
+  [[nodiscard]] int heading(Slot body) const override {
+    return headings_.empty() ? 0 : headings_[bodies_->id_of(body)];
   }
+  [[nodiscard]] Motor motor(Slot body, std::span<const Vec2> normals) const override;
 
   /// What an input does now. A `run` is held from here on.
   [[nodiscard]] Change take_input(const Input& input);
 
-  /// For a body that `runs`. Alters `situation` to what it is once the change has been applied.
-  [[nodiscard]] Drive drive(Slot body, Situation& situation) const;
-
-  /// Learns from a collision that has been applied.
-  void remember(const Collision& collision);
+  /// For a collision that is about to be resolved. If it is a runner at full speed meeting sloping
+  /// ground, the velocity along that ground with which it goes on.
+  [[nodiscard]] std::optional<Vec2> velocity_on_landing(const Contact& contact) const;
 
   void transfer(Archive& archive);
 
  private:
-  struct Runner {
-    int direction = 0;
-    double paused_until = 0;  ///< The offset before which it does not push on, after a hit.
+  /// What a body touches, with how fast it moves away from each.
+  struct Surface {
+    Vec2 normal{};
+    double parting = 0;
+    bool is_fixed = false;
   };
 
-  [[nodiscard]] double pause() const;
+  [[nodiscard]] std::vector<Surface> surfaces_near(Slot body, int heading, double range) const;
   [[nodiscard]] bool stands(Slot body) const;
+  [[nodiscard]] Vec2 running_velocity(Slot body, int heading) const;
 
   const Bodies* bodies_;
   const NeighbourLists* neighbours_;
-  const Collisions* collisions_;
-  std::vector<Runner> runners_;  ///< By index. Empty in a scene with no player.
+  std::vector<int> headings_;  ///< By index. Empty in a scene with no player.
 };
 
 }  // namespace carom

@@ -5,81 +5,106 @@
 namespace carom {
 namespace {
 
-/// How many slops away a thing may be and still matter to the choice of an arc.
-constexpr double kNearSlops = 12;
+constexpr double kLeadSlops = 8;
+
+/// Where a body is now, to a few roundings, at less than the cost of its exact state.
+Vec2 rough_position(const Bodies& bodies, Slot body) {
+  const Line& line = bodies.line(body);
+  const std::span<const Vec2> terms = bodies.arcs().terms(body);
+  const double age = bodies.now() - line.since;
+  Vec2 bend{};
+  for (std::size_t k = terms.size(); k-- > 0;) bend = (bend + terms[k]) * age;
+  return line.position + (line.velocity + bend) * age;
+}
 
 }  // namespace
 
-Contact contact_with(const Bodies& bodies, Slot body, Vec2 position, SlotPartner other) {
-  const Body& own = bodies.body(body);
-  const World& world = bodies.world();
-  const auto finish = [&](Contact contact, Material theirs) {
-    contact.separation = contact.obstacle.separation(contact.point);
-    contact.slop = std::max(contact.slop, bodies.slop(body, position));
-    contact.material = combine({own.restitution, own.friction}, theirs);
-    return contact;
-  };
-  if (other.is_wall()) {
-    return finish({other, Obstacle(half_extent(own), other.wall(), world.size), position},
-                  {world.restitution, world.friction});
-  }
-  const Body& theirs = bodies.body(other.body());
-  const BodyState state = bodies.state(other.body());
-  const Obstacle obstacle(own, theirs);
-  const Vec2 image = nearest_image(world, obstacle, position - state.position);
-  return finish({.other = other,
-                 .obstacle = obstacle,
-                 .point = (position - state.position) + image,
-                 .other_velocity = state.velocity,
-                 .across_seam = image != Vec2{},
-                 .slop = bodies.slop(other.body(), state.position)},
-                {theirs.restitution, theirs.friction});
+Obstacle obstacle_of(const Bodies& bodies, Slot body, SlotPartner other) {
+  if (other.is_wall()) return {bodies.half_extent(body), other.wall(), bodies.world().size};
+  return {bodies.body(body), bodies.body(other.body())};
 }
 
-std::vector<Contact> contacts_of(const Bodies& bodies, const NeighbourLists& neighbours, Slot body,
-                                 Among among, double range) {
-  std::vector<Contact> contacts;
-  if (!bodies.is_solid(body) || (among == Among::fixed && !neighbours.is_near_fixed(body))) {
-    return contacts;
+Contact contact_with(const Bodies& bodies, Slot body, Vec2 position, SlotPartner other,
+                     Vec2 other_position) {
+  const World& world = bodies.world();
+  Contact contact{.body = body,
+                  .other = other,
+                  .point = position,
+                  .slop = bodies.slop(body, position),
+                  .size = bodies.contact_size(body),
+                  .material = combine(bodies.material(body), bodies.material(other))};
+  if (!other.is_wall()) {
+    const Slot second = other.body();
+    contact.point = position - other_position;
+    contact.slop = std::max(contact.slop, bodies.slop(second, other_position));
+    contact.size = std::min(contact.size, bodies.contact_size(second));
+    if (bodies.is_solid_disc(body) && bodies.is_solid_disc(second)) {
+      for (const int axis : {0, 1}) {
+        if (world.boundary != Boundary::wrap ||
+            2 * std::abs(contact.point[axis]) <= world.size[axis])
+          continue;
+        contact.point[axis] -= std::copysign(world.size[axis], contact.point[axis]);
+        contact.across_seam = true;
+      }
+      contact.radius = bodies.radius(body) + bodies.radius(second);
+      contact.separation = separation_from_corner(contact.point, contact.radius);
+      return contact;
+    }
   }
-  const Vec2 position = bodies.state(body).position;
-  const auto add = [&](SlotPartner other) {
-    const Contact contact = contact_with(bodies, body, position, other);
-    if (contact.separation.gap <= range + kNearSlops * contact.slop) contacts.push_back(contact);
-  };
+  const Obstacle obstacle = obstacle_of(bodies, body, other);
+  const Vec2 image = nearest_image(world, obstacle, contact.point);
+  contact.point += image;
+  contact.across_seam = image != Vec2{};
+  contact.radius = obstacle.radius();
+  contact.separation = obstacle.separation(contact.point);
+  return contact;
+}
+
+Contact contact_with(const Bodies& bodies, Slot body, SlotPartner other) {
+  return contact_with(bodies, body, bodies.state(body).position, other,
+                      other.is_wall() ? Vec2{} : bodies.state(other.body()).position);
+}
+
+void find_partners(const Bodies& bodies, const NeighbourLists& neighbours, Slot body, Vec2 position,
+                   double range, std::vector<SlotPartner>& found) {
+  found.clear();
+  if (!bodies.is_solid(body)) return;
+  const World& world = bodies.world();
+  range += 16 * kTouchingSlops * bodies.slop(body, position);
+  const double own_reach = bodies.radius(body) + range;
   for (const Slot other : neighbours.of(body)) {
-    if (among == Among::all || bodies.is_fixed(other)) add(other);
-  }
-  const World& world = bodies.world();
-  if (world.boundary == Boundary::walls) {
-    const Vec2 half = bodies.half_extent(body);
-    const double near = range + 2 * kNearSlops * bodies.slop(body, position);
-    for (const Wall wall : kWalls) {
-      const int axis = axis_of(wall);
-      const double distance = is_far(wall) ? world.size[axis] - position[axis] : position[axis];
-      if (distance - half[axis] <= near) add(wall);
+    Vec2 apart = absolute(rough_position(bodies, other) - position);
+    if (world.boundary == Boundary::wrap) {
+      apart = {std::min(apart.x, std::abs(world.size.x - apart.x)),
+               std::min(apart.y, std::abs(world.size.y - apart.y))};
     }
+    const double reach = own_reach + bodies.radius(other) * (1 + 1e-12);
+    if (length_squared(apart) <= reach * reach) found.emplace_back(other);
   }
-  std::ranges::sort(contacts, {}, [&](const Contact& each) { return bodies.id_of(each.other); });
-  return contacts;
+  std::ranges::sort(found, {}, [&](SlotPartner other) { return bodies.id_of(other.body()); });
+  if (world.boundary != Boundary::walls || !neighbours.is_near_side(body)) return;
+  const Vec2 half = bodies.half_extent(body);
+  for (const Wall wall : kWalls) {
+    const int axis = axis_of(wall);
+    const double distance = is_far(wall) ? world.size[axis] - position[axis] : position[axis];
+    if (distance - half[axis] <= range) found.emplace_back(wall);
+  }
 }
 
-std::vector<Surface> surfaces_ahead(std::span<const Contact> contacts, Vec2 direction) {
-  std::vector<Surface> surfaces;
-  for (const Contact& contact : contacts) {
-    Separation separation =
-        contact.obstacle.separation(contact.point + direction * (kLeadSlops * contact.slop));
-    if (separation.gap > 2 * contact.slop || separation.to_edge <= 2 * contact.slop) continue;
-    if (separation.round) {
-      const Vec2 outward = contact.point - contact.obstacle.corner(separation.feature);
-      if (outward == Vec2{}) continue;
-      separation.normal = outward / length(outward);
-    }
-    surfaces.push_back({&contact, separation});
+Contact contact_ahead(const Bodies& bodies, Contact contact, Vec2 direction) {
+  if (contact.other.is_wall() || direction == Vec2{}) return contact;
+  if (bodies.is_solid_disc(contact.body) && bodies.is_solid_disc(contact.other.body()))
+    return contact;
+  const Obstacle obstacle = obstacle_of(bodies, contact.body, contact.other);
+  direction = direction / max_norm(direction);
+  const Vec2 lead = direction * (kLeadSlops * contact.slop / length(direction));
+  Separation& separation = contact.separation = obstacle.separation(contact.point + lead);
+  if (separation.round) {
+    const int corner = separation.feature;
+    separation = separation_from_corner(contact.point - obstacle.corner(corner), contact.radius);
+    separation.feature = corner;
   }
-  // Where a face leaves a corner, the face is the one that holds.
-  std::ranges::stable_partition(surfaces, [](const Surface& s) { return !s.separation.round; });
-  return surfaces;
+  return contact;
 }
 
 }  // namespace carom

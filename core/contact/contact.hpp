@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "core/geometry/obstacle.hpp"
@@ -11,40 +10,45 @@ namespace carom {
 
 /// How a body stands, at one instant, to another body or a wall.
 struct Contact {
+  Slot body{};
   SlotPartner other{};
-  Obstacle obstacle;
-  Vec2 point{};  ///< The body's position in the obstacle's frame.
+  Vec2 point{};  ///< The body's position in the frame of their `Obstacle`.
   Separation separation{};
-  Vec2 other_velocity{};
-  bool across_seam = false;
+  double radius = 0;  ///< Of that obstacle's corners.
   double slop = 0;
+  double size = 0;      ///< The pair's `contact_size`.
   Material material{};  ///< Of the pair.
+  bool across_seam = false;
+
+  /// Whether two sharp corners meet, with less than `margin` of a face in common.
+  [[nodiscard]] bool is_at_corner(double margin) const {
+    return separation.gap - separation.to_edge > -margin;
+  }
 };
 
-/// How `body`, at `position`, stands to `other` now.
+/// How many slops away a thing may be and still touch.
+inline constexpr double kTouchingSlops = 12;
+
+/// A contact that lasts may open by this share of its size, from the rounding of its arcs.
+inline constexpr double kContactDrift = 1e-9;
+
+[[nodiscard]] Obstacle obstacle_of(const Bodies& bodies, Slot body, SlotPartner other);
+
+/// How `body`, at `position`, stands to `other`, which if it is a body is at `other_position`.
 [[nodiscard]] Contact contact_with(const Bodies& bodies, Slot body, Vec2 position,
-                                   SlotPartner other);
+                                   SlotPartner other, Vec2 other_position);
 
-enum class Among : std::uint8_t { fixed, all };
+/// The same where the two are now.
+[[nodiscard]] Contact contact_with(const Bodies& bodies, Slot body, SlotPartner other);
 
-/// The walls and bodies within `range` of `body` now, plus a few roundings, in the order of their
-/// indices. `range` must be within the margin of the neighbour lists.
-[[nodiscard]] std::vector<Contact> contacts_of(const Bodies& bodies,
-                                               const NeighbourLists& neighbours, Slot body,
-                                               Among among, double range = 0);
+/// Sets `found` to the walls and bodies that may be within `range` of `body`, which is at
+/// `position`, in the order of their indices. It may name more, but never leaves one out if
+/// `range` is within the margin of the neighbour lists.
+void find_partners(const Bodies& bodies, const NeighbourLists& neighbours, Slot body, Vec2 position,
+                   double range, std::vector<SlotPartner>& found);
 
-/// At the joint of two surfaces, rounding decides which of them a body is on. So surfaces are
-/// judged from this many slops further along the way.
-inline constexpr double kLeadSlops = 8;
-
-/// A `Contact`, seen from a little further on.
-struct Surface {
-  const Contact* contact = nullptr;
-  Separation separation{};
-};
-
-/// Those of `contacts` that the body still touches a few slops on along `direction`, faces first.
-[[nodiscard]] std::vector<Surface> surfaces_ahead(std::span<const Contact> contacts,
-                                                  Vec2 direction);
+/// The same contact as it is a few slops further along `direction`. At the joint of two surfaces
+/// rounding decides which of them a body is on, so they are judged from there.
+[[nodiscard]] Contact contact_ahead(const Bodies& bodies, Contact contact, Vec2 direction);
 
 }  // namespace carom

@@ -9,26 +9,33 @@
 
 namespace carom {
 
-/// What `Collisions::resolve` comes to, bit for bit, for two moving discs that fall alike and are
-/// in no pile: nothing presses them together, so there is no hop. Their lines begin now.
+/// The speeds along the normal at which two things meet and part.
+struct Speeds {
+  double approach = 0;
+  double rebound = 0;
+};
+
+/// What `Impacts` comes to, bit for bit, for two moving discs that fall alike and touch nothing
+/// else. Nothing presses them together, but for kicks of up to `kick_speed`. Their lines begin now.
 ///
-/// It calls `take(first, contents)` with the event and returns true. It leaves to the general law,
-/// and returns false, a graze that is lost in rounding, an approach so slow that it may be
-/// inelastic collapse, and discs so large that they may touch on both sides of a torus.
+/// It calls `take(first, contents, spins)` with the event and returns what that does. For an
+/// inelastic one it sets `speeds` first. It leaves to the general law, and returns false, a graze
+/// that is lost in rounding, an approach so slow that it may have no rebound, and discs so large
+/// that they may touch on both sides of a torus.
 template <class Take>
-[[nodiscard]] bool collide_free_discs(const Bodies& bodies, Slot a, Slot b, double elastic_share,
-                                      Take take) {
+[[nodiscard]] bool collide_free_discs(const Bodies& bodies, Slot a, Slot b, double kick_speed,
+                                      Speeds& speeds, Take take) {
   const World& world = bodies.world();
   const Material material = combine(bodies.material(a), bodies.material(b));
   const bool elastic = !(material.restitution < 1 || world.soft_speed > 0);
   const Line& line_a = bodies.line(a);
   const Line& line_b = bodies.line(b);
+  const double reach = std::abs(line_a.signed_radius + line_b.signed_radius);
   Vec2 apart = line_a.position - line_b.position;
   Vec2 relative = line_a.velocity - line_b.velocity;
 
   bool across_seam = false;
   if (world.boundary == Boundary::wrap) {
-    const double reach = std::abs(line_a.signed_radius + line_b.signed_radius);
     if (!(reach < 0.49 * std::min(world.size.x, world.size.y))) return false;
     for (const int axis : {0, 1}) {
       if (2 * std::abs(apart[axis]) <= world.size[axis]) continue;
@@ -40,13 +47,12 @@ template <class Take>
   const double speed_a = max_norm(line_a.velocity);
   const double speed_b = max_norm(line_b.velocity);
   const double closing = dot(apart, relative);
-  if (!(closing < -(std::abs(apart.x) + std::abs(apart.y)) * speed_noise(speed_a, speed_b))) {
-    return false;
-  }
-  const bool can_bounce = !(material.friction > 0 || across_seam);
+  const double least = 8 * speed_noise(speed_a, speed_b) + kick_speed;
+  if (!(closing < -(std::abs(apart.x) + std::abs(apart.y)) * least)) return false;
+  const bool can_bounce =
+      !(material.friction > 0 || material.rolling_resistance > 0 || across_seam);
   const auto bounce = [&] {
-    take(a, SlotBounce{b, -2 * closing / length_squared(apart)});
-    return true;
+    return take(a, SlotBounce{b, -2 * closing / length_squared(apart)}, std::span<const double>());
   };
   if (elastic && can_bounce) return bounce();
 
@@ -59,27 +65,44 @@ template <class Take>
   const Vec2 outward = apart * sign + Vec2{};  // Adding 0 leaves no -0, as in the general law.
   relative = relative * sign + Vec2{};
 
-  const Vec2 normal = outward / length(outward);
-  const double approach = -dot(normal, relative);
-  const double speeds = std::max({bodies.frame().typical_speed, speed_a, speed_b});
-  if (!elastic && approach < elastic_share * speeds) return false;
-  const double speed = rebound_speed(approach, material.restitution, world.soft_speed);
-  if (speed == approach && can_bounce) return bounce();
-  const double inertia = bodies.arcs().mass(second);
-  const Vec2 change = relative_change(normal, material.friction, relative, speed + approach);
-  take(first, SlotImpact{second, ImpactLaw::pair,
-                         change * (inertia / (inertia + bodies.arcs().mass(first)))});
-  return true;
+  const Separation separation = separation_from_corner(outward, reach);
+  const double approach = -dot(separation.normal, relative);
+  const double rebound = rebound_speed(approach, material.restitution, world.soft_speed);
+  const double typical = std::max({bodies.frame().typical_speed, speed_a, speed_b});
+  if (!elastic && (approach < kLeastApproach * typical || rebound < least)) return false;
+  if (rebound == approach && can_bounce) return bounce();
+  speeds = {approach, rebound};
+
+  Joint joint{.normal = separation.normal, .friction = material.friction};
+  std::array<Mobility, 2> mobilities{};
+  std::array<double, 2> spins{};
+  if (world.rotation) {
+    joint = contact_joint(separation, material, {bodies.radius(first), bodies.radius(second)});
+    mobilities = {mobility_of(bodies, first), mobility_of(bodies, second)};
+    spins = {bodies.spin(first), bodies.spin(second)};
+  }
+  joint.rate = joint.rate_of({relative, spins[0]}, {{}, spins[1]});
+  const PairChange change = pair_change(joint, mobilities[0], mobilities[1], rebound + approach);
+  const double mass = bodies.arcs().mass(second);
+  const bool turns = change.spins[0] != 0 || change.spins[1] != 0;
+  return take(first,
+              SlotImpact{second, ImpactLaw::pair,
+                         change.velocity * (mass / (mass + bodies.arcs().mass(first)))},
+              std::span<const double>(change.spins).first(turns ? 2 : 0));
 }
 
-/// Whether `Collisions::resolve` comes to a `Reflection` for a disc that flies straight, is in no
-/// pile, and has met a wall. Where it says no, the general law may still give one.
-[[nodiscard]] inline bool is_reflected(const Bodies& bodies, Slot disc, Wall wall) {
-  const World& world = bodies.world();
-  const Vec2 velocity = bodies.line(disc).velocity;
-  const double approach = is_far(wall) ? velocity[axis_of(wall)] : -velocity[axis_of(wall)];
-  return combine(bodies.material(disc), {world.restitution, world.friction}) == Material{} &&
-         world.soft_speed == 0 && approach > speed_noise(max_norm(velocity), 0);
+/// Whether `Impacts` comes to a `Reflection` for a disc that flies straight, has met a wall and
+/// touches nothing else. Where it says no, the general law may still give one.
+[[nodiscard]] inline bool is_reflected(const Bodies& bodies, Slot disc, Wall wall,
+                                       double kick_speed) {
+  const Line& line = bodies.line(disc);
+  const int axis = axis_of(wall);
+  const double approach = is_far(wall) ? line.velocity[axis] : -line.velocity[axis];
+  const double inside =
+      is_far(wall) ? bodies.world().size[axis] - line.position[axis] : line.position[axis];
+  return combine(bodies.material(disc), bodies.material(wall)) == Material{} &&
+         bodies.world().soft_speed == 0 && inside >= line.signed_radius &&
+         approach > 8 * speed_noise(max_norm(line.velocity), 0) + kick_speed;
 }
 
 }  // namespace carom

@@ -16,6 +16,9 @@ constexpr bool kAlwaysValidates = false;
 constexpr bool kAlwaysValidates = true;
 #endif
 
+/// A run that has done the work it was asked for does at most this much more to finish an instant.
+constexpr std::uint64_t kLongInstant = 1U << 18;
+
 std::unique_ptr<Integrator> integrator_for(const Bodies& bodies, const SimulatorOptions& options) {
   if (!bodies.has_mutual_gravity()) return make_free_integrator();
   return make_gravity_integrator(bodies.scene(), effective_tolerance(bodies.scene()),
@@ -90,6 +93,7 @@ Stop Simulator::Engine::run_to(const Goal& goal) {
   const EventLoop loop{state_, responder_, epoch_end_, pace_, work_, !options_.all_pairs};
   Goal rest = goal;
   Stop stop = Stop::until;
+  bool is_finishing = false;
   while (rest.until > time_) {
     if (!epoch_open_) {
       if (round_up(epoch_start()) > rest.until) break;
@@ -100,8 +104,14 @@ Stop Simulator::Engine::run_to(const Goal& goal) {
     if (counted || work_ >= rest.work) {
       const double instant = std::max(time_, latest_event_time());
       if (counted || instant < goal.until) stop = counted ? Stop::listed : Stop::work;
+      if (work_ >= rest.work && is_finishing) {  // That instant is too long to wait for.
+        time_ = std::max(time_, just_before(latest_event_time()));
+        return Stop::work;
+      }
+      is_finishing |= work_ >= rest.work;
       rest = {.until = std::min(rest.until, instant),
-              .listed = counted ? Goal::kNoLimit : rest.listed};
+              .listed = counted ? Goal::kNoLimit : rest.listed,
+              .work = work_ >= rest.work ? work_ + kLongInstant : rest.work};
     }
     const EpochEnd::Verdict end = epoch_end_.verdict(epoch_start(), next_input_time());
     const double limit = offset_at(epoch_start(), rest.until);
@@ -133,8 +143,11 @@ void Simulator::Engine::open_epoch() {
   }
   keyframe_written_ = false;
   const double longest = state_.survey();
-  EpochPlan plan = longest < kInfinity ? integrator_->plan(state_.bodies(), longest, past_)
-                                       : EpochPlan{.horizon = longest};
+  // Leapfrog would otherwise owe the kicks of all the time at rest.
+  if (longest == kInfinity) integrator_ = integrator_for(state_.bodies(), options_);
+  EpochPlan plan = longest < kInfinity
+                       ? integrator_->plan(state_.bodies(), longest, past_, responder_.needs())
+                       : EpochPlan{.horizon = longest};
   state_.open_epoch({.elapsed = past_.elapsed,
                      .kicks = std::move(plan.kicks),
                      .terms = std::move(plan.terms),
@@ -143,7 +156,7 @@ void Simulator::Engine::open_epoch() {
   events_passed_ = recorder().progress().events;
   work_ += 1 + plan.work + state_.bodies().size() / 2;
   epoch_open_ = true;
-  responder_.open_epoch();
+  responder_.open_epoch(std::move(plan.attraction));
   epoch_end_.open(state_, plan.heeds_changes ? integrator_.get() : nullptr);
 }
 
@@ -151,10 +164,11 @@ void Simulator::Engine::renew_arcs(double offset) {
   state_.move_clock(offset);
   const Renewals renewals = integrator_->renew(state_.bodies());
   for (const RenewedArc& arc : renewals.arcs) state_.apply(arc);
+  for (const Slot body : renewals.held) responder_.unsettle(body, false);
   work_ += renewals.work;
   events_passed_ += renewals.arcs.size();
   pace_.pass_over(renewals.arcs.size());
-  epoch_end_.review_renewals(state_, !renewals.arcs.empty());
+  epoch_end_.review_renewals(state_, !renewals.arcs.empty() || !renewals.held.empty());
 }
 
 void Simulator::Engine::close_epoch(EpochEnd::Verdict end) {
@@ -163,6 +177,7 @@ void Simulator::Engine::close_epoch(EpochEnd::Verdict end) {
   while (end.at_input && next_input_time() == input_time) {
     responder_.take_input(inputs_[inputs_taken_++]);
   }
+  responder_.close_epoch();
   state_.close_epoch(end.at_input ? DoubleDouble{input_time, 0} : epoch_start() + end.offset);
   past_ = {end.offset, recorder().progress().events - events_passed_};
   epoch_open_ = false;

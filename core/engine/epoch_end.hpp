@@ -24,9 +24,8 @@ class EpochEnd {
     integrator_ = integrator;
     speed_limit_ = 4 * std::max(frame.top_speed, bodies.typical_coordinate() / frame.grid.span) +
                    2 * max_norm(bodies.world().gravity) * frame.grid.span;
-    offset_ = pause_ = frame.horizon;
-    // An epoch in which nothing moves has no predictions, so a change needs a new one.
-    review(state, frame.horizon == kInfinity && !state.changed().empty() ? 0 : kInfinity);
+    offset_ = frame.horizon;
+    pause_ = integrator != nullptr ? std::min(offset_, integrator->next_renewal()) : offset_;
   }
 
   /// After an event. Ends the epoch where the changes have outrun its forces or the grid of its
@@ -35,11 +34,20 @@ class EpochEnd {
     const Bodies& bodies = state.bodies();
     const double now = bodies.now();
     if (state.top_speed() > speed_limit_) wanted = now;
+    // An epoch in which nothing moves has no predictions, so a change needs a new one.
+    if (offset_ == kInfinity && !state.changed().empty()) wanted = now;
     if (integrator_ != nullptr) {
       wanted = std::min(wanted, now + integrator_->heed(bodies, state.changed()));
       pause_ = std::min(offset_, integrator_->next_renewal());
     }
     end_by(now, wanted);
+  }
+
+  /// Ends the epoch by the offset `wanted`, or now if that has passed.
+  void end_by(double now, double wanted) {
+    if (!(wanted < offset_)) return;
+    offset_ = std::max(now, wanted);
+    pause_ = std::min(pause_, offset_);
   }
 
   /// After the renewals of a pause. If there were none, the epoch ends there.
@@ -48,6 +56,9 @@ class EpochEnd {
     pause_ = std::min(offset_, integrator_->next_renewal());
     end_by(now, any && !(state.top_speed() > speed_limit_) ? kInfinity : now);
   }
+
+  /// The offset of the end, if no input comes first.
+  [[nodiscard]] double offset() const { return offset_; }
 
   /// The offset of the next renewal or of the end, if no input comes first.
   [[nodiscard]] double pause() const { return pause_; }
@@ -60,12 +71,6 @@ class EpochEnd {
   }
 
  private:
-  void end_by(double now, double wanted) {
-    if (!(wanted < offset_)) return;
-    offset_ = std::max(now, wanted);
-    pause_ = std::min(pause_, offset_);
-  }
-
   Integrator* integrator_ = nullptr;
   double speed_limit_ = 0;  ///< A faster body would be moved too far by the rounding of a time.
   double offset_ = 0;

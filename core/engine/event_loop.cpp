@@ -18,32 +18,54 @@ namespace {
 /// What the general law adds to the work of an event, in collisions of a gas.
 constexpr std::uint64_t kGeneralWork = 6;
 
+/// One turn of what is no shortcut. The epoch's end is reviewed once the responder is through.
+HWY_NOINLINE void take_turn(const EventLoop& loop, const Prediction* event) {
+  const auto [state, responder, epoch_end, pace, work, takes_shortcuts] = loop;
+  if (event != nullptr) {
+    responder.respond(*event);
+  } else if (responder.is_busy()) {
+    responder.go_on();
+  } else {
+    state.move_clock(responder.step_due());
+    responder.step_piles();
+  }
+  work += kGeneralWork + responder.take_work();
+}
+
 HWY_FLATTEN bool run_events(const EventLoop& loop, double limit, const Goal goal) {
   const auto [state, responder, epoch_end, pace, work, takes_shortcuts] = loop;
   const Progress& progress = state.recorder().progress();
-  Prediction next;
-  for (RunState::Due due{}; (due = state.take_next(limit, next)) != RunState::Due::nothing;) {
+  double step_due = responder.step_due();
+  for (Prediction next = responder.latest();;) {
+    const RunState::Due due = responder.is_busy()
+                                  ? RunState::Due::nothing
+                                  : state.take_next(std::min(limit, step_due), next);
     ++work;
-    if (due == RunState::Due::event) {
-      bool collided = takes_shortcuts && responder.take_shortcut(next);
-      if (!collided) [[unlikely]] {
-        collided = responder.respond(next);
-        work += kGeneralWork;
+    if (due != RunState::Due::upkeep) {
+      double wanted_end = kInfinity;
+      const bool is_event = due == RunState::Due::event;
+      if (!(is_event && takes_shortcuts && responder.take_shortcut(next))) [[unlikely]] {
+        // A step that is due as the epoch ends is the first thing in the next.
+        if (!is_event && !responder.is_busy() &&
+            !(step_due <= limit && step_due < epoch_end.offset())) {
+          --work;
+          return true;
+        }
+        take_turn(loop, is_event ? &next : nullptr);
+        step_due = responder.step_due();
+        next = responder.latest();
+        if (responder.wants_epoch()) wanted_end = 0;
       }
-      double wanted_end = collided ? responder.sleep_due() : kInfinity;
-      if (pace.is_batch_full(progress)) [[unlikely]] {
-        const Pace::Batch batch = pace.close_batch(state, next);
-        responder.note_pace(batch.duration);
-        if (!batch.stalled) wanted_end = 0;
+      if (pace.is_batch_full(progress) && pace.close_batch(state, next)) [[unlikely]] {
+        epoch_end.end_by(state.bodies().now(), step_due < kInfinity ? step_due : 0);
       }
-      epoch_end.review(state, wanted_end);
+      if (!responder.is_busy()) epoch_end.review(state, wanted_end);
     }
     if (epoch_end.pause() < limit || progress.listed >= goal.listed || work >= goal.work)
         [[unlikely]] {
       return false;
     }
   }
-  return true;
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ constexpr std::uint64_t kWedgedBatches = 16;
 Pace::Pace(std::uint32_t bodies)
     : batch_size_(std::max(kLeastBatch, kBatchPerBody * bodies)), full_at_(batch_size_) {}
 
-Pace::Batch Pace::close_batch(const RunState& state, const Prediction& latest) {
+bool Pace::close_batch(const RunState& state, const Prediction& latest) {
   const Bodies& bodies = state.bodies();
   const DoubleDouble time = bodies.frame().start + bodies.now();
   const double duration = (time - since_).high;
@@ -36,7 +36,7 @@ Pace::Batch Pace::close_batch(const RunState& state, const Prediction& latest) {
   since_ = time;
   full_at_ = state.recorder().progress().events + batch_size_;
   stalled_events_ = stalled ? stalled_events_ + batch_size_ : 0;
-  if (stalled_events_ <= kWedgedEvents + kWedgedBatches * batch_size_) return {duration, stalled};
+  if (stalled_events_ <= kWedgedEvents + kWedgedBatches * batch_size_) return !stalled;
 
   const std::string other = latest.target.is_partner()
                                 ? party_text(bodies.id_of(latest.target.partner()))

@@ -10,20 +10,15 @@ namespace carom {
 /// Counts events in batches, and watches how far the clock moves in each.
 class Pace {
  public:
-  struct Batch {
-    double duration = 0;
-    bool stalled = false;  ///< It took next to no time.
-  };
-
   explicit Pace(std::uint32_t bodies);
 
   [[nodiscard]] bool is_batch_full(const Progress& progress) const {
     return progress.events >= full_at_;
   }
 
-  /// Starts the next batch. Throws WedgedError, which names the bodies of the `latest` event, once
-  /// too many in a row have stalled.
-  [[nodiscard]] Batch close_batch(const RunState& state, const Prediction& latest);
+  /// Starts the next batch, and returns false if this one took next to no time. Throws WedgedError,
+  /// which names the bodies of the `latest` event, once too many in a row have stalled.
+  [[nodiscard]] bool close_batch(const RunState& state, const Prediction& latest);
 
   /// Leaves events that say nothing of the pace of collisions out of the batch.
   void pass_over(std::uint64_t events) { full_at_ += events; }

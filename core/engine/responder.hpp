@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/character/characters.hpp"
-#include "core/contact/collisions.hpp"
 #include "core/contact/free_discs.hpp"
-#include "core/contact/sleep.hpp"
+#include "core/contact/impacts.hpp"
+#include "core/contact/islands.hpp"
+#include "core/contact/piles.hpp"
 #include "core/state/archive.hpp"
 #include "core/state/run_state.hpp"
 
@@ -13,19 +16,26 @@ namespace carom {
 
 /// Asks the laws of contact and of characters what an event or an input does, and applies the
 /// changes that they return.
+///
+/// An event may take many turns: rounds of impacts, and then new arcs for all that it concerns.
+/// While `is_busy`, the caller must call `go_on` before anything else happens.
 class Responder {
  public:
   explicit Responder(RunState& state);
 
-  /// Puts piles to sleep, and bodies onto what they stand on, once the epoch's arcs stand.
-  void open_epoch();
+  /// What the next epoch must allow for.
+  [[nodiscard]] ContactNeeds needs() const;
 
-  /// To an event that is due now. Returns whether it was a collision.
-  bool respond(const Prediction& event);
+  /// Once the epoch's arcs stand, which are those of free flight. Whatever is held needs new ones.
+  void open_epoch(Attraction attraction);
+  void close_epoch() { piles_.close_epoch(); }
+
+  /// To an event that is due now.
+  void respond(const Prediction& event);
 
   /// `respond`, with the same bits at a fraction of the cost, to the collision of two discs that
-  /// fall alike or of a disc on a line with a wall. Returns false, with nothing applied, where the
-  /// event needs the general law.
+  /// fall alike or of a disc on a line with a wall, if they touch nothing else. Returns false, with
+  /// nothing applied, where the event needs the general law.
   [[nodiscard]] bool take_shortcut(const Prediction& event) {
     if (event.target.is_body()) [[likely]] {
       return respond_to_free_discs(event.body, event.target.body());
@@ -33,66 +43,92 @@ class Responder {
     return event.target.is_partner() && respond_to_wall(event.body, event.target.partner().wall());
   }
 
+  /// Has a held body's arc made anew.
+  void unsettle(Slot body, bool is_abrupt = true);
+
+  [[nodiscard]] bool is_busy() const { return is_busy_; }
+  void go_on();
+
+  /// The offset at which `step_piles` is due; infinite if there is no pile awake.
+  [[nodiscard]] double step_due() const { return wants_epoch_ ? kInfinity : piles_.due(); }
+  void step_piles();
+
+  /// Whether a pile has formed that this epoch's gravity does not allow for.
+  [[nodiscard]] bool wants_epoch() const { return wants_epoch_; }
+
   /// As the last thing in an epoch: the next one chooses the body's arc.
   void take_input(const Input& input);
 
-  /// The offset by which the epoch should end, so that a pile that has settled can sleep.
-  [[nodiscard]] double sleep_due() const { return sleep_.review_due(); }
+  /// The work since the last call, as `Simulator::work` counts it.
+  [[nodiscard]] std::uint64_t take_work() { return std::exchange(work_, 0); }
 
-  void note_pace(double duration) { collisions_.note_pace(duration); }
+  /// The body and the partner of the latest event, to name in a message.
+  [[nodiscard]] const Prediction& latest() const { return latest_; }
 
   void transfer(Archive& archive);
 
  private:
-  [[nodiscard]] bool is_free(Slot body) const {
-    return collisions_.load_on(body) == 0 && !characters_.runs(body);
-  }
+  struct Unsettled {
+    Slot body{};
+    bool is_abrupt = true;
+  };
+
   [[nodiscard]] bool respond_to_free_discs(Slot a, Slot b);
   [[nodiscard]] bool respond_to_wall(Slot disc, Wall wall);
-  void prefetch_memories() const;
+  [[nodiscard]] Motion motion_of(SlotPartner body) const {
+    return bodies_->is_fixed(body) ? Motion::flying : bodies_->support(body.body()).motion;
+  }
   void collide(Slot body, SlotPartner other);
-  void wake(Slot body);
-  [[nodiscard]] bool arcs_need_choosing() const;
-  void choose_arc(Slot body, bool always);
-  void choose_arcs_beside_fixed(Slot a, Slot b);
+  [[nodiscard]] bool starts_pile(const Touch& touch);
+  void collide_in_pile(const Touch& touch, double approach, bool starts);
+  [[nodiscard]] bool apply_round();
+  void restate(Slot body);
+  void settle();
+  void enlist(const Member& member, bool needs_steps, double speed);
+  void apply(const PileLine& line);
+  void rest_if_all_balance();
 
   RunState* state_;
   const Bodies* bodies_;
-  Collisions collisions_;
-  Sleep sleep_;
   Characters characters_;
-  bool remembers_;               ///< Some law keeps something of a body from one event to the next.
-  std::vector<Slot> unsettled_;  ///< Bodies whose arcs are to be chosen anew.
-};
+  Loads loads_;
+  Strain strain_;
+  ContactGraph graph_;
+  Impacts impacts_;
+  Islands islands_;
+  Piles piles_;
 
-/// For two events to come, since the next may be one that does not call this.
-inline void Responder::prefetch_memories() const {
-  for (const std::size_t distance : {1U, 2U}) {
-    for (const Slot body : state_->bodies_after(distance)) {
-      collisions_.prefetch_memory(bodies_->id_of(body));
-      sleep_.prefetch_island(bodies_->id_of(body));
-    }
-  }
-}
+  bool is_busy_ = false;
+  bool has_graph_ = false;  ///< `graph_` is in the middle of its impacts.
+  bool is_abrupt_ = false;  ///< More has happened to it than the end of an arc.
+  bool has_steps_ = true;   ///< This epoch's gravity allows for the steps of piles.
+  bool wants_epoch_ = false;
+  std::vector<Unsettled>
+      unsettled_;            ///< Each is to be the start of a graph, unless one comes to it first.
+  std::size_t settled_ = 0;  ///< How many of those have had their turn.
+  BySlot<std::uint8_t> is_waiting_;
+  Prediction latest_;
+  std::uint64_t work_ = 0;
+};
 
 inline bool Responder::respond_to_free_discs(Slot a, Slot b) {
   RunState& state = *state_;
   const Bodies& bodies = state.bodies();
   if (!fall_alike(bodies.line(a), bodies.line(b)) || bodies.is_fixed(b)) return false;
-  if (remembers_ && !(is_free(a) && is_free(b))) return false;
+  if (strain_.counts_collisions()) {
+    if (strain_.rattles(a) || strain_.rattles(b)) return false;
+    // For two events to come, since the next may be one that does not call this.
+    for (const std::size_t distance : {1U, 2U}) {
+      for (const Slot body : state.bodies_after(distance)) strain_.prefetch_body(body);
+    }
+  }
+  Speeds speeds;
   const auto law = [&](auto take) {
-    return collide_free_discs(bodies, a, b, collisions_.elastic_share(), take);
+    return collide_free_discs(bodies, a, b, loads_.kick_speed(), speeds, take);
   };
   if (!state.apply_collision(a, b, law)) return false;
-  if (!remembers_) return true;
-  if (collisions_.has_memory()) prefetch_memories();
-  collisions_.remember_hit(a);
-  collisions_.remember_hit(b);
-  sleep_.join(bodies.id_of(a), bodies.id_of(b));
-  if (bodies.line(a).signed_radius < 0 &&
-      (state.neighbours().is_near_fixed(a) || state.neighbours().is_near_fixed(b))) {
-    choose_arcs_beside_fixed(a, b);
-  }
+  strain_.note_collision(a, speeds.approach, speeds.rebound);
+  strain_.note_collision(b, speeds.approach, speeds.rebound);
   return true;
 }
 

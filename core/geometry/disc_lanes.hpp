@@ -27,10 +27,13 @@ template <bool Fresh, bool Falls, bool Wraps>
 class DiscSearch {
  public:
   /// `own` has a signed radius. Past its end, up to the next multiple of `kDiscBatch` above 0, the
-  /// list must hold any valid slots.
+  /// list must hold any valid slots. A fresh one also looks for what is within `near` of it,
+  /// apart from its `partner`.
   HWY_INLINE DiscSearch(const DiscSpace& space, const Line& own, std::span<const Slot> others,
-                        double now)
-      : runner_up_(hn::Set(LaneTag(), kInfinity)),
+                        double now, Slot partner = {}, double near = 0)
+      : near_(near),
+        partner_(partner),
+        runner_up_(hn::Set(LaneTag(), kInfinity)),
         sure_until_(runner_up_),
         best_slots_(widened(others.data())) {
     best_ = offsets(space, own, others.data(), others.size(), now);
@@ -60,6 +63,9 @@ class DiscSearch {
             static_cast<std::uint32_t>(codes[std::countr_zero(winners | 1U << kLanes)]), ties,
             unlike_};
   }
+
+  /// Whether some neighbour that falls alike is that near.
+  [[nodiscard]] HWY_INLINE bool is_crowded() const { return crowded_ != 0; }
 
  private:
   using SlotTag = hn::RebindToUnsigned<LaneTag>;
@@ -137,7 +143,14 @@ class DiscSearch {
     const Lanes closing = dx * ux + dy * uy;
     const Lanes miss = dx * uy - dy * ux;
     const Lanes discriminant = (ux * ux + uy * uy) * reach_squared - miss * miss;
-    const Lanes wait = ((dx * dx + dy * dy) - reach_squared) / (hn::Sqrt(discriminant) - closing);
+    const Lanes squared = dx * dx + dy * dy;
+    if constexpr (Fresh) {
+      const Lanes range = hn::Abs(reach) * hn::Set(tag, 1 + 1e-12) + hn::Set(tag, near_);
+      const auto is_partner = hn::RebindMask(
+          tag, hn::Eq(widened(slots), hn::Set(SlotTag(), std::uint64_t{number_of(partner_)})));
+      crowded_ |= bits_of(hn::AndNot(is_partner, hn::And(alike, hn::Lt(squared, range * range))));
+    }
+    const Lanes wait = (squared - reach_squared) / (hn::Sqrt(discriminant) - closing);
     const Lanes span = hn::Set(tag, space.grid.span);
     const auto meets = hn::And(hn::Lt(closing, zero), hn::Gt(discriminant, zero));
 
@@ -153,11 +166,14 @@ class DiscSearch {
     return hn::IfThenElse(hn::And(alike, meets), ((start + wait) + span) - span, never);
   }
 
+  double near_;
+  Slot partner_;
   Lanes best_;
   Lanes runner_up_;
   Lanes sure_until_;
   hn::Vec<SlotTag> best_slots_;
   unsigned unlike_ = 0;
+  unsigned crowded_ = 0;
 };
 
 }  // namespace carom::HWY_NAMESPACE

@@ -55,13 +55,9 @@ Obstacle::Obstacle(Vec2 half_extent, Wall wall, Vec2 world_size) : faces_(1) {
 }
 
 Separation Obstacle::from_corner(Vec2 point, int index) const {
-  const Vec2 outward = point - corner(index);
-  const double distance = length(outward);
-  return {.gap = distance - radius_,
-          .normal = distance > 0 ? outward / distance : Vec2{0, 1},
-          .feature = index,
-          .round = true,
-          .to_edge = kInfinity};
+  Separation separation = separation_from_corner(point - corner(index), radius_);
+  separation.feature = index;
+  return separation;
 }
 
 Separation Obstacle::separation(Vec2 point) const {

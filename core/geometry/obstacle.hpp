@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/numbers/compensated.hpp"
 #include "core/numbers/vec2.hpp"
 #include "core/scene/scene.hpp"
 
@@ -16,6 +17,15 @@ struct Separation {
   /// For a sharp obstacle, how far the point is from being nearer to another face.
   double to_edge = 0;
 };
+
+/// That of a point which is `outward` from the centre of a corner of this radius.
+[[nodiscard]] inline Separation separation_from_corner(Vec2 outward, double radius) {
+  const double distance = length(outward);
+  return {.gap = distance - radius,
+          .normal = distance > 0 ? outward / distance : Vec2{0, 1},
+          .round = true,
+          .to_edge = kInfinity};
+}
 
 /// The positions of one body, relative to another, at which the two overlap. For any two of our
 /// shapes that is a convex polygon with rounded corners, so one test serves every pair.

@@ -171,6 +171,9 @@ class BasicArcs {
     }
   }
 
+  /// Undoes a change of velocity that has not been recorded.
+  void take_back(Key body, Vec2 velocity) { lines_[body].velocity = velocity; }
+
   void set_signed_radius(Key body, double value) { lines_[body].signed_radius = value; }
 
   /// Moves the body of `order[i]` to place i. Only between two epochs.

@@ -32,6 +32,11 @@ ErrorBudget::ErrorBudget(const Scene& scene, double tolerance)
   total_strength_ = total;
 }
 
+void ErrorBudget::set_tolerance(double tolerance) {
+  tolerance_ = tolerance;
+  share_ = velocity_share_for(tolerance);
+}
+
 double ErrorBudget::nearness(BodyId body, double gradient, double length) const {
   const double others = (total_strength_ + -std::abs(strengths_[body])).high;
   const double crowding = gradient * length * length * length;

@@ -36,6 +36,7 @@ class ErrorBudget {
   ErrorBudget(const Scene& scene, double tolerance);
 
   [[nodiscard]] double tolerance() const { return tolerance_; }
+  void set_tolerance(double tolerance);
 
   /// The error that a step may add to a position.
   [[nodiscard]] double position() const { return tolerance_ * length_; }

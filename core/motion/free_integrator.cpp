@@ -9,7 +9,8 @@ namespace {
 
 class FreeIntegrator final : public Integrator {
  public:
-  EpochPlan plan(const Bodies& bodies, double longest, PastEpoch /*past*/) override {
+  EpochPlan plan(const Bodies& bodies, double longest, PastEpoch /*past*/,
+                 ContactNeeds /*needs*/) override {
     const World& world = bodies.world();
     EpochPlan plan{.horizon = power_of_two_above(longest)};
     if (world.drag == 0 && world.gravity == Vec2{}) return plan;

@@ -6,6 +6,7 @@
 #include "core/motion/integrator.hpp"
 #include "core/motion/joint_series.hpp"
 #include "core/motion/leapfrog.hpp"
+#include "core/scene/contact_bounds.hpp"
 
 namespace carom {
 namespace {
@@ -21,18 +22,32 @@ constexpr double kWorthChanging = 0.85;
 /// A choice no longer holds once this many times the collisions that it expected have come.
 constexpr double kSurprise = 8;
 
+/// Islands and the bodies around them learn of each other's changes only in turn, so while there
+/// are any, a tighter tolerance than this would buy nothing.
+constexpr double kHeldTolerance = kContactTolerance / 100;
+
 constexpr std::array kMethods{GravityMethod::joint_series, GravityMethod::individual_series,
                               GravityMethod::leapfrog};
 
 class GravityIntegrator final : public Integrator {
  public:
   GravityIntegrator(const Scene& scene, double tolerance, std::optional<GravityMethod> method)
-      : budget_(scene, tolerance), forced_(method) {}
+      : tolerance_(tolerance), budget_(scene, tolerance), forced_(method) {}
 
-  EpochPlan plan(const Bodies& bodies, double longest, PastEpoch past) override {
+  EpochPlan plan(const Bodies& bodies, double longest, PastEpoch past,
+                 ContactNeeds needs) override {
     collisions_ += static_cast<double>(past.events);
     duration_ += past.elapsed;
     heeded_ = 0;
+    if (needs.step < kInfinity) {
+      // A pile keeps its momentum only if all bodies take their gravity at the same instants.
+      method_ = GravityMethod::leapfrog;
+      work_left_ = 0;
+      budget_.set_tolerance(tolerance_);
+      return leapfrog_.plan_step(bodies, std::min(longest, needs.step), past.elapsed);
+    }
+    if (std::exchange(holds_, needs.holds) != needs.holds) work_left_ = 0;
+    budget_.set_tolerance(holds_ ? std::max(tolerance_, kHeldTolerance) : tolerance_);
     std::optional<Leapfrog::Survey> survey;
     if (work_left_ <= 0 || method_ == GravityMethod::leapfrog) {
       survey = leapfrog_.survey(bodies, longest);
@@ -50,6 +65,7 @@ class GravityIntegrator final : public Integrator {
       plan = method_ == GravityMethod::joint_series
                  ? joint_.plan(bodies, std::move(kicks), longest, past.elapsed)
                  : individual_.plan(bodies, std::move(kicks), longest, splits_);
+      plan.attraction.form = Attraction::Form::series;
     }
     work_left_ -= static_cast<double>(plan.work + bodies.size());
     return plan;
@@ -60,12 +76,16 @@ class GravityIntegrator final : public Integrator {
     double lasts = kInfinity;
     switch (method_) {
       case GravityMethod::joint_series:
+        if (bodies.holds_any()) return 0;  // It cannot take their arcs for granted.
         for (const ChangedBody& change : changes) {
           lasts = std::min(lasts, joint_.lasts_after(bodies, change));
         }
         break;
       case GravityMethod::individual_series:
-        if (!forced_ && ++heeded_ > kSurprise * (1 + collision_rate_ * bodies.now())) {
+        if (!forced_ &&
+            std::ranges::any_of(
+                changes, [](const ChangedBody& change) { return change.speed_change() > 0; }) &&
+            ++heeded_ > kSurprise * (1 + collision_rate_ * bodies.now())) {
           work_left_ = 0;
           return 0;
         }
@@ -93,6 +113,7 @@ class GravityIntegrator final : public Integrator {
   void transfer(Archive& archive) override {
     archive.transfer(method_, kMethods.front(), kMethods.back());
     archive.transfer(splits_, false, true);
+    archive.transfer(holds_, false, true);
     archive.transfer(work_left_);
     archive.transfer(collisions_);
     archive.transfer(duration_);
@@ -116,6 +137,7 @@ class GravityIntegrator final : public Integrator {
         bodies, budget_, survey,
         {longest, collision_rate_, leapfrog_step, static_cast<double>(joint_.most_terms())});
     const auto cost_of = [&](GravityMethod method) {
+      if (holds_ && method == GravityMethod::joint_series) return kInfinity;
       return costs.of(method) * (method == method_ ? kWorthChanging : 1);
     };
     auto ranking = kMethods;
@@ -123,12 +145,14 @@ class GravityIntegrator final : public Integrator {
     const double lead = cost_of(ranking[1]) / cost_of(ranking[0]);
     work_left_ =
         kWorkPerForecast * static_cast<double>(costs.work) * (lead < kMostLead ? lead : kMostLead);
-    const GravityMethod best = forced_.value_or(ranking[0]);
+    GravityMethod best = forced_.value_or(ranking[0]);
+    if (holds_ && best == GravityMethod::joint_series) best = GravityMethod::individual_series;
     if (best != method_) joint_.forget();
     method_ = best;
     splits_ = costs.splits;
   }
 
+  double tolerance_;
   ErrorBudget budget_;
   std::optional<GravityMethod> forced_;
   JointSeries joint_{budget_};
@@ -136,6 +160,7 @@ class GravityIntegrator final : public Integrator {
   Leapfrog leapfrog_{budget_};
   GravityMethod method_ = GravityMethod::joint_series;
   bool splits_ = false;   ///< As in `Forecast`.
+  bool holds_ = false;    ///< As in `ContactNeeds`.
   double work_left_ = 0;  ///< Until the next choice.
   // Of the recent past, which fades with each choice.
   double collisions_ = 0;

@@ -142,9 +142,15 @@ Renewals IndividualSeries::renew(const Bodies& bodies) {
   sources_.move_to(present_ = now);
 
   drafts_.clear();
+  disturbed_held_.clear();
   for (BodyId id = 0; id < dues_.size(); ++id) {
     if (dues_[id] > now) continue;
     Member& member = members_[id];
+    if (member.is_held) {
+      disturbed_held_.push_back(bodies.slot_of(id));
+      dues_[id] = kInfinity;
+      continue;
+    }
     // Where collisions cut most steps short, a short series will do.
     if (now < member.expiry) member.wanted = 0.75 * member.step + 0.6 * (now - member.began);
     member.wanted = std::max(member.wanted, 16 * kLeastTicks * bodies.frame().grid.tick());
@@ -160,7 +166,7 @@ Renewals IndividualSeries::renew(const Bodies& bodies) {
   }
   renewals_ += arcs_.size();
   next_renewal_ = std::ranges::min(dues_);
-  return {arcs_, take_work() + 4 * arcs_.size()};
+  return {arcs_, disturbed_held_, take_work() + 4 * arcs_.size()};
 }
 
 // A change of velocity gives a body at distance r a jerk of up to 2 * strength * change / r^3.
@@ -175,11 +181,22 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
   for (const ChangedBody& change : changes) {
     const BodyId id = bodies.id_of(change.body);
     changed_.push_back(id);
-    if (bodies.is_still(change.body)) {
-      dues_[id] = kInfinity;
-    } else if (change.speed_change() > 0) {
-      causes_.push_back({id, bodies.line(change.body).position, 2 * change.speed_change()});
-      if (bodies.world().drag > 0) dues_[id] = now;
+    Member& member = members_[id];
+    const Support& support = bodies.support(change.body);
+    const bool was_held = std::exchange(member.is_held, !support.is_free_flight());
+    if (change.speed_change() > 0 || change.acceleration_change > 0) {
+      causes_.push_back({id, bodies.line(change.body).position, 2 * change.speed_change(),
+                         change.acceleration_change});
+    }
+    if (member.is_held) {
+      member.began = now;
+      member.expiry = std::min(support.arc_end, bodies.frame().horizon);
+      member.disturbance = {};
+      dues_[id] = support.is_still() ? kInfinity : 2 * bodies.frame().horizon;
+    } else if (was_held) {
+      member.expiry = dues_[id] = now;
+    } else if (change.speed_change() > 0 && bodies.world().drag > 0) {
+      dues_[id] = now;
     }
   }
   const double softening_squared = bodies.world().softening * bodies.world().softening;
@@ -191,13 +208,15 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
     error += (rate + jerk * passed / 2) * passed;
     rate += jerk * passed;
     const Vec2 position = position_of(member);
+    const double left = (member.is_held ? std::min(dues_[id], member.expiry) : dues_[id]) - now;
     for (const Cause& cause : causes_) {
+      if (member.is_held && member.began == now) break;  // Its arc was made after them.
       const double squared = length_squared(position - cause.position) + softening_squared;
-      jerk += cause.size * (cause.id == id ? member.gradient
-                                           : std::abs(budget_->strength(cause.id)) /
-                                                 (squared * std::sqrt(squared)));
+      jerk +=
+          (cause.size + cause.growth * left) *
+          (cause.id == id ? member.gradient
+                          : std::abs(budget_->strength(cause.id)) / (squared * std::sqrt(squared)));
     }
-    const double left = dues_[id] - now;
     if (error + (rate + jerk * left / 2) * left <= member.allowed) continue;
     // Until it is renewed, its stale terms are a source of error to whoever is renewed before it.
     const double lasts =

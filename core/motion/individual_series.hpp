@@ -46,6 +46,7 @@ class IndividualSeries {
     BodyId id{};
     Vec2 position{};
     double size = 0;
+    double growth = 0;  ///< What a change of acceleration adds to that each second.
   };
 
   struct Member {
@@ -57,6 +58,7 @@ class IndividualSeries {
     double gradient = 0;
     double allowed = 0;  ///< The error of velocity that its present arc may add.
     Disturbance disturbance{};
+    bool is_held = false;  ///< Its island gives it its arcs, so it is due only when disturbed.
   };
 
   /// A series in the making.
@@ -108,6 +110,7 @@ class IndividualSeries {
   std::vector<Draft> drafts_;
   std::vector<Draft*> unsettled_;
   std::vector<RenewedArc> arcs_;
+  std::vector<Slot> disturbed_held_;
 };
 
 }  // namespace carom

@@ -13,6 +13,26 @@
 
 namespace carom {
 
+/// What an epoch must allow for, where bodies are in lasting contact.
+struct ContactNeeds {
+  bool holds = false;       ///< Some bodies take their arcs from their islands.
+  double step = kInfinity;  ///< Piles are stepped, at no more than this.
+};
+
+/// How an epoch gives mutual gravity to bodies in lasting contact.
+struct Attraction {
+  enum class Form : std::uint8_t {
+    none,
+    series,  ///< They find it themselves, from the arcs of all bodies.
+    steady,  ///< It is `field` throughout, and a kick makes up for the change.
+    kicks,   ///< Kicks between the epochs give all of it.
+  };
+
+  Form form = Form::none;
+  std::vector<Vec2> field{};  ///< By index, in the last two forms.
+  bool has_steps = false;     ///< The epoch is one step of the piles.
+};
+
 /// The arcs of an epoch, as `Epoch` stores them: by the bodies' indices, not their slots.
 struct EpochPlan {
   double horizon = 0;
@@ -23,6 +43,7 @@ struct EpochPlan {
   std::vector<double> expiries{};
   std::uint64_t work = 0;
   bool heeds_changes = false;  ///< The integrator must be told of events; see `Integrator::heed`.
+  Attraction attraction{};
 };
 
 struct PastEpoch {
@@ -30,9 +51,11 @@ struct PastEpoch {
   std::uint64_t events = 0;  ///< Renewals aside.
 };
 
-/// The arcs that are renewed at one instant. Where there are none, the epoch must end there.
+/// The arcs that are renewed at one instant. Where there are none of either kind, the epoch must
+/// end there.
 struct Renewals {
   std::span<const RenewedArc> arcs{};
+  std::span<const Slot> held{};  ///< Collisions have put their islands' arcs out of date.
   std::uint64_t work = 0;
 };
 
@@ -42,8 +65,10 @@ class Integrator {
   virtual ~Integrator() = default;
 
   /// Plans the epoch that starts from the state of `bodies`, at most `longest` long. Throws
-  /// InputError where the forces have no finite series.
-  [[nodiscard]] virtual EpochPlan plan(const Bodies& bodies, double longest, PastEpoch past) = 0;
+  /// InputError where the forces have no finite series. A body that is held gets the arc of free
+  /// flight, to be replaced.
+  [[nodiscard]] virtual EpochPlan plan(const Bodies& bodies, double longest, PastEpoch past,
+                                       ContactNeeds needs) = 0;
 
   // The rest is only for a plan that heeds changes.
 

@@ -41,6 +41,10 @@ constexpr double kCoarsestSteeringField = 5e-4;
 constexpr double kSteeringShare = 1e-6;
 constexpr double kFinestField = 1e-13;
 
+/// While piles are stepped, that share for the bodies that fly, and the error of the field.
+constexpr double kPileOrbitShare = 0.1;
+constexpr double kPileField = 1e-5;
+
 /// However slow a body, the kick for its detour is at most this many times its plain correction.
 constexpr double kMostDetourKick = 16;
 
@@ -87,6 +91,28 @@ Leapfrog::Survey Leapfrog::survey(const Bodies& bodies, double longest) const {
 
 EpochPlan Leapfrog::plan(const Bodies& bodies, Survey survey, double longest, double elapsed) {
   refine(bodies, survey, longest);
+  return plan_surveyed(bodies, std::move(survey), elapsed);
+}
+
+EpochPlan Leapfrog::plan_step(const Bodies& bodies, double longest, double elapsed) {
+  field_error_ = kPileField;
+  Survey survey{.field = field_of(bodies), .step = {}};
+  double gradient = 0;
+  for (BodyId id = 0; id < bodies.size(); ++id) {
+    if (bodies.support(bodies.slot_of(id)).is_free_flight() &&
+        !bodies.is_fixed(bodies.slot_of(id))) {
+      gradient = std::max(gradient, survey.field.gradients[id]);
+    }
+  }
+  const World& world = bodies.world();
+  survey.step = {std::min({longest, kPileOrbitShare / std::sqrt(gradient), kDragSpan / world.drag}),
+                 world.gravity == Vec2{} && world.drag == 0, field_error_};
+  EpochPlan plan = plan_surveyed(bodies, std::move(survey), elapsed);
+  plan.attraction.has_steps = true;
+  return plan;
+}
+
+EpochPlan Leapfrog::plan_surveyed(const Bodies& bodies, Survey survey, double elapsed) {
   const Step& step = survey.step;
   require_progress(bodies, step.length / 1024, survey.field.gradients);
   EpochPlan plan{.horizon = step.length,
@@ -101,10 +127,14 @@ EpochPlan Leapfrog::plan(const Bodies& bodies, Survey survey, double longest, do
   }
   if (!step.straight) plan.terms = terms(bodies, survey.field, plan);
   last_ = step.straight ? Last::lines : Last::parabolas;
+  plan.attraction = step.straight
+                        ? Attraction{Attraction::Form::kicks, std::move(survey.field.accelerations)}
+                        : Attraction{Attraction::Form::steady, previous_};
   return plan;
 }
 
 double Leapfrog::heed(const Bodies& bodies, const ChangedBody& change) {
+  if (!bodies.support(change.body).is_free_flight()) return kInfinity;
   detours_[bodies.id_of(change.body)] +=
       (change.velocity_before - change.velocity_after) * bodies.now();
   // The step allows for changes as large as the velocities. Only the terms of drag do not.
@@ -188,8 +218,8 @@ Leapfrog::Step Leapfrog::choose_step(const Bodies& bodies, const Field& field,
                                         rough_root(24 * error / snap.governing(), 4),
                                         std::sqrt(6 * speed_error / weighted_jerk.governing()),
                                         rough_root(24 * speed_error / snap.governing(), 3)});
-  const bool straight =
-      world.gravity == Vec2{} && world.drag == 0 && on_lines >= kLineDiscount * on_parabolas;
+  const bool straight = world.gravity == Vec2{} && world.drag == 0 && !bodies.holds_any() &&
+                        on_lines >= kLineDiscount * on_parabolas;
   const double length = straight ? std::min(on_lines, 2 * on_parabolas) : on_parabolas;
   // The field need be no better than the stepping, whose relative error is the share by which
   // the forces change in an epoch, or for parabolas its square.

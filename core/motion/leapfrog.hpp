@@ -36,6 +36,9 @@ class Leapfrog {
   /// As `Integrator::plan`.
   [[nodiscard]] EpochPlan plan(const Bodies& bodies, Survey survey, double longest, double elapsed);
 
+  /// The same for an epoch that is one step of the piles, whatever the tolerance.
+  [[nodiscard]] EpochPlan plan_step(const Bodies& bodies, double longest, double elapsed);
+
   /// As `Integrator::heed`, for one body in an epoch of parabolas.
   [[nodiscard]] double heed(const Bodies& bodies, const ChangedBody& change);
 
@@ -49,6 +52,7 @@ class Leapfrog {
  private:
   enum class Last : std::uint8_t { none, lines, parabolas };
 
+  [[nodiscard]] EpochPlan plan_surveyed(const Bodies& bodies, Survey survey, double elapsed);
   void refine(const Bodies& bodies, Survey& taken, double longest);
   [[nodiscard]] Field field_of(const Bodies& bodies) const;
   [[nodiscard]] Step choose_step(const Bodies& bodies, const Field& field, double longest) const;

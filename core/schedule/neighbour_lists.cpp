@@ -50,7 +50,7 @@ double NeighbourLists::most_skin() const { return wraps() ? 4 * plan_.usual_skin
 
 Neighbourhood NeighbourLists::make_neighbourhood(Vec2 centre, double radius, double skin) const {
   skin = std::max({skin, least_skin_, max_norm(centre) * kLeastRelativeSkin});
-  return {centre, radius + skin * kSkinWithMargin, skin};
+  return {centre, radius + range_ + skin * kSkinWithMargin, skin};
 }
 
 /// A body that will fly straight on for a while stays longer in a skin that lies ahead of it.

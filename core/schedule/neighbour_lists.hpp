@@ -30,6 +30,10 @@ class NeighbourLists {
   /// skin in the void keeps it. If they have been reordered, slot i was `order[i]` before.
   void rebuild(const BySlot<Proxy>& proxies, std::span<const Slot> order = {});
 
+  /// From the next `rebuild` on, so are two whose gap is within this.
+  void set_range(double range) { range_ = range; }
+  [[nodiscard]] double range() const { return range_; }
+
   /// Gives a moving body a new neighbourhood, which its position is well within. The caller will
   /// read the `lines` of its new neighbours next, so they are fetched along with their lists.
   void renew(Slot body, const Proxy& proxy, const Line* lines = nullptr);
@@ -88,6 +92,7 @@ class NeighbourLists {
   const Table<BodyId, Slot>* slots_;
   double least_skin_;
   bool everyone_;
+  double range_ = 0;
   SkinPlan plan_;
   std::uint64_t waste_ = 0;         ///< The candidates of all searches, beyond the usual number.
   std::uint64_t rebuild_cost_ = 0;  ///< In candidates.

@@ -45,8 +45,7 @@ Bodies::Bodies(const Scene& scene)
     shapes_[slot] = own.shape;
     if (!carom::is_solid(own)) continue;
     radii_[slot] = bounding_radius(own);
-    if (own.fixed) continue;
-    const Material material{own.restitution, own.friction};
+    const Material material{own.restitution, own.friction, own.rolling_resistance};
     if (!first) first = common_material_ = material;
     if (material == *first) continue;
     if (materials_.empty()) materials_.assign(size(), *first);
@@ -71,6 +70,8 @@ double Bodies::survey() {
     }
     const double fall = max_norm(pull(slot));
     rate = std::max({rate, speed / scale, fall > 0 ? std::sqrt(fall / (2 * scale)) : 0});
+    if (scene_->player && !support(slot).is_free_flight())
+      rate = std::max(rate, scene_->player->run_speed / scale);
     squares += length_squared(own.velocity);
     top_speed = std::max(top_speed, speed);
     moves = true;
@@ -92,7 +93,7 @@ void Bodies::open_epoch(const Epoch& epoch, double horizon, std::span<const doub
   frame_.horizon = horizon;
   frame_.grid.span = horizon < kInfinity ? power_of_two_above(horizon) : 1;
   for (Slot slot{}; slot < supports_.end_key(); ++slot) {
-    if (!supports_[slot].is_still()) supports_[slot] = {};
+    supports_[slot] = {.motion = supports_[slot].motion};
   }
   if (only_lines_ && each == 0) return;
   for (Slot slot{}; slot < end(); ++slot) update_signed_radius(slot);
@@ -110,7 +111,9 @@ void Bodies::set_support(Slot slot, const Support& support) {
     if (support.is_free_flight()) return;
     supports_.assign(size());
   }
+  held_count_ += (support.is_free_flight() ? 0 : 1) - (supports_[slot].is_free_flight() ? 0 : 1);
   supports_[slot] = support;
+  if (!expiries_.empty() && !support.is_free_flight()) expiries_[slot] = kInfinity;
   update_signed_radius(slot);
 }
 

@@ -7,6 +7,7 @@
 #include "core/geometry/time_grid.hpp"
 #include "core/history/arcs.hpp"
 #include "core/history/slot.hpp"
+#include "core/scene/contact_bounds.hpp"
 #include "core/scene/scene.hpp"
 #include "core/state/support.hpp"
 
@@ -25,13 +26,15 @@ struct EpochFrame {
 struct Material {
   double restitution = 1;
   double friction = 0;
+  double rolling_resistance = 0;
 
   friend bool operator==(Material, Material) = default;
 };
 
 /// That of a pair.
 [[nodiscard]] inline Material combine(Material a, Material b) {
-  return {std::min(a.restitution, b.restitution), std::max(a.friction, b.friction)};
+  return {std::min(a.restitution, b.restitution), std::max(a.friction, b.friction),
+          std::max(a.rolling_resistance, b.rolling_resistance)};
 }
 
 /// The bodies during a run, by slot, and the clock. Everything may read them, and only `RunState`
@@ -69,9 +72,16 @@ class Bodies {
   [[nodiscard]] BodyState state(Slot slot) const { return arcs_.state_at(slot, now_); }
 
   [[nodiscard]] const Support& support(Slot slot) const {
-    static constexpr Support kNone{};
-    return supports_.empty() ? kNone : supports_[slot];
+    return supports_.empty() ? no_support_ : supports_[slot];
   }
+
+  /// Whether any body does anything but fly.
+  [[nodiscard]] bool holds_any() const { return held_count_ > 0; }
+
+  [[nodiscard]] bool turns(Slot slot) const {
+    return world().rotation && carom::turns(world(), body(slot));
+  }
+  [[nodiscard]] double spin(Slot slot) const { return arcs_.spins().at(slot, now_).spin; }
 
   /// The offset up to which a body's higher terms hold.
   [[nodiscard]] double expiry(Slot slot) const {
@@ -96,9 +106,19 @@ class Bodies {
     return is_solid_disc(slot) ? Vec2{radii_[slot], radii_[slot]} : carom::half_extent(body(slot));
   }
 
-  /// That of a solid body that moves.
+  /// As `carom::contact_size`; for a body that is not solid, the typical size.
+  [[nodiscard]] double contact_size(Slot slot) const {
+    if (is_solid_disc(slot)) return std::min(radii_[slot], typical_size_);
+    return is_solid(slot) ? carom::contact_size(body(slot), typical_size_) : typical_size_;
+  }
+
+  /// That of a solid body.
   [[nodiscard]] const Material& material(Slot slot) const {
     return materials_.empty() ? common_material_ : materials_[slot];
+  }
+  [[nodiscard]] Material material(SlotPartner partner) const {
+    if (!partner.is_wall()) return material(partner.body());
+    return {world().restitution, world().friction, world().rolling_resistance};
   }
 
   /// A few roundings of the coordinates of a body at `position`. So small a gap counts as touching.
@@ -145,7 +165,9 @@ class Bodies {
   BySlot<Material> materials_;  ///< Empty if they all have `common_material_`.
   Material common_material_;
   BySlot<Support> supports_;  ///< Empty until a body does anything but fly.
-  BySlot<double> expiries_;   ///< Empty unless the bodies have steps of their own.
+  Support no_support_;
+  std::uint32_t held_count_ = 0;
+  BySlot<double> expiries_;  ///< Empty unless the bodies have steps of their own.
   /// Every arc has been a line since all the signed radii were last set, so they still hold.
   bool only_lines_ = false;
   bool mutual_;

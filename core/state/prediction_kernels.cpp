@@ -62,32 +62,45 @@ HWY_FLATTEN Prediction predict(const Predictor& predictor, Slot body) {
 }
 
 template <bool Falls, bool Wraps>
-HWY_INLINE void predict_alike(const Predictor& predictor, EventQueue& queue, Slot a, Slot b) {
+HWY_INLINE bool predict_alike(const Predictor& predictor, EventQueue& queue, Slot a, Slot b) {
   const double now = predictor.bodies().now();
   const Line& first = predictor.bodies().line(a);
   const Line& second = predictor.bodies().line(b);
   assert(first.since == now && second.since == now);
   // Both searches go before either result is needed, so that they overlap in the processor.
+  const double near =
+      predictor.nearness(first.position, std::abs(first.signed_radius + second.signed_radius));
   using Search = DiscSearch<true, Falls, Wraps>;
-  const Search around_a(predictor.space(), first, predictor.neighbours().of(a), now);
-  const Search around_b(predictor.space(), second, predictor.neighbours().of(b), now);
+  const Search around_a(predictor.space(), first, predictor.neighbours().of(a), now, b, near);
+  const Search around_b(predictor.space(), second, predictor.neighbours().of(b), now, a, near);
   const double a_exit = skin_exit<Falls>(predictor, a, {first.position, first.velocity});
   const double b_exit = skin_exit<Falls>(predictor, b, {second.position, second.velocity});
   const DiscContact a_found = earliest(around_a, a_exit);
   const DiscContact b_found = earliest(around_b, b_exit);
+  if (around_a.is_crowded() || around_b.is_crowded()) [[unlikely]] {
+    return false;
+  }
+  const auto is_near_others = [&](Slot body, Slot partner, DiscContact found) {
+    return (found.passed_over != 0 || predictor.neighbours().is_near_side(body)) &&
+           predictor.is_near_others(body, partner, /*but_alike=*/true);
+  };
+  if (is_near_others(a, b, a_found) || is_near_others(b, a, b_found)) [[unlikely]] {
+    return false;
+  }
+  queue.invalidate(a);
+  queue.invalidate(b);
   const Prediction for_a = conclude(predictor, a, a_found);
   const Prediction for_b = conclude(predictor, b, b_found);
   queue.set(for_a);
   queue.set(for_b);
+  return true;
 }
 
 template <bool Wraps>
-HWY_FLATTEN void predict_pair(const Predictor& predictor, EventQueue& queue, Slot a, Slot b) {
-  if (predictor.bodies().line(a).signed_radius > 0) {
-    predict_alike<false, Wraps>(predictor, queue, a, b);
-  } else {
-    predict_alike<true, Wraps>(predictor, queue, a, b);
-  }
+HWY_FLATTEN bool predict_pair(const Predictor& predictor, EventQueue& queue, Slot a, Slot b) {
+  return predictor.bodies().line(a).signed_radius > 0
+             ? predict_alike<false, Wraps>(predictor, queue, a, b)
+             : predict_alike<true, Wraps>(predictor, queue, a, b);
 }
 
 PredictionKernels chosen_kernels(Boundary boundary) {
@@ -110,10 +123,7 @@ PredictionKernels vector_kernels(Boundary boundary) {
 
 PredictionKernels general_kernels() {
   return {[](const Predictor& predictor, Slot body) { return predictor.predict(body); },
-          [](const Predictor& predictor, EventQueue& queue, Slot a, Slot b) {
-            queue.set(predictor.predict(a));
-            queue.set(predictor.predict(b));
-          }};
+          [](const Predictor&, EventQueue&, Slot, Slot) { return false; }};
 }
 
 }  // namespace carom

@@ -10,8 +10,9 @@ namespace carom {
 struct PredictionKernels {
   Prediction (*predict)(const Predictor& predictor, Slot body);
 
-  /// Predicts two discs that fall alike and whose arcs begin now, and files both.
-  void (*predict_pair)(const Predictor& predictor, EventQueue& queue, Slot a, Slot b);
+  /// Predicts two discs that fall alike and whose arcs begin now, and files both. Returns false
+  /// instead if either may touch something else.
+  bool (*predict_pair)(const Predictor& predictor, EventQueue& queue, Slot a, Slot b);
 };
 
 /// The kernels for this processor's instruction set.

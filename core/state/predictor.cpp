@@ -17,9 +17,6 @@ Predictor::Predictor(const Bodies& bodies, const NeighbourLists& neighbours,
       queue_(&queue),
       exhaustive_(exhaustive),
       boundary_(bodies.world().boundary),
-      sides_in_closed_form_(std::ranges::all_of(
-          bodies.scene().bodies,
-          [](const Body& body) { return body.shape == Shape::disc || !body.collides; })),
       space_{.fall = bodies.world().gravity / 2,
              .period = boundary_ == Boundary::wrap ? bodies.world().size : Vec2{}} {}
 
@@ -117,11 +114,16 @@ inline void Predictor::consider(Prediction& best, double offset, Target target) 
 Prediction Predictor::predict(Slot body) const {
   assert(!bodies_->is_fixed(body));
   Prediction best{skin_exit(body), body, Target::skin_exit()};
-  if (const double end = bodies_->support(body).arc_end; end < kInfinity) {
-    consider(best, end, Target::arc_end());
+  const Support& support = bodies_->support(body);
+  if (support.motion == Motion::held && support.arc_end < kInfinity) {
+    consider(best, support.arc_end, Target::arc_end());
   }
   if (!bodies_->is_solid(body)) {
     if (boundary_ == Boundary::wrap) consider_sides(best);
+    return best;
+  }
+  if (is_in_pile(support.motion)) {
+    consider_pile(best);
     return best;
   }
   if (bodies_->arcs().terms(body).size() <= 1) consider_closed_forms(best, /*but_alike=*/false);
@@ -148,7 +150,9 @@ void Predictor::consider_closed_forms(Prediction& best, bool but_alike) const {
   const Vec2 term = only_term(bodies_->arcs().terms(body));
   for (const Slot other : neighbours_->of(body)) {
     const Line& theirs = bodies_->line(other);
-    if ((but_alike && fall_alike(line, theirs)) || !have_closed_form(body, other)) continue;
+    if ((but_alike && fall_alike(line, theirs)) || !have_closed_form(body, other) ||
+        bodies_->support(body).is_linked_to(other))
+      continue;
     const double reach = bodies_->radius(body) + bodies_->radius(other);
     for_images(body, other, [&](Vec2 image) {
       consider(best, disc_contact(line, theirs, reach, term, space_.grid, image), other);
@@ -165,13 +169,92 @@ void Predictor::consider_curves(Prediction& best) const {
     if (fall_alike(line, bodies_->line(other)) || have_closed_form(body, other)) continue;
     const Sweep theirs = sweep_of(other);
     for_images(body, other, [&](Vec2 image) {
-      const Vec2 low = own.low - image;
-      const Vec2 high = own.high - image;
-      const bool meet = low.x <= theirs.high.x && theirs.low.x <= high.x &&
-                        low.y <= theirs.high.y && theirs.low.y <= high.y;
-      if ((meet || exhaustive_) && !support.slides_on(other)) consider_curve(best, other, image);
+      if ((own.meets(theirs, image) || exhaustive_) && !support.is_linked_to(other))
+        consider_curve(best, other, image);
     });
   }
+}
+
+/// For two things that are each in a pile or fixed, and so on lines: whether they close so slowly,
+/// and so little before the step ends, that the next step can see to it.
+inline bool Predictor::is_left_to_steps(Slot body, SlotPartner other, Vec2 image) const {
+  constexpr double kDeepest = 0.9 * kPileOverlap;
+  const Bodies& bodies = *bodies_;
+  const Line& own = bodies.line(body);
+  const Line& theirs = other.is_wall() ? Line{} : bodies.line(other.body());
+  const Support& stepped =
+      bodies.support(other.is_wall() || !bodies.is_still(body) ? body : other.body());
+  const double start = std::max(own.since, theirs.since);
+  if (stepped.motion != Motion::stepped || start >= stepped.arc_end) return true;
+  const double duration = stepped.arc_end - start;
+  const Vec2 velocity = own.velocity - theirs.velocity;
+  const Vec2 point =
+      ((own.position - theirs.position) - image) +
+      (own.velocity * (start - own.since) - theirs.velocity * (start - theirs.since));
+  Separation separation;
+  if (other.is_wall()) {
+    separation =
+        Obstacle(bodies.half_extent(body), other.wall(), bodies.world().size).separation(point);
+  } else if (bodies.is_solid_disc(body) && bodies.is_solid_disc(other.body())) {
+    if (dot(point, velocity) >= 0) return true;
+    separation = separation_from_corner(point, bodies.radius(body) + bodies.radius(other.body()));
+  } else {
+    separation = Obstacle(bodies.body(body), bodies.body(other.body())).separation(point);
+  }
+  // The gap is convex, so it falls no faster than it does at first.
+  const double travel = -dot(separation.normal, velocity) * duration;
+  if (travel <= std::max(separation.gap, 0.0)) return true;
+  const double size = std::min(bodies.contact_size(body),
+                               bodies.contact_size(other.is_wall() ? body : other.body()));
+  return travel * stepped.step <= kPileSlowTravel * size * duration &&
+         travel - separation.gap <= kDeepest * size;
+}
+
+void Predictor::consider_pile(Prediction& best) const {
+  const Slot body = best.body;
+  const Line& line = bodies_->line(body);
+  for (const Slot other : neighbours_->of(body)) {
+    const bool is_inside = is_in_pile(bodies_->support(other).motion) || bodies_->is_fixed(other);
+    for_images(body, other, [&](Vec2 image) {
+      if (is_inside && is_left_to_steps(body, other, image)) return;
+      if (have_closed_form(body, other)) {
+        const double reach = bodies_->radius(body) + bodies_->radius(other);
+        consider(best, disc_contact(line, bodies_->line(other), reach, {}, space_.grid, image),
+                 other);
+      } else if (exhaustive_ || sweep_of(body).meets(sweep_of(other), image)) {
+        consider_curve(best, other, image);
+      }
+    });
+  }
+  if (neighbours_->is_near_side(body)) consider_sides(best);
+}
+
+bool Predictor::is_near_others(Slot body, SlotPartner partner, bool but_alike) const {
+  const Bodies& bodies = *bodies_;
+  const Line& line = bodies.line(body);
+  const Vec2 position = line.since == bodies.now() ? line.position : bodies.state(body).position;
+  const double range = bodies.radius(body) + nearness(position, bodies.radius(body));
+  for (const Wall wall : kWalls) {
+    const int axis = axis_of(wall);
+    const double distance =
+        is_far(wall) ? bodies.world().size[axis] - position[axis] : position[axis];
+    if (boundary_ == Boundary::walls && distance <= range && partner != wall) return true;
+  }
+  return std::ranges::any_of(neighbours_->of(body), [&](Slot other) {
+    if (partner == other || (but_alike && fall_alike(line, bodies.line(other)))) return false;
+    const Vec2 theirs =
+        bodies.is_still(other) ? bodies.line(other).position : bodies.state(other).position;
+    const double reach = range + bodies.radius(other) * (1 + 1e-12);
+    bool is_near = false;
+    for_images(body, other, [&](Vec2 image) {
+      const Vec2 apart = (position - theirs) - image;
+      if (length_squared(apart) > reach * reach) return;
+      is_near |= bodies.is_solid_disc(other) ||
+                 Obstacle(bodies.body(body), bodies.body(other)).separation(apart).gap <=
+                     nearness(position, reach);
+    });
+    return is_near;
+  });
 }
 
 /// `image` is added to the position of `other`.
@@ -199,16 +282,15 @@ void Predictor::consider_curve(Prediction& best, Slot other, Vec2 image) const {
 
 void Predictor::consider_sides(Prediction& best) const {
   const Slot body = best.body;
-  if (!sides_in_closed_form_ || !bodies_->arcs().terms(body).empty() ||
-      !bodies_->support(body).is_free_flight()) {
+  if (!bodies_->arcs().terms(body).empty() || !bodies_->support(body).is_free_flight()) {
     consider_sides_on_curve(best);
     return;
   }
   const Line& line = bodies_->line(body);
-  const double margin = boundary_ == Boundary::walls ? line.signed_radius : 0;
+  const Vec2 margin = boundary_ == Boundary::walls ? bodies_->half_extent(body) : Vec2{};
   for (const int axis : {0, 1}) {
-    const double far = bodies_->world().size[axis] - margin;
-    consider(best, line_crossing(line, axis, margin, far, space_.grid),
+    const double far = bodies_->world().size[axis] - margin[axis];
+    consider(best, line_crossing(line, axis, margin[axis], far, space_.grid),
              wall_across(axis, line.velocity[axis] > 0));
   }
 }
@@ -225,7 +307,10 @@ void Predictor::consider_sides_on_curve(Prediction& best) const {
     const bool reaches = is_far(wall)
                              ? std::min(sweep.high[axis], around.centre[axis] + reach) >= size[axis]
                              : std::max(sweep.low[axis], around.centre[axis] - reach) <= 0;
-    if ((!reaches && !exhaustive_) || bodies_->support(body).slides_on(wall)) continue;
+    if ((!reaches && !exhaustive_) || bodies_->support(body).is_linked_to(wall)) continue;
+    if (boundary_ == Boundary::walls && is_in_pile(bodies_->support(body).motion) &&
+        is_left_to_steps(body, wall, {}))
+      continue;
     Curve path(line, bodies_->arcs().terms(body), line.since);
     path.move(line.position);
     const Vec2 half = boundary_ == Boundary::walls ? bodies_->half_extent(body) : Vec2{};

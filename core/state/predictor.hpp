@@ -33,6 +33,15 @@ class Predictor {
   /// where events share an instant or are due at once.
   [[nodiscard]] Prediction complete(Slot body, DiscContact found) const;
 
+  /// More than any gap that counts as touching, for bodies of this size at this position.
+  [[nodiscard]] double nearness(Vec2 position, double size) const {
+    return 256 * kEpsilon * (bodies_->typical_coordinate() + max_norm(position) + size);
+  }
+
+  /// Whether a flying body may touch anything but `partner` now. With `but_alike` it leaves out the
+  /// discs that fall as it does.
+  [[nodiscard]] bool is_near_others(Slot body, SlotPartner partner, bool but_alike) const;
+
   [[nodiscard]] const Bodies& bodies() const { return *bodies_; }
   [[nodiscard]] const NeighbourLists& neighbours() const { return *neighbours_; }
   [[nodiscard]] const DiscSpace& space() const { return space_; }
@@ -42,6 +51,14 @@ class Predictor {
   struct Sweep {
     Vec2 low{};
     Vec2 high{};
+
+    /// `image` is added to `other`.
+    [[nodiscard]] bool meets(const Sweep& other, Vec2 image) const {
+      const Vec2 from = low - image;
+      const Vec2 to = high - image;
+      return from.x <= other.high.x && other.low.x <= to.x && from.y <= other.high.y &&
+             other.low.y <= to.y;
+    }
   };
 
   [[nodiscard]] double arc_end(Slot body) const;
@@ -58,6 +75,8 @@ class Predictor {
   void consider_closed_forms(Prediction& best, bool but_alike) const;
   void consider_curves(Prediction& best) const;
   void consider_curve(Prediction& best, Slot other, Vec2 image) const;
+  void consider_pile(Prediction& best) const;
+  [[nodiscard]] bool is_left_to_steps(Slot body, SlotPartner other, Vec2 image) const;
   void consider_sides(Prediction& best) const;
   void consider_sides_on_curve(Prediction& best) const;
   [[nodiscard]] double contact_offset(const Curve& path, const Obstacle& obstacle,
@@ -68,9 +87,6 @@ class Predictor {
   const EventQueue* queue_;
   bool exhaustive_;
   Boundary boundary_;
-  /// Whether a line meets the sides by the closed form. That rounds differently from the search
-  /// along a curve, which accepted traces of scenes with boxes or segments hold.
-  bool sides_in_closed_form_;
   DiscSpace space_;
   /// Of the bodies with no signed radius, and of fixed ones. The others' are quick to measure and
   /// seldom wanted. Empty until there is one.

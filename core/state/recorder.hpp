@@ -27,14 +27,17 @@ class Recorder {
 
   /// Writes the event in place, since copying a fresh `Event` stalls the processor.
   template <class Contents>
-  void add(double offset, BodyId first, const Contents& contents, std::span<const Vec2> terms) {
+  void add(double offset, BodyId first, const Contents& contents, std::span<const Vec2> terms = {},
+           std::span<const double> spins = {}) {
     const EventKind kind = kind_of(contents);
     if (sink_ != nullptr) {
       if (weight_ >= stretch_size_) cut_before(epoch_start_ + offset);
-      const Event& event = open_.events.emplace_back(offset, first, 0, contents);
+      const Event& event = open_.events.emplace_back(
+          offset, first, static_cast<std::uint32_t>(spins.size()), contents);
       prefetch_at(reinterpret_cast<const char*>(&event) + kWriteAhead);
       if (!terms.empty()) open_.terms.insert(open_.terms.end(), terms.begin(), terms.end());
-      weight_ += 1 + terms.size() / kTermsPerEvent;
+      if (!spins.empty()) open_.spins.insert(open_.spins.end(), spins.begin(), spins.end());
+      weight_ += 1 + (terms.size() + spins.size() / 2) / kTermsPerEvent;
       cut_after_input_ |= is_input(kind);
     }
     ++progress_.events;

@@ -101,7 +101,12 @@ void RunState::apply(const Change& change) {
   const auto apply_contents = [&](const auto& contents) {
     prepare(change.first);
     if (const std::optional<Slot> second = second_of(contents)) prepare(*second);
-    commit(change.first, contents, change.terms.view());
+    if constexpr (std::is_same_v<decltype(contents), const NewArc&>) {
+      changed_.back().acceleration_change =
+          max_norm(acceleration_at(change.terms.view(), 0) -
+                   acceleration_at(bodies_.arcs_.terms(change.first), 0));
+    }
+    commit(change.first, contents, change.terms.view(), change.spins.view());
   };
   std::visit(apply_contents, change.contents);
   for (ChangedBody& each : std::span(changed_).subspan(earlier)) {
@@ -121,6 +126,23 @@ void RunState::apply(const RenewedArc& arc) {
   must_reschedule_ = true;
 }
 
+void RunState::apply(const PileLine& line) {
+  bodies_.arcs_.advance_line(line.body, bodies_.now_);
+  changed_.push_back({line.body, bodies_.line(line.body).velocity, line.velocity});
+  bodies_.set_support(line.body, line.support);
+  commit(line.body, NewArc{line.kind, 0, line.velocity}, {},
+         {&line.spin, bodies_.turns(line.body) ? 1U : 0U});
+  predictor_.note_change(line.body);
+  must_reschedule_ = true;
+}
+
+void RunState::widen_neighbourhoods(double range) {
+  if (neighbours_.lists_everyone() || neighbours_.range() >= range) return;
+  neighbours_.set_range(range);
+  rebuild_neighbours();
+  must_relist_ = must_reschedule_ = true;
+}
+
 void RunState::set_support(Slot body, const Support& support) {
   bodies_.set_support(body, support);
   predictor_.note_change(body);
@@ -134,6 +156,8 @@ void RunState::reschedule() {
       const Slot body{number};
       if (!bodies_.is_fixed(body)) queue_.preset(kernels_.predict(predictor_, body));
     });
+  } else if (must_relist_) {
+    predict_all();
   } else {
     if (prefetches_) prefetch_neighbours();
     std::ranges::sort(changed_, {}, &ChangedBody::body);
@@ -142,7 +166,7 @@ void RunState::reschedule() {
   }
   changed_.clear();
   is_scheduled_ = true;
-  must_reschedule_ = false;
+  must_reschedule_ = must_relist_ = false;
 }
 
 inline Proxy RunState::proxy_of(Slot body) const {
@@ -180,6 +204,10 @@ void RunState::leave_skin(Slot body) {
   // A cloud that flies apart has few collisions, so its epoch may last while its density changes
   // without limit.
   rebuild_neighbours();
+  predict_all();
+}
+
+void RunState::predict_all() {
   for (Slot each{}; each < bodies_.end(); ++each) {
     if (!bodies_.is_fixed(each)) predict(each);
   }

@@ -73,21 +73,45 @@ class RunState {
   /// The same for new terms, in an epoch that was opened with expiries.
   void apply(const RenewedArc& arc);
 
+  /// The same with the support that goes with it.
+  void apply(const PileLine& line);
+
   /// `apply` of the collision of two discs that fall alike, inlined and with no waiting. It
-  /// restates their lines from now on and calls `law(take)`, which is to call `take(first,
-  /// contents)` and return true. If the law returns false instead, the caller must `apply` a change
-  /// to both.
+  /// restates their lines from now on and returns `law(take)`, which is to return `take(first,
+  /// contents, spins)` or false. That is false too if either disc may touch something else. The
+  /// caller must then `apply` a change to both.
   template <class Law>
   [[nodiscard]] bool apply_collision(Slot a, Slot b, Law law) {
     assert(fall_alike(bodies_.line(a), bodies_.line(b)) && changed_.empty());
-    bodies_.arcs_.advance(a, bodies_.now_);
-    bodies_.arcs_.advance(b, bodies_.now_);
-    const auto take = [&](Slot first, const auto& contents) { commit(first, contents, {}); };
-    if (!law(take)) return false;
-    if (prefetches_) prefetch_neighbours();
-    kernels_.predict_pair(predictor_, queue_, a, b);
-    return true;
+    SlotArcs& arcs = bodies_.arcs_;
+    arcs.advance(a, bodies_.now_);
+    arcs.advance(b, bodies_.now_);
+    // The search for their next contacts sees what else they touch at no extra cost, so the change
+    // is made first, and taken back if need be.
+    return law([&](Slot first, const auto& contents, std::span<const double> spins) {
+      const std::array before{bodies_.line(a).velocity, bodies_.line(b).velocity};
+      arcs.change(first, contents, {});
+      if (prefetches_) prefetch_neighbours();
+      if (!kernels_.predict_pair(predictor_, queue_, a, b)) [[unlikely]] {
+        arcs.take_back(a, before[0]);
+        arcs.take_back(b, before[1]);
+        return false;
+      }
+      if (!spins.empty()) arcs.change_spins(first, contents, bodies_.now_, spins);
+      record(first, contents, {}, spins);
+      top_speed_ = std::max(
+          {top_speed_, max_norm(bodies_.line(a).velocity), max_norm(bodies_.line(b).velocity)});
+      return true;
+    });
   }
+
+  /// Whether a body may touch anything but `partner` now.
+  [[nodiscard]] bool is_near_others(Slot body, SlotPartner partner) const {
+    return predictor_.is_near_others(body, partner, /*but_alike=*/false);
+  }
+
+  /// From now on the neighbour lists hold whatever is within `range` of a body.
+  void widen_neighbourhoods(double range);
 
   /// Goes with an `apply` to the same body at this instant, unless the body stands still.
   void set_support(Slot body, const Support& support);
@@ -140,10 +164,12 @@ class RunState {
 
   /// The one operation behind `apply`, for bodies that have been advanced to now.
   template <class Contents>
-  void commit(Slot first, const Contents& contents, std::span<const Vec2> terms);
+  void commit(Slot first, const Contents& contents, std::span<const Vec2> terms,
+              std::span<const double> spins = {});
 
   template <class Contents>
-  void record(Slot first, const Contents& contents, std::span<const Vec2> terms);
+  void record(Slot first, const Contents& contents, std::span<const Vec2> terms,
+              std::span<const double> spins);
 
   void predict(Slot body) { queue_.set(kernels_.predict(predictor_, body)); }
   void reschedule();
@@ -158,6 +184,7 @@ class RunState {
   void rebuild_neighbours(std::span<const Slot> order = {});
   void renew_neighbours(Slot body);
   void leave_skin(Slot body);
+  void predict_all();
 
   Bodies bodies_;
   Recorder recorder_;
@@ -169,17 +196,20 @@ class RunState {
   double top_speed_ = 0;
   bool must_reschedule_ = false;  ///< Some bodies wait for their predictions.
   bool is_scheduled_ = false;     ///< Every body has been predicted since the epoch opened.
+  bool must_relist_ = false;      ///< The lists are new, so every body does.
   bool prefetches_;               ///< The bodies are too many to stay in the cache.
   std::uint64_t wear_;            ///< How far the neighbour lists and the order of slots have aged.
 };
 
 template <class Contents>
-void RunState::commit(Slot first, const Contents& contents, std::span<const Vec2> terms) {
+void RunState::commit(Slot first, const Contents& contents, std::span<const Vec2> terms,
+                      std::span<const double> spins) {
   const std::optional<Slot> second = second_of(contents);
   assert(!bodies_.is_fixed(first) && bodies_.line(first).since == bodies_.now_);
   assert(!second || bodies_.line(*second).since == bodies_.now_);
   bodies_.arcs_.change(first, contents, terms);
-  record(first, contents, terms);
+  if (!spins.empty()) bodies_.arcs_.change_spins(first, contents, bodies_.now_, spins);
+  record(first, contents, terms, spins);
   if constexpr (std::is_same_v<Contents, NewArc> || std::is_same_v<Contents, Renewal>) {
     bodies_.update_signed_radius(first);
   }
@@ -197,20 +227,21 @@ void RunState::commit(Slot first, const Contents& contents, std::span<const Vec2
 }
 
 template <class Contents>
-void RunState::record(Slot first, const Contents& contents, std::span<const Vec2> terms) {
+void RunState::record(Slot first, const Contents& contents, std::span<const Vec2> terms,
+                      std::span<const double> spins) {
   const double now = bodies_.now_;
   const BodyId id = bodies_.id_of(first);
   if constexpr (std::is_same_v<Contents, SlotBounce>) {
     // The lower index goes first. A branch on that could not be predicted.
     const BodyId other = bodies_.id_of(contents.second);
     const std::uint32_t swap = (id ^ other) & (0U - static_cast<std::uint32_t>(other < id));
-    recorder_.add(now, BodyId(id ^ swap), Bounce{BodyId(other ^ swap), contents.push}, {});
+    recorder_.add(now, BodyId(id ^ swap), Bounce{BodyId(other ^ swap), contents.push});
   } else if constexpr (std::is_same_v<Contents, SlotImpact>) {
     const Partner partner = bodies_.id_of(contents.partner);
     assert(bodies_.is_fixed(contents.partner) || id < partner.body());
-    recorder_.add(now, id, Impact{partner, contents.law, contents.velocity_change}, {});
+    recorder_.add(now, id, Impact{partner, contents.law, contents.velocity_change}, {}, spins);
   } else {
-    recorder_.add(now, id, contents, terms);
+    recorder_.add(now, id, contents, terms, spins);
   }
 }
 

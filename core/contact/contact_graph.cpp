@@ -1,0 +1,136 @@
+#include "core/contact/contact_graph.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <numeric>
+#include <utility>
+
+#include "core/contact/impact_law.hpp"
+#include "core/scene/contact_bounds.hpp"
+
+namespace carom {
+
+void ContactGraph::clear() {
+  for (const Member& member : members_) places_[member.slot] = kGround;
+  members_.clear();
+  touches_.clear();
+  has_collision_ = false;
+}
+
+std::uint32_t ContactGraph::add(Slot body) {
+  if (places_.empty()) places_.assign(bodies_->size(), kGround);
+  if (holds(body)) return places_[body];
+  const BodyState state = bodies_->state(body);
+  members_.push_back({.slot = body,
+                      .position = state.position,
+                      .velocity = {state.velocity, bodies_->spin(body)},
+                      .mobility = mobility_of(*bodies_, body),
+                      .lever = bodies_->turns(body) ? bodies_->body(body).radius : 0,
+                      .load = loads_->on(body),
+                      .heading = loads_->motors().heading(body)});
+  return places_[body] = static_cast<std::uint32_t>(members_.size() - 1);
+}
+
+void ContactGraph::refresh(std::uint32_t member) {
+  const Slot body = members_[member].slot;
+  members_[member].velocity = {bodies_->state(body).velocity, bodies_->spin(body)};
+}
+
+Contact ContactGraph::contact_between(Slot body, SlotPartner other) const {
+  if (!bodies_->is_fixed(other) && bodies_->id_of(other.body()) < bodies_->id_of(body)) {
+    other = std::exchange(body, other.body());
+  }
+  return contact_with(*bodies_, body, position_of(body), other,
+                      other.is_wall() ? Vec2{} : position_of(other.body()));
+}
+
+void ContactGraph::add(const Contact& contact) {
+  const std::uint32_t first = add(contact.body);
+  const std::uint32_t second =
+      bodies_->is_fixed(contact.other) ? kGround : add(contact.other.body());
+  Material& material = touches_.emplace_back(first, second, contact).contact.material;
+  const int heading = members_[first].heading;
+  if (heading == 0 && member_or_ground(second).heading == 0) return;
+  material.friction = material.rolling_resistance = 0;
+  // It would otherwise bounce back and run at the same wall for ever.
+  if (second == kGround && contact.separation.normal.x * heading < 0) material.restitution = 0;
+}
+
+void ContactGraph::add_collision(Slot body, SlotPartner other) {
+  assert(touches_.empty());
+  add(contact_between(body, other));
+  has_collision_ = true;
+}
+
+void ContactGraph::expand(std::uint32_t member) {
+  const auto motion_of = [this](SlotPartner body) {
+    return bodies_->is_fixed(body) ? Motion::flying : bodies_->support(body.body()).motion;
+  };
+  expand(member, kContactDrift * bodies_->typical_size(), [&](const Contact& contact) {
+    const Motion first = motion_of(contact.body);
+    const Motion second = motion_of(contact.other);
+    if (is_in_pile(first) || is_in_pile(second)) return false;
+    const bool has_lasted =
+        first != Motion::flying && (second != Motion::flying || bodies_->is_fixed(contact.other));
+    return contact.separation.gap <=
+           kTouchingSlops * contact.slop + (has_lasted ? kContactDrift * contact.size : 0);
+  });
+}
+
+Joint ContactGraph::joint_of(const Touch& touch) const {
+  const Member& first = members_[touch.first];
+  const Member& second = member_or_ground(touch.second);
+  Joint joint =
+      contact_joint(touch.contact.separation, touch.contact.material, {first.lever, second.lever});
+  joint.first = touch.first;
+  joint.second = touch.second;
+  joint.rate = joint.rate_of(first.velocity, second.velocity);
+  return joint;
+}
+
+double ContactGraph::landing_speed(const Contact& contact, double load) const {
+  const double speed =
+      std::sqrt(2 * load * std::max(kLandingHeight * contact.size, 16 * contact.slop));
+  if (loads_->kick_speed() == 0) return speed;
+  return std::min(loads_->kick_speed(), std::max(speed, 2 * load * bodies_->frame().horizon));
+}
+
+double ContactGraph::landing_speed(const Touch& touch) const {
+  return landing_speed(touch.contact, std::max(members_[touch.first].load.size,
+                                               member_or_ground(touch.second).load.size));
+}
+
+double ContactGraph::noise(const Touch& touch) const {
+  return speed_noise(max_norm(members_[touch.first].velocity.linear),
+                     max_norm(member_or_ground(touch.second).velocity.linear));
+}
+
+bool ContactGraph::skims(const Touch& touch) const {
+  const Contact& contact = touch.contact;
+  if (!contact.separation.round) return false;
+  const Vec2 velocity =
+      members_[touch.first].velocity.linear - member_or_ground(touch.second).velocity.linear;
+  const double rate = dot(contact.separation.normal, velocity);
+  const double slip = cross(contact.separation.normal, velocity);
+  const double room = std::max(contact.separation.gap, 0.0) + 4 * contact.slop;
+  return rate < 0 && rate * rate * contact.radius < 2 * room * slip * slip;
+}
+
+void Components::reset(std::size_t members) {
+  parents_.resize(members);
+  std::iota(parents_.begin(), parents_.end(), 0U);
+}
+
+void Components::join(const Touch& touch) {
+  if (touch.second == kGround) return;
+  const std::uint32_t first = root_of(touch.first);
+  const std::uint32_t second = root_of(touch.second);
+  parents_[std::max(first, second)] = std::min(first, second);
+}
+
+std::uint32_t Components::root_of(std::uint32_t member) {
+  while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+  return member;
+}
+
+}  // namespace carom

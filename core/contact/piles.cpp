@@ -1,0 +1,455 @@
+#include "core/contact/piles.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "core/motion/error_budget.hpp"
+#include "core/numbers/rough.hpp"
+#include "core/scene/contact_bounds.hpp"
+
+namespace carom {
+namespace {
+
+double tune(const char* name, double value) {
+  const char* s = std::getenv(name);
+  return s ? std::atof(s) : value;
+}
+
+/// A step is this share of sqrt(size / load), and of the time in which a typical contact slips by
+/// the size.
+const double kFallShare = tune("FALL", 0.1);
+const double kSlipShare = tune("SLIP", 0.1);
+
+/// An overlap of this share of the size is let be, so that a pile can come to rest. Each step takes
+/// `kRelief` of the rest out, at no more than that share of the slow speed.
+constexpr double kRestingOverlap = 0.01;
+constexpr double kRelief = 0.25;
+
+/// Two sharp corners that share less of a face than this, over the size, do not meet. Otherwise a
+/// box that lies a little deep would catch on the joints of a floor.
+constexpr double kCornerMargin = 0.02;
+
+/// The sweeps aim at this share of the speeds of the contacts.
+const double kSpeedShare = tune("SHARE", 0.02);
+const double kSweeps = tune("SWEEPS", 16);
+
+/// Where sweeps fail, as for a heavy body on light ones, up to this many bodies are solved
+/// directly.
+constexpr std::size_t kMostRescued = 96;
+
+/// A member leaves after this many steps with no impulse, and a pile sleeps after as many calm
+/// ones.
+constexpr std::uint32_t kIdleSteps = 3;
+constexpr std::uint32_t kCalmSteps = 3;
+
+/// The next step comes at once after this many impacts, and as many more for each member.
+constexpr std::uint64_t kLeastImpacts = 64;
+const double kImpactsPerMember = tune("IMPACTS", 4);
+
+/// The velocities of a pile on the ground are rounded to this share of what gravity gives in a
+/// step.
+constexpr double kQuantum = 1e-4;
+
+/// A pile in free space may be stopped if its momentum is no more than this, over its mass and
+/// sqrt(load * size).
+constexpr double kNegligibleDrift = 1e-9;
+
+/// `number` with its last 36 bits dropped, so that it compresses.
+double shortened(double number) {
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(number) >> 36 << 36);
+}
+
+}  // namespace
+
+Piles::Piles(const Bodies& bodies, const NeighbourLists& neighbours, const Loads& loads,
+             Strain& strain)
+    : bodies_(&bodies), loads_(&loads), strain_(&strain), graph_(bodies, neighbours, loads) {}
+
+double Piles::step_length() const {
+  const double speed =
+      scales_.contacts > 0 ? std::sqrt(scales_.squared_speeds / scales_.contacts) : 0;
+  return std::min(kFallShare * std::sqrt(scales_.size / scales_.load),
+                  kSlipShare * scales_.size / speed);
+}
+
+double Piles::slow_speed(const Contact& contact) const {
+  return kPileSlowTravel * contact.size / length_;
+}
+
+PileLine Piles::enlist(const Member& member, bool needs_steps, double speed) {
+  records_.resize(bodies_->size());
+  Record& record = record_of(member.slot);
+  record.lead = bodies_->now();
+  record.idle_steps = record.calm_steps = 0;
+  members_.push_back(bodies_->id_of(member.slot));
+  needs_steps_ |= needs_steps;
+  scales_ = {std::min(scales_.size, bodies_->contact_size(member.slot)),
+             std::max(scales_.load, member.load.size), scales_.squared_speeds + speed * speed,
+             scales_.contacts + 1};
+  if (due_ == kInfinity) due_ = bodies_->now();
+  return {member.slot,
+          ArcKind::step,
+          member.velocity.linear,
+          member.velocity.angular,
+          {.motion = Motion::stepped, .arc_end = due_, .step = length_}};
+}
+
+void Piles::note_impact() {
+  if (++impacts_ != kLeastImpacts + static_cast<std::uint64_t>(kImpactsPerMember * members_.size()))
+    return;
+  due_ = bodies_->now();
+  impacts_ = std::numeric_limits<std::uint32_t>::max();
+}
+
+void Piles::open_epoch(bool has_steps) {
+  has_steps_ = has_steps;
+  members_.clear();
+  for (BodyId id = 0; id < records_.size(); ++id) {
+    if (motion_of(bodies_->slot_of(id)) == Motion::stepped) members_.push_back(id);
+  }
+  due_ = members_.empty() ? kInfinity : 0;
+  length_ = kInfinity;
+  impacts_ = 0;
+}
+
+void Piles::close_epoch() {
+  for (const BodyId id : members_) records_[id].lead -= bodies_->now();
+}
+
+const PileStep& Piles::step() {
+  const EpochFrame& frame = bodies_->frame();
+  const double now = bodies_->now();
+  const double left = std::min(frame.horizon, frame.grid.span) - now;
+  haste_ = impacts_ >= std::numeric_limits<std::uint32_t>::max() ? std::min(haste_ + 1, 8U) : 0;
+  // Under mutual gravity a step is an epoch.
+  length_ = bodies_->has_mutual_gravity() ? frame.horizon : step_length() / (1 + haste_);
+  length_ = std::clamp(length_, frame.grid.tick(), frame.grid.span);
+  due_ = left <= length_ ? now + left : frame.grid.round(now + std::min(length_, left / 2));
+  impacts_ = 0;
+  ++steps_;
+  scales_ = {};
+  needs_steps_ = false;
+  step_.lines.clear();
+  step_.released.clear();
+  step_.work = 0;
+
+  std::vector<BodyId> members = std::exchange(members_, {});
+  std::ranges::sort(members);
+  for (const BodyId id : members) {
+    if (records_[id].seen_at != steps_) step_pile(bodies_->slot_of(id));
+  }
+  if (members_.empty()) due_ = length_ = kInfinity;
+  return step_;
+}
+
+bool Piles::takes_part(const Contact& contact) const {
+  if (contact.is_at_corner(kCornerMargin * contact.size)) return false;
+  Vec2 velocity{};
+  bool flies = false;
+  const auto add = [&](Slot body, double sign) {
+    const Motion motion = motion_of(body);
+    velocity +=
+        (is_in_pile(motion) ? bodies_->line(body).velocity : bodies_->state(body).velocity) * sign;
+    flies |= motion == Motion::flying;
+  };
+  add(contact.body, 1);
+  if (!bodies_->is_fixed(contact.other)) add(contact.other.body(), -1);
+  const double rate = dot(contact.separation.normal, velocity);
+  return flies ? std::abs(rate) <= slow_speed(contact) : haste_ > 0 || -rate <= slow_speed(contact);
+}
+
+void Piles::step_pile(Slot first) {
+  graph_.clear();
+  graph_.add(first);
+  const double range = kPileRange * bodies_->typical_size();
+  for (std::uint32_t k = 0; k < graph_.members().size(); ++k) {
+    record_of(graph_.members()[k].slot).seen_at = steps_;
+    graph_.expand(k, range, [this](const Contact& contact) { return takes_part(contact); });
+  }
+  step_.work += 4 * graph_.members().size() + graph_.touches().size();
+  const bool is_small = may_go_direct();
+  if (!has_steps_ || (is_small && !graph_.is_kicked())) {
+    for (const Member& member : graph_.members()) {
+      if (is_in_pile(motion_of(member.slot))) release(member);
+    }
+    return;
+  }
+  const std::size_t earlier = members_.size();
+  kick();
+  solve();
+  conclude();
+  needs_steps_ |= !is_small && members_.size() > earlier;
+}
+
+bool Piles::may_go_direct() const {
+  const std::size_t size = graph_.members().size();
+  const auto is_strained = [&](const Member& member) {
+    return strain_->rattles(member.slot) ||
+           !strain_->affords(member.slot, member.load.size, size, 2);
+  };
+  const auto overlaps = [](const Touch& touch) {
+    return touch.contact.separation.gap < -kContactDrift * touch.contact.size - touch.contact.slop;
+  };
+  return size <= Strain::kFew && haste_ == 0 &&
+         std::ranges::none_of(graph_.members(), is_strained) &&
+         std::ranges::none_of(graph_.touches(), overlaps);
+}
+
+/// Sets the velocities that the members would have at the step's end, were there no contacts.
+void Piles::kick() {
+  velocities_.clear();
+  kick_times_.clear();
+  problem_.bodies.clear();
+  for (const Member& member : graph_.members()) {
+    const double lead =
+        motion_of(member.slot) == Motion::stepped ? record_of(member.slot).lead : bodies_->now();
+    const double time = std::max(due_ - lead, 0.0);
+    const Vec2 acceleration = member.load.pull - member.velocity.linear * bodies_->world().drag;
+    velocities_.push_back(member.velocity + Twist{acceleration * time});
+    kick_times_.push_back(time);
+    problem_.bodies.push_back(member.mobility);
+  }
+}
+
+void Piles::pose(bool is_direct) {
+  const double duration = std::max(due_ - bodies_->now(), bodies_->frame().grid.tick());
+  problem_.joints.clear();
+  for (const Touch& touch : graph_.touches()) {
+    Joint& joint = problem_.joints.emplace_back(graph_.joint_of(touch));
+    const Contact& contact = touch.contact;
+    joint.rate = joint.rate_of(velocities_);
+    const double let_be = is_direct ? contact.slop : kRestingOverlap * contact.size;
+    const double excess = std::max(-contact.separation.gap - let_be, 0.0);
+    joint.rate[kNormal] +=
+        std::max(contact.separation.gap, 0.0) / duration -
+        std::min((is_direct ? 1 : kRelief) * excess / length_, kRelief * slow_speed(contact));
+  }
+  for (std::uint32_t place = 0; place < velocities_.size(); ++place) {
+    const Member& member = graph_.members()[place];
+    const auto add = [&](JointKind kind, double acceleration, double speed) {
+      const Vec2 velocity = velocities_[place].linear;
+      problem_.joints.push_back(
+          {.kind = kind,
+           .first = place,
+           .normal = {1, 0},
+           .limit = acceleration * kick_times_[place] / member.mobility.linear,
+           .rate = {velocity.x - speed, velocity.y, 0}});
+    };
+    if (bodies_->world().deceleration > 0) add(JointKind::brake, bodies_->world().deceleration, 0);
+    if (member.heading == 0) continue;
+    std::vector<Vec2> normals;
+    for (const Touch& touch : graph_.touches()) {
+      if (touch.first == place) normals.push_back(touch.contact.separation.normal);
+      if (touch.second == place) normals.push_back(-touch.contact.separation.normal);
+    }
+    const Motor motor = loads_->motors().motor(member.slot, normals);
+    add(JointKind::motor, motor.acceleration, motor.speed);
+  }
+}
+
+/// Starts the solution from the forces of the last step.
+void Piles::guess() {
+  solution_.forces.assign(problem_.joints.size(), {});
+  for (std::size_t k = 0; k < graph_.touches().size(); ++k) {
+    const Touch& touch = graph_.touches()[k];
+    if (!is_in_pile(motion_of(touch.contact.body))) continue;
+    const std::vector<LastForce>& forces = record_of(touch.contact.body).forces;
+    const auto last =
+        std::ranges::find(forces, bodies_->id_of(touch.contact.other), &LastForce::other);
+    if (last == forces.end()) continue;
+    const double time =
+        graph_.is_kicked() ? (bodies_->now() == 0 ? length_ : 0) : kick_times_[touch.first];
+    solution_.forces[k] = scaled(last->force, std::min(time, length_));
+  }
+}
+
+bool Piles::solve_directly() {
+  pose(true);
+  const std::size_t count = problem_.joints.size();
+  step_.work += 16 + count * count * velocities_.size() / 4;
+  if (direct_.solve(problem_) == DirectSolver::Outcome::failed) return false;
+  // In a wedge, the way out of a shallow overlap may be far longer than the overlap is deep.
+  double most = 0;
+  for (std::size_t k = 0; k < velocities_.size(); ++k)
+    most = std::max(most, graph_.members()[k].speed_at(velocities_[k]));
+  for (const Touch& touch : graph_.touches()) most = std::max(most, slow_speed(touch.contact));
+  for (std::size_t k = 0; k < count; ++k) {
+    if (direct_.is_jammed(k)) return false;
+  }
+  if (std::ranges::any_of(direct_.solution().changes,
+                          [&](Twist change) { return !(max_norm(change.linear) <= 16 * most); }))
+    return false;
+  solution_ = direct_.solution();
+  return true;
+}
+
+void Piles::solve() {
+  const std::size_t size = graph_.members().size();
+  if (size <= Strain::kFew && solve_directly()) return;
+  pose(false);
+  guess();
+  Scales own;
+  for (const Member& member : graph_.members()) {
+    own.size = std::min(own.size, bodies_->contact_size(member.slot));
+    own.load = std::max(own.load, member.load.size);
+  }
+  for (const Touch& touch : graph_.touches()) {
+    own.squared_speeds += length_squared(graph_.members()[touch.first].velocity.linear -
+                                         graph_.member_or_ground(touch.second).velocity.linear);
+    ++own.contacts;
+  }
+  const double slow = kPileSlowTravel * own.size / length_;
+  const double speed = std::sqrt(own.squared_speeds / std::max(own.contacts, 1.0));
+  const int sweeps = static_cast<int>(kSweeps + std::sqrt(static_cast<double>(size)) / 2);
+  const PileSolver::Effort effort{
+      .tolerance = std::min(std::max(kPileImbalance / 16 * own.load * length_, kSpeedShare * speed),
+                            slow / 16),
+      .sweeps = sweeps,
+      .needed = slow / 4,
+      .most_sweeps = sweeps << (2 + haste_)};
+  const PileSolver::Result result = solver_.solve(problem_, effort, solution_);
+  step_.work += static_cast<std::uint64_t>(result.sweeps) * problem_.joints.size() / 16;
+  if (std::getenv("PILE_LOG") && size > 40)
+    std::fprintf(stderr, "t=%.3f h=%.4f n=%zu c=%zu sweeps=%d err=%.2g speed=%.2g haste=%u\n",
+                 bodies_->frame().start.high + bodies_->now(), length_, size,
+                 problem_.joints.size(), result.sweeps, result.error, speed, haste_);
+  const bool fails = result.error > effort.needed || haste_ > 1;
+  if (fails && size > Strain::kFew && size <= kMostRescued && !solve_directly()) pose(false);
+}
+
+/// Whether the pile has been calm for long enough, and stopping it would take no momentum that
+/// should be kept.
+bool Piles::is_balanced(bool is_grounded) const {
+  const std::span<const Member> members = graph_.members();
+  Vec2 momentum{};
+  double turning = 0;
+  double allowed = 0;
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    const Member& member = members[k];
+    if (records_[bodies_->id_of(member.slot)].calm_steps < kCalmSteps) return false;
+    const Vec2 own = velocities_[k].linear / member.mobility.linear;
+    momentum += own;
+    turning += cross(member.position - members[0].position, own) +
+               (member.lever > 0 ? velocities_[k].angular / member.mobility.angular : 0);
+    allowed += kNegligibleDrift * std::sqrt(member.load.size * bodies_->typical_size()) /
+               member.mobility.linear;
+  }
+  return is_grounded ||
+         (bodies_->has_mutual_gravity() &&
+          max_norm(momentum) + std::abs(turning) / bodies_->typical_size() <= allowed);
+}
+
+void Piles::conclude() {
+  const std::span<const Member> members = graph_.members();
+  const std::span<const Touch> touches = graph_.touches();
+  const bool is_whole_step = 2 * (due_ - bodies_->now()) >= length_;
+  for (const Member& member : members) {
+    Record& record = record_of(member.slot);
+    record.forces.clear();
+    if (motion_of(member.slot) != Motion::stepped) record.calm_steps = 0;
+    // One that flies by joins only if it is pushed.
+    record.idle_steps = motion_of(member.slot) == Motion::flying || touches.empty()
+                            ? kIdleSteps + 1
+                            : record.idle_steps + 1;
+  }
+  bool is_grounded = bodies_->world().deceleration > 0;
+  for (std::size_t k = 0; k < touches.size(); ++k) {
+    if (!(solution_.forces[k][kNormal] > 0)) continue;
+    const Touch& touch = touches[k];
+    const Member& first = members[touch.first];
+    Record& record = record_of(first.slot);
+    Axes force = scaled(
+        solution_.forces[k],
+        1 / (graph_.is_kicked() ? length_ : std::max(kick_times_[touch.first], length_ / 2)));
+    std::ranges::transform(force, force.begin(), shortened);
+    if (first.load.size > 0) record.forces.push_back({bodies_->id_of(touch.contact.other), force});
+    record.idle_steps = 0;
+    if (touch.second != kGround) record_of(members[touch.second].slot).idle_steps = 0;
+    is_grounded |= touch.second == kGround;
+    scales_.squared_speeds += length_squared(first.velocity.linear -
+                                             graph_.member_or_ground(touch.second).velocity.linear);
+    ++scales_.contacts;
+  }
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    const Member& member = members[k];
+    Twist& velocity = velocities_[k] += solution_.changes[k];
+    const double fall = member.load.size * length_;
+    if (is_grounded && members.size() > Strain::kFew && fall > 0) {
+      velocity.linear = rounded_term(velocity.linear, kQuantum * fall);
+      if (member.lever > 0)
+        velocity.angular = rounded_term({velocity.angular, 0}, kQuantum * fall / member.lever).x;
+    }
+    std::uint32_t& calm = record_of(member.slot).calm_steps;
+    calm = member.speed_at(velocity) < kPileImbalance * fall
+               ? std::min(calm + (is_whole_step ? 1 : 0), kCalmSteps)
+               : 0;
+  }
+
+  const bool balances = is_balanced(is_grounded);
+  const bool sleeps = balances && !bodies_->has_mutual_gravity();
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    const Member& member = members[k];
+    Record& record = record_of(member.slot);
+    strain_->note_step(member.slot);
+    if (sleeps) {
+      step_.lines.push_back({member.slot, ArcKind::sleep, {}, 0, {.motion = Motion::asleep}});
+    } else if (record.idle_steps <= kIdleSteps) {
+      record.lead = motion_of(member.slot) == Motion::stepped ? std::max(record.lead, due_) : due_;
+      members_.push_back(bodies_->id_of(member.slot));
+      scales_.size = std::min(scales_.size, bodies_->contact_size(member.slot));
+      scales_.load = std::max(scales_.load, member.load.size);
+      step_.lines.push_back(
+          {member.slot,
+           ArcKind::step,
+           velocities_[k].linear,
+           velocities_[k].angular,
+           {.motion = Motion::stepped, .is_balanced = balances, .arc_end = due_, .step = length_}});
+    } else if (motion_of(member.slot) != Motion::flying) {
+      release(member);
+    }
+  }
+}
+
+void Piles::release(const Member& member) {
+  Record& record = record_of(member.slot);
+  const double owed = motion_of(member.slot) == Motion::stepped ? bodies_->now() - record.lead : 0;
+  if (owed > 0 && member.load.pull != Vec2{}) {
+    step_.lines.push_back({member.slot,
+                           ArcKind::step,
+                           member.velocity.linear + member.load.pull * owed,
+                           member.velocity.angular,
+                           {.motion = Motion::stepped, .arc_end = bodies_->now()}});
+  }
+  record = {.seen_at = steps_};
+  step_.released.push_back(member.slot);
+}
+
+void Piles::transfer(Archive& archive) {
+  bool has_records = !records_.empty();
+  archive.transfer(has_records, false, true);
+  if (!has_records) return;
+  records_.resize(bodies_->size());
+  archive.transfer(needs_steps_, false, true);
+  archive.transfer(haste_, 0, 8);
+  scales_.size = std::min(scales_.size, bodies_->typical_size());
+  for (double* scale : {&scales_.size, &scales_.load, &scales_.squared_speeds, &scales_.contacts})
+    archive.transfer(*scale);
+  // Like with like, so that it compresses.
+  for (Record& record : records_) archive.transfer(record.lead);
+  for (Record& record : records_) archive.transfer(record.idle_steps, 0, kIdleSteps + 2);
+  for (Record& record : records_) archive.transfer(record.calm_steps, 0, kCalmSteps);
+  for (Record& record : records_) {
+    std::size_t count = record.forces.size();
+    archive.transfer(count, 0, bodies_->size() + kWalls.size());
+    record.forces.resize(count);
+    for (LastForce& last : record.forces) {
+      std::uint32_t code = last.other.code();
+      archive.transfer(code, 0, std::numeric_limits<std::uint32_t>::max());
+      last.other = Partner::from_code(code);
+      for (double& part : last.force) archive.transfer(part);
+    }
+  }
+}
+
+}  // namespace carom
