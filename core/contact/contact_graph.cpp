@@ -60,6 +60,12 @@ void ContactGraph::add_collision(Slot body, SlotPartner other) {
   assert(touches_.empty());
   add(contact_between(body, other));
   has_collision_ = true;
+  auto& [first, second, contact] = touches_[0];
+  if (!contact.is_at_corner(4 * contact.slop)) return;
+  // Rounding decides which face of a sharp corner is nearer, so take the one that is being entered.
+  const Vec2 velocity = members_[first].velocity.linear - member_or_ground(second).velocity.linear;
+  const Vec2 normal = contact_ahead(*bodies_, contact, velocity).separation.normal;
+  if (dot(normal, velocity) < -noise(touches_[0])) contact.separation.normal = normal;
 }
 
 void ContactGraph::expand(std::uint32_t member) {

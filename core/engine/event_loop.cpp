@@ -37,9 +37,8 @@ HWY_FLATTEN bool run_events(const EventLoop& loop, double limit, const Goal goal
   const Progress& progress = state.recorder().progress();
   double step_due = responder.step_due();
   for (Prediction next = responder.latest();;) {
-    const RunState::Due due = responder.is_busy()
-                                  ? RunState::Due::nothing
-                                  : state.take_next(std::min(limit, step_due), next);
+    const bool has_turn = responder.is_busy() || step_due <= state.bodies().now();
+    const RunState::Due due = has_turn ? RunState::Due::nothing : state.take_next(std::min(limit, step_due), next);
     ++work;
     if (due != RunState::Due::upkeep) {
       double wanted_end = kInfinity;
