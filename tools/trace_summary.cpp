@@ -23,10 +23,26 @@ Json totals_json(const Totals& totals) {
   return {{"energy", totals.energy},
           {"kinetic_energy", totals.kinetic},
           {"potential_energy", totals.potential},
-          {"momentum", {totals.momentum.x, totals.momentum.y}}};
+          {"momentum", {totals.momentum.x, totals.momentum.y}},
+          {"angular_momentum", totals.angular_momentum}};
+}
+
+double angular_momentum_lost(const TraceSummary& summary) {
+  return summary.balance.start.angular_momentum - summary.balance.end.angular_momentum;
+}
+
+const char* cause_name(TorqueSource source) {
+  return source == TorqueSource::outside    ? "outside"
+         : source == TorqueSource::contacts ? "contacts"
+                                            : "drift";
 }
 
 }  // namespace
+
+Promise promise_of(const TraceReader& trace) {
+  return trace.format_version() == 1 ? Promise::of_format_1(trace.scene())
+                                     : Promise::of(trace.scene());
+}
 
 TraceSummary summarize(const TraceReader& trace) {
   if (trace.end_time() < 0) throw DamageError(cut_message(trace));
@@ -38,7 +54,8 @@ TraceSummary summarize(const TraceReader& trace) {
           .bytes = trace.file_size(),
           .finished = trace.finished(),
           .engine_version = trace.engine_version(),
-          .balance = energy_balance(trace)};
+          .balance = energy_balance(trace, promise_of(trace)),
+          .torque_source = torque_source(trace.scene())};
 }
 
 std::string summary_text(const TraceSummary& summary) {
@@ -70,6 +87,14 @@ std::string summary_text(const TraceSummary& summary) {
   row("relative energy drift", rough_text(summary.balance.relative_drift()));
   row("momentum at start", vector_text(start.momentum) + " kg m/s");
   row("momentum at end", vector_text(end.momentum) + " kg m/s");
+  const auto angular = [&row](const std::string& label, double value) {
+    row(label.c_str(), number_text(value) + " kg m^2/s");
+  };
+  angular("angular momentum, start", start.angular_momentum);
+  if (const double lost = angular_momentum_lost(summary); lost != 0) {
+    angular(std::string("  lost to ") + cause_name(summary.torque_source), lost);
+  }
+  angular("angular momentum, end", end.angular_momentum);
   return text;
 }
 
@@ -94,7 +119,9 @@ std::string summary_json(const TraceSummary& summary) {
       {"added_by_hops", ledger.added_by_hops},
       {"added_by_inputs", ledger.added_by_inputs},
       {"added_by_wraps", ledger.added_by_wraps},
-      {"relative_energy_drift", summary.balance.relative_drift()}};
+      {"relative_energy_drift", summary.balance.relative_drift()},
+      {"angular_momentum_lost", angular_momentum_lost(summary)},
+      {"angular_momentum_lost_to", cause_name(summary.torque_source)}};
   return json.dump(2) + "\n";
 }
 

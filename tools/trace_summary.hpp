@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "core/audit/angular_momentum.hpp"
 #include "core/audit/energy.hpp"
 #include "format/trace/trace_reader.hpp"
 
@@ -18,7 +19,11 @@ struct TraceSummary {
   bool finished = false;
   std::uint32_t engine_version = 0;
   EnergyBalance balance{};
+  TorqueSource torque_source = TorqueSource::none;
 };
+
+/// What the engine that wrote the trace promised.
+[[nodiscard]] Promise promise_of(const TraceReader& trace);
 
 /// Throws DamageError, also for a trace that is cut before time 0 has an answer.
 [[nodiscard]] TraceSummary summarize(const TraceReader& trace);

@@ -4,16 +4,27 @@
 #include <cmath>
 #include <vector>
 
+#include "core/audit/arc_audit.hpp"
+#include "core/audit/bookkeeper.hpp"
 #include "core/audit/drift_budget.hpp"
-#include "core/audit/law_audit.hpp"
+#include "core/audit/impact_audit.hpp"
+#include "core/audit/input_audit.hpp"
 #include "core/audit/leapfrog_audit.hpp"
 #include "core/audit/overlap_audit.hpp"
 #include "core/audit/series_audit.hpp"
+#include "core/audit/step_audit.hpp"
+#include "core/audit/support_audit.hpp"
 #include "core/history/wording.hpp"
+#include "core/numbers/number_text.hpp"
 #include "core/scene/softening.hpp"
 
 namespace carom {
 namespace {
+
+std::string rotation_text(Rotation rotation) {
+  return " turned by " + number_text(rotation.angle) + " and spinning at " +
+         number_text(rotation.spin);
+}
 
 /// Checks that an answer does not depend on the keyframe that it is reached from.
 class ContinuityAudit final : public RunObserver {
@@ -23,6 +34,13 @@ class ContinuityAudit final : public RunObserver {
   void on_keyframe(const Keyframe& keyframe, const Arcs& arcs) override {
     for (BodyId body = 0; body < arcs.size(); ++body) {
       const Line& line = arcs.line(body);
+      if (!arcs.spins().empty() && arcs.spins().at(body, 0) != keyframe.rotations[body]) {
+        findings_.add(round_up(keyframe.time), "a keyframe has " + party_text(body) +
+                                                   rotation_text(keyframe.rotations[body]) +
+                                                   ", but replay has it" +
+                                                   rotation_text(arcs.spins().at(body, 0)));
+        break;
+      }
       if (line.position == keyframe.positions[body] && line.residue == keyframe.residues[body] &&
           line.velocity == keyframe.velocities[body] &&
           arcs.velocity_residue(body) ==
@@ -82,30 +100,47 @@ Audit audit_run(const ChunkSource& source, const Promise& promise,
                 const std::function<void(double)>& on_progress) {
   const Scene& scene = source.scene();
   Audit audit;
-  Bookkeeper bookkeeper(scene);
-  LawAudit laws(scene, bookkeeper, audit.findings);
-  OverlapAudit overlaps(scene, audit.findings);
-  ContinuityAudit continuity(audit.findings);
+  Findings& findings = audit.findings;
   const Progress& all = source.chunks().back().progress;
-  SteppingTracker tracker(scene);
-  SeriesAudit series(scene, promise, all, tracker, audit.findings);
-  LeapfrogAudit leapfrog(scene, promise, all, tracker, audit.findings);
-  DriftBudget budget(scene, promise, tracker);
+  Bookkeeper bookkeeper(scene, promise);
+  const Holds& holds = bookkeeper.holds();
+  Scales scales(scene);
+  ImpactAudit impacts(scene, promise, holds, scales, findings);
+  ArcAudit arcs(scene, promise, holds, scales, findings);
+  InputAudit inputs(scene, findings);
+  OverlapAudit overlaps(scene, holds, findings);
+  ContinuityAudit continuity(findings);
+  SteppingTracker tracker(scene, promise, holds);
+  SeriesAudit series(scene, all, tracker, findings);
+  LeapfrogAudit leapfrog(scene, all, tracker, scales, findings);
+  FeltGravity gravity(scene, tracker);
+  SupportAudit supports(source, holds, scales, gravity, findings);
+  StepAudit steps(scene, all, holds, scales, gravity, findings);
+  DriftBudget budget(scene, tracker);
   ProgressReport progress(all, on_progress);
-  std::vector<RunObserver*> observers{&bookkeeper, &laws, &overlaps, &continuity, &progress};
-  if (has_mutual_gravity(scene)) observers.insert(observers.end(), {&tracker, &series, &leapfrog});
+
+  std::vector<RunObserver*> observers{&bookkeeper, &scales,   &impacts,    &arcs,
+                                      &inputs,     &overlaps, &continuity, &progress};
+  if (has_mutual_gravity(scene)) {
+    observers.insert(observers.end(), {&tracker, &series, &leapfrog});
+  }
+  // Where every event is a collision or an input, nothing is held.
+  if (!promise.has_hops() && (all.events != all.listed || !scene.inputs.empty() || scene.player)) {
+    observers.insert(observers.end(), {&gravity, &supports, &steps});
+  }
   observers.push_back(&budget);
   walk_run(source, observers);
-  laws.finish(source.end_time());
+  inputs.finish(source.end_time());
   leapfrog.finish(last_time(source));
   audit.force_samples = series.samples() + leapfrog.samples();
+  audit.island_samples = supports.samples() + steps.samples();
 
   audit.balance = energy_balance(source, bookkeeper.ledger());
-  audit.allowed_drift = budget.allowed(audit.balance);
+  audit.allowed_drift = budget.allowed(audit.balance, bookkeeper.periods());
   if (const double drift = audit.balance.drift(); !(std::abs(drift) <= audit.allowed_drift)) {
-    audit.findings.add(last_time(source), "energy has drifted by " + rough_text(drift) +
-                                              " J, where the tolerance allows " +
-                                              rough_text(audit.allowed_drift));
+    findings.add(last_time(source), "energy has drifted by " + rough_text(drift) +
+                                        " J, where the tolerance allows " +
+                                        rough_text(audit.allowed_drift));
   }
   return audit;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/audit/energy.hpp"
-#include "core/audit/promise.hpp"
 #include "core/audit/stepping.hpp"
 
 namespace carom {
@@ -10,17 +9,16 @@ namespace carom {
 class DriftBudget final : public RunObserver {
  public:
   /// `tracker` must see each record before this does.
-  DriftBudget(const Scene& scene, const Promise& promise, const SteppingTracker& tracker);
+  DriftBudget(const Scene& scene, const SteppingTracker& tracker);
 
   void on_epoch(const Epoch& epoch, const Arcs& arcs) override;
   void on_arc_end(BodyId body, double offset, const Arcs& arcs) override;
 
-  /// In joules.
-  [[nodiscard]] double allowed(const EnergyBalance& balance) const;
+  /// In joules. `periods` are those that the ledger has booked by their potentials.
+  [[nodiscard]] double allowed(const EnergyBalance& balance, std::uint64_t periods) const;
 
  private:
   const Scene& scene_;
-  Promise promise_;
   const SteppingTracker& tracker_;
   double total_strength_ = 0;  ///< G times the sum of the masses' sizes.
   double last_elapsed_ = 0;    ///< The length of the latest epoch that had any.

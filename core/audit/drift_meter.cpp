@@ -31,17 +31,12 @@ bool is_gravity_negligible(const Scene& scene) {
   return scene.world.gravity_constant * mass * mass / 2 < kNegligible * kinetic * closest;
 }
 
-bool holds_a_run(const Scene& scene) {
-  return std::ranges::any_of(scene.inputs, [](const Input& input) { return input.run != 0; });
-}
-
 }  // namespace
 
 DriftMeter::DriftMeter(const Scene& scene)
-    : scene_(scene),
-      measures_(has_mutual_gravity(scene) && !is_gravity_negligible(scene) && !holds_a_run(scene)) {
+    : scene_(scene), measures_(has_mutual_gravity(scene) && !is_gravity_negligible(scene)) {
   if (!measures_ || (!is_dissipative(scene) && scene.inputs.empty())) return;
-  observers_[0] = &bookkeeper_.emplace(scene);
+  observers_[0] = &bookkeeper_.emplace(scene, Promise::of(scene), kPotentialError);
   walk_ = walk_live(scene, observers_);
 }
 
@@ -73,13 +68,15 @@ void DriftMeter::write(Stretch stretch) {
 std::optional<double> DriftMeter::measure(const Simulator& simulator) {
   if (!measures_) return std::nullopt;
   std::vector<BodyState> states = starting_states(scene_);
-  EnergyBalance balance{.start = totals_of(scene_, states, kPotentialError)};
-  for (BodyId body = 0; body < states.size(); ++body) states[body] = simulator.state(body);
-  balance.end = totals_of(scene_, states, kPotentialError);
+  std::vector<double> spins = starting_spins(scene_);
+  EnergyBalance balance{.start = totals_of(scene_, states, spins, kPotentialError)};
   if (walk_) {
     walk_->end(simulator.time());
     balance.ledger = bookkeeper_->ledger();
+    spins = bookkeeper_->last_spins();  // Only what can take energy can change them.
   }
+  for (BodyId body = 0; body < states.size(); ++body) states[body] = simulator.state(body);
+  balance.end = totals_of(scene_, states, spins, kPotentialError);
   return balance.relative_drift();
 }
 

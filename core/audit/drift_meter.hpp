@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/audit/energy.hpp"
+#include "core/audit/bookkeeper.hpp"
 #include "core/audit/walk.hpp"
 #include "core/engine/simulator.hpp"
 
@@ -32,8 +32,7 @@ class DriftMeter final : private ChunkSink {
   [[nodiscard]] ChunkSink* sink(ChunkSink* next);
 
   /// The drift, once the simulator has reached its goal and been finished. Call it once. None if
-  /// gravity is too weak to matter, or if a body holds a `run`, whose work against mutual gravity
-  /// the ledger cannot book.
+  /// gravity is too weak to matter.
   [[nodiscard]] std::optional<double> measure(const Simulator& simulator);
 
  private:

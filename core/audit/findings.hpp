@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/history/replay.hpp"
+
 namespace carom {
 
 /// Something in a run that the laws of its scene forbid.
@@ -25,6 +27,9 @@ class Findings {
                      {time, std::move(message)});
     if (earliest_.size() > kMaxKept) earliest_.pop_back();
   }
+
+  /// Names the event, and adds `fault` to that.
+  void add(const ReplayedEvent& replayed, const std::string& fault);
 
   [[nodiscard]] const std::vector<Finding>& earliest() const { return earliest_; }
   [[nodiscard]] std::uint64_t count() const { return count_; }

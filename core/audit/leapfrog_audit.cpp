@@ -32,6 +32,9 @@ constexpr double kSteeringField = 5e-4;
 constexpr double kCoarsestField = 1e-2;
 constexpr double kSteeringShare = 2e-6;
 
+/// While a pile is stepped it may be this much.
+constexpr double kPileField = 1e-4;
+
 /// One body's error may be this many times that, in its own pull and in the typical one.
 constexpr double kOwnErrors = 6;
 constexpr double kTypicalErrors = 16;
@@ -53,11 +56,12 @@ double root_mean_square(std::span<const Vec2> vectors, std::size_t count) {
 
 }  // namespace
 
-LeapfrogAudit::LeapfrogAudit(const Scene& scene, const Promise& promise, const Progress& all,
-                             const SteppingTracker& tracker, Findings& findings)
+LeapfrogAudit::LeapfrogAudit(const Scene& scene, const Progress& all,
+                             const SteppingTracker& tracker, const Scales& scales,
+                             Findings& findings)
     : scene_(scene),
-      promise_(promise),
       tracker_(tracker),
+      scales_(scales),
       findings_(findings),
       sum_(scene),
       turned_(scene.bodies.size()) {
@@ -65,7 +69,6 @@ LeapfrogAudit::LeapfrogAudit(const Scene& scene, const Promise& promise, const P
     if (!scene.bodies[body].fixed) moving_.push_back(body);
   }
   const auto count = static_cast<double>(moving_.size());
-  worst_error_ = promise.position_error() * std::min(std::sqrt(count), kOutlierFactor);
   const double pairs = static_cast<double>(scene.bodies.size()) * static_cast<double>(all.epochs);
   sample_size_ = static_cast<std::size_t>(
       std::min(count, std::max(kLeastSamples, kFreePairs / std::max(pairs, 1.0))));
@@ -103,6 +106,7 @@ void LeapfrogAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/
     turned_[replayed.event.first] = true;
     if (const auto second = replayed.event.second()) turned_[*second] = true;
   }
+  step_.has_pile |= replayed.event.kind() == EventKind::step;
   // While bodies hop, an epoch also ends between two events, to see whether they may sleep.
   step_.is_cut |= replayed.event.kind() == EventKind::hop;
   if (tracker_.stepping() == Stepping::none) step_.stepping = Stepping::none;
@@ -161,17 +165,18 @@ void LeapfrogAudit::judge_parabola(const Sample& sample) {
 // known once the next epoch has begun.
 void LeapfrogAudit::judge_length(const Sample& sample) {
   const auto judge = [&](double error, double time, const char* arc) {
-    const double allowed = kLengthMargin * worst_error_;
+    const double allowed = kLengthMargin * worst_error();
     if (error <= allowed) return;
     report(sample, std::string("its ") + arc + " of " + rough_text(time) + " s strays by " +
                        rough_text(error) + " m from the path under mutual gravity, expected " +
                        "at most " + rough_text(allowed));
   };
   const Vec2 gravity = sample.expected.acceleration;
-  if (const double time = step_.length; step_.stepping == Stepping::lines) {
+  if (const double time = step_.length; step_.stepping == Stepping::lines && !step_.has_pile) {
     judge(max_norm(gravity) * time * time / 8, time, "line");
   }
-  if (const double time = before_.length; before_.stepping == Stepping::parabolas) {
+  if (const double time = before_.length;
+      before_.stepping == Stepping::parabolas && !before_.has_pile) {
     judge(max_norm(gravity - sample.found_before) * time * time / 6, time, "parabola");
   }
 }
@@ -205,7 +210,7 @@ void LeapfrogAudit::judge_kick(Sample& sample) {
   // A kick is rounded to suit the planned length, whichever that was.
   if (step_.is_cut) {
     sample.kicks_allowed +=
-        std::sqrt(promise_.position_error() * kCoarsestField * max_norm(gravity)) / 4;
+        std::sqrt(tracker_.promise().position_error() * kCoarsestField * max_norm(gravity)) / 4;
   }
   ++sample.kick_count;
 
@@ -224,8 +229,9 @@ void LeapfrogAudit::judge_kick(Sample& sample) {
 
 double LeapfrogAudit::field_error(const Sample& sample, double time, double typical_change) const {
   const Attraction& expected = sample.expected;
-  const double stirred = std::sqrt(
-      (max_norm(expected.acceleration) + max_norm(scene_.world.gravity)) * promise_.length());
+  const double stirred =
+      std::sqrt((max_norm(expected.acceleration) + max_norm(scene_.world.gravity)) *
+                tracker_.promise().length());
   const double speed = std::max({sample.speed, step_.typical_speed, stirred});
   const double change =
       kOwnErrors * max_norm(expected.acceleration) * time + kTypicalErrors * typical_change;
@@ -234,7 +240,8 @@ double LeapfrogAudit::field_error(const Sample& sample, double time, double typi
   // The field is taken at the rounded positions.
   const double rounding = kRoundings * (expected.magnitudes + sample.found.magnitudes) +
                           4 * kEpsilon * expected.gradient * sample.coordinate;
-  return std::clamp(kSpeedErrors * promise_.speed_error(speed, time), kFinestField * change,
+  const double finest = step_.has_pile || before_.has_pile ? kPileField : kFinestField;
+  return std::clamp(kSpeedErrors * tracker_.promise().speed_error(speed, time), finest * change,
                     coarsest * change) +
          rounding * time;
 }
@@ -242,7 +249,13 @@ double LeapfrogAudit::field_error(const Sample& sample, double time, double typi
 // The line was planned to stray by no more than the tolerance: gravity * length^2 / 8.
 double LeapfrogAudit::overreach(const Step& step, Vec2 gravity) const {
   if (!step.leads || !step.is_cut || gravity == Vec2{}) return 0;
-  return std::sqrt(2 * worst_error_ / max_norm(gravity));
+  if (step.has_pile) return scales_.longest_step(max_norm(gravity)) / 2;
+  return std::sqrt(2 * worst_error() / max_norm(gravity));
+}
+
+double LeapfrogAudit::worst_error() const {
+  const auto count = static_cast<double>(moving_.size());
+  return tracker_.promise().position_error() * std::min(std::sqrt(count), kOutlierFactor);
 }
 
 void LeapfrogAudit::report(const Sample& sample, const std::string& fault) {

@@ -5,7 +5,7 @@
 
 #include "core/audit/direct_sum.hpp"
 #include "core/audit/findings.hpp"
-#include "core/audit/promise.hpp"
+#include "core/audit/scales.hpp"
 #include "core/audit/stepping.hpp"
 #include "core/numbers/random.hpp"
 
@@ -22,8 +22,8 @@ namespace carom {
 class LeapfrogAudit final : public RunObserver {
  public:
   /// `all` is the progress of the whole run. `tracker` must see each record before this does.
-  LeapfrogAudit(const Scene& scene, const Promise& promise, const Progress& all,
-                const SteppingTracker& tracker, Findings& findings);
+  LeapfrogAudit(const Scene& scene, const Progress& all, const SteppingTracker& tracker,
+                const Scales& scales, Findings& findings);
 
   void on_epoch(const Epoch& epoch, const Arcs& arcs) override;
   void on_event(const ReplayedEvent& replayed, const Arcs& arcs) override;
@@ -45,6 +45,7 @@ class LeapfrogAudit final : public RunObserver {
     double typical_pull = 0;  ///< Of the mutual gravity in its parabolas.
     bool leads = false;       ///< Its kicks cover the first half of its planned length.
     bool is_cut = false;      ///< It may be shorter than planned.
+    bool has_pile = false;    ///< It is one step of a pile, whatever the tolerance.
     double last_event = -1;   ///< An offset.
 
     [[nodiscard]] double lead() const { return leads ? length / 2 : 0; }
@@ -81,14 +82,16 @@ class LeapfrogAudit final : public RunObserver {
   /// How far past its middle the kick before a line may reach, where the body has this gravity.
   [[nodiscard]] double overreach(const Step& step, Vec2 gravity) const;
 
+  /// The error that one epoch may add to the position of any one body.
+  [[nodiscard]] double worst_error() const;
+
   void report(const Sample& sample, const std::string& fault);
 
   const Scene& scene_;
-  Promise promise_;
   const SteppingTracker& tracker_;
+  const Scales& scales_;
   Findings& findings_;
   DirectSum sum_;
-  double worst_error_ = 0;  ///< That one epoch may add to the position of any one body.
   std::vector<BodyId> moving_;
   std::size_t sample_size_ = 0;
   Random random_{1};

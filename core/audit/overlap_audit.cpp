@@ -4,7 +4,9 @@
 #include <numeric>
 
 #include "core/audit/contact.hpp"
+#include "core/audit/pairing.hpp"
 #include "core/history/wording.hpp"
+#include "core/scene/contact_bounds.hpp"
 
 namespace carom {
 namespace {
@@ -23,8 +25,12 @@ constexpr std::size_t kMaxReported = 1000;
 
 }  // namespace
 
-OverlapAudit::OverlapAudit(const Scene& scene, Findings& findings)
-    : scene_(scene), findings_(findings), wrapped_(scene.bodies.size()) {}
+OverlapAudit::OverlapAudit(const Scene& scene, const Holds& holds, Findings& findings)
+    : scene_(scene),
+      holds_(holds),
+      findings_(findings),
+      length_(typical_length(scene)),
+      wrapped_(scene.bodies.size()) {}
 
 void OverlapAudit::on_epoch(const Epoch& epoch, const Arcs& /*arcs*/) {
   epoch_start_ = epoch.start;
@@ -233,6 +239,15 @@ void OverlapAudit::follow_pair(const Track& a, const Track& b, Interval slab) {
   }
 }
 
+double OverlapAudit::pile_overlap(Pair pair, double offset) const {
+  const auto [body, other] = pair;
+  if (!holds_.has_stepped(body, other) ||
+      !holds_.has_stepped(body, other, just_before(time_at(epoch_start_, offset)))) {
+    return 0;
+  }
+  return kPileOverlap * size_of_pair(scene_, length_, body, other);
+}
+
 /// The quick answer for most pairs of a gas: two discs on lines that never come within reach, and
 /// that have no overlap at the start to keep track of.
 bool OverlapAudit::pass_clear(const Leg& a, const Leg& b, Vec2 shift, Interval time) const {
@@ -240,6 +255,7 @@ bool OverlapAudit::pass_clear(const Leg& a, const Leg& b, Vec2 shift, Interval t
   const Body& second = scene_.bodies[b.body];
   if (a.term_count + b.term_count > 0 || first.radius == 0 || second.radius == 0) return false;
   const double reach = first.radius + second.radius;
+  const double least = reach - pile_overlap({a.body, b.body}, time.to);
   const Vec2 velocity = a.velocity - b.velocity;
   const Vec2 apart = a.position + a.velocity * (time.from - a.time.from) + shift -
                      (b.position + b.velocity * (time.from - b.time.from));
@@ -247,7 +263,7 @@ bool OverlapAudit::pass_clear(const Leg& a, const Leg& b, Vec2 shift, Interval t
   const double nearest =
       closing > 0 ? std::min(closing / length_squared(velocity), time.to - time.from) : 0;
   constexpr double kTouching = 1 - 1e-11;
-  return length_squared(apart + velocity * nearest) > kTouching * reach * reach &&
+  return length_squared(apart + velocity * nearest) > kTouching * least * least &&
          length_squared(nearest_image(scene_.world, first.position - second.position)) >
              kTouching * reach * reach;
 }
@@ -255,17 +271,20 @@ bool OverlapAudit::pass_clear(const Leg& a, const Leg& b, Vec2 shift, Interval t
 void OverlapAudit::check_path(Pair pair, const Path& path, Interval time, double distance) {
   const Keepout keepout(scene_, pair.first, pair.second);
   const double leeway = keepout.leeway(distance);
-  const std::optional<Intrusion> intrusion =
-      find_intrusion(path, time.to - time.from, keepout, leeway);
   const bool wraps = pair.second.is_wall() && scene_.world.boundary == Boundary::wrap;
+  double allowed = wraps ? 0 : pile_overlap(pair, time.to);
   if (!wraps && keepout.starting_gap() < -leeway / 2) {
     // The tracks of a wrapped world do not come in order of time.
     const double now = time_at(epoch_start_, time.from);
     double& parted = parted_.try_emplace(pair, kInfinity).first->second;
     const Vec2 place = keepout.nearest_place(scene_.world, path.coefficients[0]);
     if (keepout.clearance(place).gap >= leeway) parted = std::min(parted, now);
-    if (now < parted) return;
+    if (now < parted && !pair.second.is_wall()) return;
+    // A body that starts in a wall may stay there, but not sink through it.
+    if (now < parted) allowed -= 2 * keepout.starting_gap();
   }
+  const std::optional<Intrusion> intrusion =
+      find_intrusion(path, time.to - time.from, keepout, allowed, leeway);
   if (!intrusion || !reported_.insert(pair).second) return;
   const std::string depth = rough_text(intrusion->depth) + " m";
   findings_.add(

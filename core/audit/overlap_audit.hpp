@@ -8,19 +8,22 @@
 
 #include "core/audit/box_tree.hpp"
 #include "core/audit/findings.hpp"
+#include "core/audit/holds.hpp"
 #include "core/audit/path.hpp"
 #include "core/audit/walk.hpp"
 
 namespace carom {
 
 /// Finds bodies that overlap or leave the world at any moment of a run, not only at samples. A pair
-/// that overlaps from the start is excused until it has parted.
+/// that overlaps from the start is excused until it has parted. A pair of which one has been
+/// stepped may overlap by `kPileOverlap` from then on.
 ///
 /// It gathers the arcs of a window of time, a few for each body, pairs up the bodies whose swept
 /// bounds meet, and follows each such pair along its arcs.
 class OverlapAudit final : public RunObserver {
  public:
-  OverlapAudit(const Scene& scene, Findings& findings);
+  /// `holds` must see each record before this does.
+  OverlapAudit(const Scene& scene, const Holds& holds, Findings& findings);
 
   void on_epoch(const Epoch& epoch, const Arcs& arcs) override;
   void on_arc_end(BodyId body, double offset, const Arcs& arcs) override;
@@ -64,12 +67,17 @@ class OverlapAudit final : public RunObserver {
   void follow_pair(const Track& a, const Track& b, Interval slab);
   void check_path(Pair pair, const Path& path, Interval time, double distance);
 
+  /// The overlap that the steps of a pile may have left a pair with by `offset`.
+  [[nodiscard]] double pile_overlap(Pair pair, double offset) const;
+
   [[nodiscard]] bool pass_clear(const Leg& a, const Leg& b, Vec2 shift, Interval time) const;
   [[nodiscard]] Path path_of(const Leg& leg, double offset) const;
   [[nodiscard]] Bounds centre_bounds(const Leg& leg, Interval time) const;
 
   const Scene& scene_;
+  const Holds& holds_;
   Findings& findings_;
+  double length_;
   DoubleDouble epoch_start_{};
   double window_start_ = 0;
   std::vector<Leg> legs_;

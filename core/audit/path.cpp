@@ -25,16 +25,19 @@ Controls controls_of(const Path& path, double duration) {
 /// Halves a curve until a line parts each piece from the keepout, or a piece ends inside it.
 class Search {
  public:
-  Search(const Keepout& keepout, std::size_t degree, double leeway)
-      : keepout_(keepout), degree_(degree), leeway_(leeway) {}
+  Search(const Keepout& keepout, std::size_t degree, double overlap, double leeway)
+      : keepout_(keepout),
+        degree_(degree),
+        deepest_(overlap + leeway),
+        margin_(leeway + overlap / 1024) {}
 
   std::optional<Intrusion> within(const Controls& points, double from, double to, int depth = 0) {
     for (const auto& [point, time] : {std::pair(points[0], from), {points[degree_], to}}) {
       const Clearance clearance = keepout_.clearance(point);
-      if (clearance.gap < -leeway_) return Intrusion{time, -clearance.gap};
-      // Twice the leeway, so that a path that runs along the limit is not halved without end.
+      if (clearance.gap < -deepest_) return Intrusion{time, -clearance.gap};
+      // With a margin, so that a path that runs along the limit is not halved without end.
       const auto is_clear = [&](Vec2 control) {
-        return !(keepout_.gap_along(clearance.normal, control) < -2 * leeway_);
+        return !(keepout_.gap_along(clearance.normal, control) < -(deepest_ + margin_));
       };
       if (std::all_of(points.begin(), points.begin() + degree_ + 1, is_clear)) return std::nullopt;
     }
@@ -57,7 +60,8 @@ class Search {
 
   const Keepout& keepout_;
   std::size_t degree_;
-  double leeway_;
+  double deepest_;
+  double margin_;
 };
 
 }  // namespace
@@ -78,8 +82,9 @@ Path& Path::operator-=(const Path& other) {
 }
 
 std::optional<Intrusion> find_intrusion(const Path& path, double duration, const Keepout& keepout,
-                                        double leeway) {
-  return Search(keepout, path.degree, leeway).within(controls_of(path, duration), 0, duration);
+                                        double overlap, double leeway) {
+  return Search(keepout, path.degree, overlap, leeway)
+      .within(controls_of(path, duration), 0, duration);
 }
 
 }  // namespace carom

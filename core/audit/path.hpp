@@ -26,9 +26,11 @@ struct Intrusion {
   double depth = 0;
 };
 
-/// A moment within `duration` at which the path is deeper than `leeway` in the keepout, if there
-/// is one. It bounds the whole path, so no speed carries a body through between two samples.
+/// A moment within `duration` at which the path is deeper than `overlap + leeway` in the keepout,
+/// if there is one. It bounds the whole path, so no speed carries a body through between two
+/// samples.
 [[nodiscard]] std::optional<Intrusion> find_intrusion(const Path& path, double duration,
-                                                      const Keepout& keepout, double leeway);
+                                                      const Keepout& keepout, double overlap,
+                                                      double leeway);
 
 }  // namespace carom

@@ -4,7 +4,7 @@
 
 namespace carom {
 
-/// How closely the arcs of a run must follow mutual gravity.
+/// How closely the arcs of a run must follow mutual gravity, and what stands for lasting contact.
 class Promise {
  public:
   /// Of a run under the present engine: its tolerance bounds the errors of positions and
@@ -12,10 +12,14 @@ class Promise {
   [[nodiscard]] static Promise of(const Scene& scene);
 
   /// Of a trace in format 1, whose tolerance bounds the errors of positions alone and has another
-  /// default.
+  /// default. It has hops, and no forces of contact.
   [[nodiscard]] static Promise of_format_1(const Scene& scene);
 
-  [[nodiscard]] bool bounds_velocities() const { return bounds_velocities_; }
+  /// What is left of it once a body has been in lasting contact.
+  [[nodiscard]] Promise after_contact() const;
+
+  [[nodiscard]] bool bounds_velocities() const { return !is_format_1_; }
+  [[nodiscard]] bool has_hops() const { return is_format_1_; }
   [[nodiscard]] double tolerance() const { return tolerance_; }
 
   /// The typical length of the scene.
@@ -28,11 +32,11 @@ class Promise {
   [[nodiscard]] double speed_error(double speed, double duration) const;
 
  private:
-  Promise(const Scene& scene, double tolerance, bool bounds_velocities);
+  Promise(const Scene& scene, double tolerance, bool is_format_1);
 
   double tolerance_;
   double length_;
-  bool bounds_velocities_;
+  bool is_format_1_;
 };
 
 }  // namespace carom

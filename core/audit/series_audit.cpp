@@ -27,9 +27,9 @@ constexpr double kRoundings = 64 * kEpsilon;
 
 }  // namespace
 
-SeriesAudit::SeriesAudit(const Scene& scene, const Promise& promise, const Progress& all,
-                         const SteppingTracker& tracker, Findings& findings)
-    : scene_(scene), promise_(promise), tracker_(tracker), findings_(findings), sum_(scene) {
+SeriesAudit::SeriesAudit(const Scene& scene, const Progress& all, const SteppingTracker& tracker,
+                         Findings& findings)
+    : scene_(scene), tracker_(tracker), findings_(findings), sum_(scene) {
   const auto count = static_cast<double>(scene.bodies.size());
   const double arcs = count * static_cast<double>(all.epochs) + static_cast<double>(all.events);
   spacing_ = count * std::min(kArcsPerSample, arcs / kFreePairs);
@@ -50,10 +50,13 @@ void SeriesAudit::on_event(const ReplayedEvent& replayed, const Arcs& arcs) {
   const Event& event = replayed.event;
   if (event.kind() != EventKind::renew) {
     disturbed_at_ = event.offset;
-    return;
+    const bool has_new_terms = event.as<NewArc>() != nullptr && !tracker_.promise().has_hops();
+    if (!has_new_terms && tracker_.is_free(event.first)) return;
   }
   starts_.erase(event.first);
-  begin_arc(event.first, event.offset, arcs);
+  if (event.kind() == EventKind::renew || tracker_.stepping() == Stepping::series) {
+    begin_arc(event.first, event.offset, arcs);
+  }
 }
 
 void SeriesAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
@@ -65,12 +68,12 @@ void SeriesAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
   const Reading end = read(body, offset, arcs);
 
   // A slow body is measured against the speed that its forces give it over a typical length.
-  const double length = promise_.length();
+  const double length = tracker_.promise().length();
   const double stirred =
       std::sqrt((start.expected.gradient * length + max_norm(scene_.world.gravity)) * length);
   const double speed = std::max({start.speed, end.speed, tracker_.typical_speed(), stirred});
   const double duration = offset - start.offset;
-  const double speed_error = kSpeedErrors * promise_.speed_error(speed, duration);
+  const double speed_error = kSpeedErrors * tracker_.promise().speed_error(speed, duration);
   // A series knows nothing of later collisions, and the error from one grows evenly.
   const double disturbance =
       disturbed_at_ >= start.offset ? 2 * speed_error / (offset - disturbed_at_) : 0;
@@ -81,7 +84,7 @@ void SeriesAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
 }
 
 void SeriesAudit::begin_arc(BodyId body, double offset, const Arcs& arcs) {
-  if (--until_ > 0) return;
+  if (!tracker_.is_free(body) || --until_ > 0) return;
   // At uneven intervals, which cannot fall in step with the order of the bodies.
   until_ = random_.uniform(0, 2 * spacing_);
   ++samples_;

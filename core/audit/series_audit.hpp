@@ -4,19 +4,18 @@
 
 #include "core/audit/direct_sum.hpp"
 #include "core/audit/findings.hpp"
-#include "core/audit/promise.hpp"
 #include "core/audit/stepping.hpp"
 #include "core/numbers/random.hpp"
 
 namespace carom {
 
-/// Holds a sample of the arcs that are series to a direct sum of mutual gravity, at the start of
+/// Holds a sample of the series of free bodies to a direct sum of mutual gravity, at the start of
 /// each and wherever an event or its end comes. The sample is the same every time.
 class SeriesAudit final : public RunObserver {
  public:
   /// `all` is the progress of the whole run. `tracker` must see each record before this does.
-  SeriesAudit(const Scene& scene, const Promise& promise, const Progress& all,
-              const SteppingTracker& tracker, Findings& findings);
+  SeriesAudit(const Scene& scene, const Progress& all, const SteppingTracker& tracker,
+              Findings& findings);
 
   void on_epoch(const Epoch& epoch, const Arcs& arcs) override;
   void on_arc_end(BodyId body, double offset, const Arcs& arcs) override;
@@ -41,7 +40,6 @@ class SeriesAudit final : public RunObserver {
   [[nodiscard]] bool holds(BodyId body, const Reading& reading, double allowed);
 
   const Scene& scene_;
-  Promise promise_;
   const SteppingTracker& tracker_;
   Findings& findings_;
   DirectSum sum_;

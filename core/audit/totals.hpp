@@ -10,7 +10,7 @@ namespace carom {
 
 /// Sums over the bodies that are not fixed, each good to a rounding.
 struct Totals {
-  double kinetic = 0;
+  double kinetic = 0;    ///< With that of spin.
   double potential = 0;  ///< In uniform gravity, from the origin, and in mutual gravity.
   double energy = 0;
   Vec2 momentum{};
@@ -18,13 +18,19 @@ struct Totals {
   /// is 0: the larger of the total and the kinetic energy. With negative masses both can cancel, so
   /// it is also at least the kinetic and the mutual potential energy that their magnitudes give.
   double scale = 0;
+  double angular_momentum = 0;  ///< About the origin, anticlockwise, with that of spin.
 };
 
-/// `states` has one for each body. With mutual gravity, it costs one `gravity_potential`, or two if
-/// some mass is negative. A `potential_error` above 0 is the relative error allowed in that, which
-/// makes it far quicker for a crowd.
+/// `states` has one for each body, and so has `spins` unless it is empty. With mutual gravity, it
+/// costs one `gravity_potential`, or two if some mass is negative. A `potential_error` above 0 is
+/// the relative error allowed in that, which makes it far quicker for a crowd.
 [[nodiscard]] Totals totals_of(const Scene& scene, std::span<const BodyState> states,
-                               double potential_error = 0);
+                               std::span<const double> spins = {}, double potential_error = 0);
+
+/// Every body's spin at `replay.time()`, and as the scene gives it. Both are empty in a world
+/// without rotation.
+[[nodiscard]] std::vector<double> spins_of(const Replay& replay);
+[[nodiscard]] std::vector<double> starting_spins(const Scene& scene);
 
 /// Every body's state at `replay.time()`.
 [[nodiscard]] std::vector<BodyState> states_of(const Replay& replay);

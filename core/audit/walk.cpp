@@ -26,10 +26,20 @@ class Walk {
   }
 
   void end(double time) {
-    if (in_epoch_) end_epoch(std::max(offset_, offset_at(epoch_start_, time)));
+    if (in_epoch_) {
+      const double offset = std::max(offset_, offset_at(epoch_start_, time));
+      pass_to(offset);
+      end_epoch(offset);
+    }
+    for (RunObserver* observer : observers_) observer->on_run_end(arcs_);
   }
 
  private:
+  void pass_to(double offset) {
+    for (RunObserver* observer : observers_) observer->on_span(offset_, offset, arcs_);
+    offset_ = offset;
+  }
+
   void end_arc(BodyId body, double offset) {
     if (scene_.bodies[body].fixed) return;
     for (RunObserver* observer : observers_) observer->on_arc_end(body, offset, arcs_);
@@ -42,7 +52,10 @@ class Walk {
   }
 
   void open(const Epoch& epoch) {
-    if (in_epoch_) end_epoch(epoch.elapsed);
+    if (in_epoch_) {
+      if (epoch.elapsed > offset_) pass_to(epoch.elapsed);
+      end_epoch(epoch.elapsed);
+    }
     if (keyframe_) {
       for (RunObserver* observer : observers_) observer->on_keyframe(*keyframe_, arcs_);
       keyframe_.reset();
@@ -56,7 +69,7 @@ class Walk {
 
   void apply(const Record& record) {
     const Event& event = *record.event;
-    offset_ = event.offset;
+    if (event.offset != offset_) pass_to(event.offset);
     if (is_listed(event.kind())) ++listed_;
     end_arc(event.first, offset_);
     if (const std::optional<BodyId> second = event.second()) end_arc(*second, offset_);

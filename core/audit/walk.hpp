@@ -27,8 +27,15 @@ class RunObserver {
   /// The event has been applied to `arcs`.
   virtual void on_event(const ReplayedEvent& /*event*/, const Arcs& /*arcs*/) {}
 
+  /// Every event at the offset `from` has been applied, and `arcs` hold up to `to`, where the next
+  /// record comes. It is above `from`, but for the last span of a run.
+  virtual void on_span(double /*from*/, double /*to*/, const Arcs& /*arcs*/) {}
+
   /// The epoch, or the run, ends at `offset`. Every arc's end has been seen.
   virtual void on_epoch_end(double /*offset*/, const Arcs& /*arcs*/) {}
+
+  /// The run ends. Its last epoch has been closed, so the bodies are at offset 0 of `arcs`.
+  virtual void on_run_end(const Arcs& /*arcs*/) {}
 };
 
 /// Shows a run to each observer in turn, from time 0 to `last_time`. Throws DamageError.

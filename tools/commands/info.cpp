@@ -38,8 +38,8 @@ Command info_command() {
       .name = "info",
       .summary = "Describe a trace: its size, and energy and momentum at both ends",
       .details =
-          "Energy that impacts, friction, drag, hops and inputs took or gave is listed, and "
-          "the drift is what remains unexplained.",
+          "Energy that impacts, friction, drag and inputs took or gave is listed, and "
+          "the drift is what remains unexplained. Angular momentum is about the origin, with spin.",
       .options = {{.name = "TRACE", .help = "The trace", .required = true},
                   {"--json", "", "Print it as JSON"},
                   {"--scene", "",

@@ -6,6 +6,7 @@
 #include "tools/answers.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"
+#include "tools/trace_summary.hpp"
 
 namespace carom {
 namespace {
@@ -25,9 +26,7 @@ int run(const Arguments& arguments) {
   }
 
   ProgressBar bar("verifying");
-  const Promise promise = trace.format_version() == 1 ? Promise::of_format_1(trace.scene())
-                                                      : Promise::of(trace.scene());
-  const Audit audit = audit_run(trace, promise, [&bar](double done) { bar.show(done); });
+  const Audit audit = audit_run(trace, promise_of(trace), [&bar](double done) { bar.show(done); });
   if (audit.findings.count() == 0) {
     print("physics: lawful, " + std::to_string(trace.chunks().back().progress.listed) +
           " events up to t=" + number_text(trace.end_time()) +
@@ -35,6 +34,10 @@ int run(const Arguments& arguments) {
           rough_text(audit.allowed_drift) + " allowed\n");
     if (audit.force_samples > 0) {
       print("mutual gravity: recomputed for " + std::to_string(audit.force_samples) + " arcs\n");
+    }
+    if (audit.island_samples > 0) {
+      print("lasting contact: forces checked for " + std::to_string(audit.island_samples) +
+            " islands\n");
     }
     return kExitDone;
   }
@@ -55,7 +58,8 @@ Command verify_command() {
           .summary = "Check a trace's checksums, then audit its physics",
           .details =
               "Nothing may overlap that did not from the start, nothing may be outside, each "
-              "impulse must be lawful, a sample of arcs must follow mutual gravity, and energy may "
+              "impulse must be lawful, lawful forces must hold whatever rests or slides, a sample "
+              "of arcs must follow mutual gravity, and energy may "
               "drift only as the tolerance allows. The exit "
               "status is 1 for unlawful physics and 3 for damage.",
           .options = {{.name = "TRACE", .help = "The trace", .required = true}},

@@ -116,16 +116,6 @@ TEST(Audit, CatchesAnImpulseThatBreaksTheScenesLaws) {
   EXPECT_THAT(faults_of(forge(scene, other, 20)), HasSubstr("m apart"));
 }
 
-TEST(Audit, CatchesACollisionPassedOffAsAHop) {
-  Scene scene = scene_of({disc({40, 50}, {1, 0}), disc({50, 50})});
-  Scene sticky = scene;
-  set_materials(sticky, 0.5, 0);
-  const MemoryTrace run = edited<Stretch>(forge(scene, sticky, 20), [](Stretch& stretch) {
-    for (Event& event : stretch.events) std::get<Impact>(event.contents).law = ImpactLaw::hop;
-  });
-  EXPECT_THAT(faults_of(run), HasSubstr("no hop"));
-}
-
 TEST(Audit, CatchesAWrongUniformGravity) {
   const Scene scene = scene_of({disc({40, 50}, {0, 0.2}), disc({60, 50}, {0, -0.2})});
   Scene other = scene;

@@ -72,11 +72,11 @@ TEST(DriftMeter, FollowsOnlyRunsThatHaveSomethingToBook) {
   }
 }
 
-TEST(DriftMeter, HasNoMeasureOfARunner) {
+TEST(DriftMeter, TheWorkOfARunnerIsNoDrift) {
   Scene game = attracting_gas();
   game.player = Player{.run_speed = 1};
-  game.inputs = {{.time = 2.9, .kind = InputKind::run, .run = 1}};
-  EXPECT_FALSE(drift_of(game, game));
+  game.inputs = {{.time = 2, .kind = InputKind::run, .run = 1}};
+  EXPECT_LT(drift_of(game, game).value(), 1e-6);
 }
 
 }  // namespace

@@ -1,0 +1,36 @@
+#include "core/audit/holds.hpp"
+
+#include <algorithm>
+
+namespace carom {
+
+Holds::Holds(const Scene& scene) : bodies_(scene.bodies.size()) {
+  const ArcKind first = scene.world.deceleration > 0 ? ArcKind::rest : ArcKind::fly;
+  for (BodyId body = 0; body < bodies_.size(); ++body) {
+    if (scene.bodies[body].fixed) continue;
+    bodies_[body].arc = first;
+    ++counts_[static_cast<std::size_t>(first)];
+  }
+}
+
+void Holds::take(const ReplayedEvent& replayed) {
+  const Event& event = replayed.event;
+  if (const auto* input = event.as<RunInput>()) {
+    int& run = bodies_[event.first].run;
+    if (run != 0) --runners_;
+    run = input->direction;
+    if (run != 0) ++runners_;
+  }
+  const auto* arc = event.as<NewArc>();
+  if (arc == nullptr || arc->kind == ArcKind::drive) return;
+  Hold& hold = bodies_[event.first];
+  replaced_arc_ = hold.arc;
+  replaced_duration_ = replayed.time - hold.since;
+  --counts_[static_cast<std::size_t>(hold.arc)];
+  ++counts_[static_cast<std::size_t>(arc->kind)];
+  hold.arc = arc->kind;
+  hold.since = replayed.time;
+  if (arc->kind == ArcKind::step) hold.first_step = std::min(hold.first_step, replayed.time);
+}
+
+}  // namespace carom

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "core/history/replay.hpp"
+
+namespace carom {
+
+/// What the events so far say holds each body: the kind of its arc, and its `run`.
+class Holds {
+ public:
+  explicit Holds(const Scene& scene);
+
+  void take(const ReplayedEvent& replayed);
+
+  /// The kind of the body's latest new arc, `drive` aside. A body that has had none flies, or under
+  /// `deceleration` rests.
+  [[nodiscard]] ArcKind arc(BodyId body) const { return bodies_[body].arc; }
+
+  /// The time at which it took that arc.
+  [[nodiscard]] double since(BodyId body) const { return bodies_[body].since; }
+
+  /// The kind that the latest new arc of any body took the place of, and for how long that held.
+  [[nodiscard]] ArcKind replaced_arc() const { return replaced_arc_; }
+  [[nodiscard]] double replaced_duration() const { return replaced_duration_; }
+
+  /// The direction of the `run` that the body holds, or 0.
+  [[nodiscard]] int run(BodyId body) const { return bodies_[body].run; }
+
+  [[nodiscard]] bool is_still(BodyId body) const {
+    return arc(body) == ArcKind::rest || arc(body) == ArcKind::sleep;
+  }
+  [[nodiscard]] bool is_in_pile(BodyId body) const {
+    return arc(body) == ArcKind::step || arc(body) == ArcKind::sleep;
+  }
+
+  /// Whether only gravity and drag act on the body.
+  [[nodiscard]] bool is_free(BodyId body) const {
+    return arc(body) == ArcKind::fly && run(body) == 0;
+  }
+
+  /// Whether one of the two has taken a `step` arc by `time`.
+  [[nodiscard]] bool has_stepped(BodyId body, Partner other, double time = kInfinity) const {
+    const auto has = [&](BodyId id) {
+      return bodies_[id].first_step < kInfinity && bodies_[id].first_step <= time;
+    };
+    return has(body) || (!other.is_wall() && has(other.body()));
+  }
+
+  /// How many bodies that are not fixed are on arcs of a kind.
+  [[nodiscard]] std::size_t count(ArcKind kind) const {
+    return counts_[static_cast<std::size_t>(kind)];
+  }
+  [[nodiscard]] std::size_t runners() const { return runners_; }
+
+ private:
+  struct Hold {
+    double since = 0;
+    double first_step = kInfinity;
+    int run = 0;
+    ArcKind arc = ArcKind::fly;
+  };
+
+  std::vector<Hold> bodies_;
+  std::array<std::size_t, static_cast<std::size_t>(ArcKind::step) + 1> counts_{};
+  std::size_t runners_ = 0;
+  ArcKind replaced_arc_ = ArcKind::fly;
+  double replaced_duration_ = 0;
+};
+
+}  // namespace carom
