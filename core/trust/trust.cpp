@@ -12,13 +12,13 @@
 #include "core/base/parallel.hpp"
 #include "core/engine/simulator.hpp"
 #include "core/numbers/random.hpp"
+#include "core/trust/pile_errors.hpp"
 
 namespace carom {
 namespace {
 
 constexpr int kReruns = 3;
-constexpr double kMargin = 2;       ///< For the reruns that were not made.
-constexpr double kLeastHop = 1e-8;  ///< In typical radii.
+constexpr double kMargin = 2;  ///< For the reruns that were not made.
 constexpr double kTighter = 100;
 constexpr double kRounding = std::numeric_limits<double>::epsilon();
 constexpr int kMostDigits = 15;
@@ -39,40 +39,11 @@ int digits_of(double relative_error) {
   return digits;
 }
 
-/// Hops stand in for lasting contact alike in every run, so reruns do not show their error. This
-/// keeps the speed of each body's largest.
-class HopSpeeds final : public ChunkSink {
- public:
-  explicit HopSpeeds(const Scene& scene) : scene_(scene), speeds_(scene.bodies.size()) {}
-
-  void write(Keyframe /*keyframe*/) override {}
-
-  /// The same events may be given again.
-  void write(Stretch stretch) override {
-    for (const Event& event : stretch.events) {
-      const auto* impact = event.as<Impact>();
-      if (impact == nullptr || impact->law != ImpactLaw::hop) continue;
-      const double speed = max_norm(impact->velocity_change);
-      speeds_[event.first] = std::max(speeds_[event.first], speed);
-      const std::optional<BodyId> second = event.second();
-      if (!second || scene_.bodies[*second].fixed) continue;
-      const double ratio = scene_.bodies[event.first].mass / scene_.bodies[*second].mass;
-      speeds_[*second] = std::max(speeds_[*second], ratio * speed);
-    }
-  }
-
-  [[nodiscard]] double operator[](BodyId id) const { return speeds_[id]; }
-
- private:
-  const Scene& scene_;
-  std::vector<double> speeds_;
-};
-
 /// The scene and its reruns, kept at one time.
 class Ensemble {
  public:
   Ensemble(const Scene& scene, double end, const TrustOptions& options)
-      : scene_(scene), options_(options), length_(typical_length(scene)), hops_(scene) {
+      : scene_(scene), options_(options), length_(typical_length(scene)), piles_(scene) {
     for (BodyId id = 0; id < scene.bodies.size(); ++id) {
       if (!scene.bodies[id].fixed) moving_.push_back(id);
     }
@@ -80,7 +51,7 @@ class Ensemble {
       Scene copy = seed == 0 ? scene : nudged(scene, seed);
       if (seed == 1) copy.world.tolerance = effective_tolerance(scene) / kTighter;
       runs_.push_back({Simulator(std::make_shared<const Scene>(std::move(copy)),
-                                 seed == 0 ? &hops_ : nullptr, {.stretch_size = 1024}),
+                                 seed == 0 ? &piles_ : nullptr, {.stretch_size = 1024}),
                        WorkLimit(scene, {.until = end}, options.max_work)});
     }
     note_speed([&](BodyId id) { return scene.bodies[id].velocity; });
@@ -107,7 +78,7 @@ class Ensemble {
       if (options_.on_progress) options_.on_progress(runs_[1].limit.fraction_done());
     }
     const Simulator& ours = runs_[0].simulator;
-    if (ours.progress().events > ours.progress().listed) hops_.write(ours.open_stretch());
+    if (ours.progress().events > ours.progress().listed) piles_.write(ours.open_stretch());
   }
 
   /// Whether most bodies have no digit left. Also keeps the typical speed up to date.
@@ -120,11 +91,8 @@ class Ensemble {
   [[nodiscard]] TrustedAnswer answer(BodyId id) const {
     const BodyState state = runs_[0].simulator.state(id);
     Deviation error{kRounding * max_norm(state.position), kRounding * max_norm(state.velocity)};
-    if (hops_[id] > 0) {
-      const double drift = state.velocity == Vec2{} ? 0 : hops_[id] * runs_[0].simulator.time();
-      error.position += kLeastHop * length_ + std::min(drift, length_);
-      error.velocity += hops_[id];
-    }
+    error.position += piles_.position(id);
+    if (state.velocity != Vec2{}) error.velocity += piles_.velocity(id);
     for (const Run& run : std::span(runs_).subspan(1)) {
       const Deviation apart = run.wedged ? Deviation{kInfinity, kInfinity}
                                          : deviation(scene_.world, state, run.simulator.state(id));
@@ -158,7 +126,7 @@ class Ensemble {
   const Scene& scene_;
   const TrustOptions& options_;
   double length_;
-  HopSpeeds hops_;
+  PileErrors piles_;
   double speed_ = 0;
   std::vector<BodyId> moving_;
   std::vector<Run> runs_;

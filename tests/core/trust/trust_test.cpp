@@ -121,7 +121,7 @@ TEST(Trust, SeesTheErrorOfALooseToleranceOnACircularOrbit) {
   }
 }
 
-TEST(Trust, CountsTheHopsThatEndAnInelasticCollapse) {
+TEST(Trust, ClaimsNoMoreThanSurvivesAnInelasticCollapse) {
   Scene row{.world = {.size = {100, 100}}, .queries = {{9, 1}}};
   for (const double x : {10, 13, 17}) {
     row.bodies.push_back({.position = {x, 50}, .radius = 1, .restitution = 0.05});
