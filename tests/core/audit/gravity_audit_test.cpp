@@ -86,6 +86,36 @@ TEST_P(GravityAudit, CatchesARunThatIsLooserThanItClaims) {
   EXPECT_NE(faults_of(passed_off(claimed, loose)), "");
 }
 
+/// Two discs that touch, attract each other and rub, with 0.3 kg m^2/s of angular momentum.
+Scene rubbing_pair(double friction) {
+  Scene scene = scene_of({disc({0, 0}, {0, -0.3}, 0.5), disc({1, 0}, {0, 0.3}, 0.5)});
+  scene.world.boundary = Boundary::open;
+  scene.world.gravity_constant = 1;
+  set_materials(scene, 0.5, friction);
+  return scene;
+}
+
+TEST(EnergyBalance, BooksFrictionUnderMutualGravity) {
+  Scene scene = rubbing_pair(0.5);
+  for (const bool rotation : {false, true}) {
+    scene.world.rotation = rotation;
+    const Audit audit = audit_run(run_of(scene, 20), Promise::of(scene));
+    EXPECT_EQ(audit.findings.count(), 0U);
+    // With rotation they end turning as one, with a moment of inertia of 0.75.
+    EXPECT_NEAR(audit.balance.ledger.lost_to_resistance, rotation ? 0.09 - 0.06 : 0.09, 1e-7);
+    EXPECT_NEAR(audit.balance.start.angular_momentum, 0.3, 1e-15);
+    EXPECT_NEAR(audit.balance.end.angular_momentum, rotation ? 0.3 : 0, 1e-7);
+  }
+}
+
+TEST(SupportAudit, CatchesAWrongFrictionUnderMutualGravity) {
+  EXPECT_EQ(faults_of(run_of(rubbing_pair(0), 20)), "");
+  EXPECT_THAT(faults_of(forge(rubbing_pair(0.5), rubbing_pair(0.499), 20)),
+              ContainsRegex("no lawful forces"));
+  // Without friction nothing is booked, so the loss is drift.
+  EXPECT_GT(energy_balance(forge(rubbing_pair(0), rubbing_pair(0.5), 20)).relative_drift(), 0.01);
+}
+
 TEST(DriftBudget, StaysNearTheToleranceThroughClosePasses) {
   Scene scene = test::random_gas(1, 129, 0.02);
   scene.world.boundary = Boundary::open;
