@@ -35,7 +35,7 @@ void pass_scene(Scene& scene, Pass pass) {
   World& world = scene.world;
   all(world.size.x, world.size.y, world.boundary, world.gravity.x, world.gravity.y,
       world.gravity_constant, world.softening, world.drag, world.restitution, world.soft_speed,
-      world.friction);
+      world.friction, world.rotation, world.rolling_resistance, world.deceleration);
   if (is_set(world.tolerance)) pass(*world.tolerance);
   if (is_set(scene.until)) pass(*scene.until);
   if (is_set(scene.player))
@@ -45,7 +45,7 @@ void pass_scene(Scene& scene, Pass pass) {
       all(vector->x, vector->y);
     }
     all(body.radius, body.mass, body.restitution, body.friction, body.shape, body.fixed, body.falls,
-        body.collides);
+        body.collides, body.rolling_resistance, body.spin, body.inertia);
   }
   for (Input& input : sized(scene.inputs)) {
     all(input.time, input.body, input.kind, input.kick.x, input.kick.y, input.run);
@@ -95,11 +95,13 @@ class RunHash final : public ChunkSink {
       const auto [kind, second, change] = to_stored(event.contents);
       mix(events_, {event.offset, change.x, change.y, static_cast<double>(event.first),
                     static_cast<double>(second), static_cast<double>(static_cast<int>(kind))});
+      if (event.spin_count > 0) mix(events_, {static_cast<double>(event.spin_count)});
     }
     for (const Vec2 term : stretch.terms) mix(terms_, {term.x, term.y});
+    for (const double spin : stretch.spins) mix(spins_, {spin});
   }
 
-  [[nodiscard]] std::uint64_t value() const { return epochs_ ^ events_ ^ terms_; }
+  [[nodiscard]] std::uint64_t value() const { return epochs_ ^ events_ ^ terms_ ^ spins_; }
 
  private:
   static void mix(std::uint64_t& hash, std::initializer_list<double> numbers) {
@@ -111,6 +113,7 @@ class RunHash final : public ChunkSink {
   std::uint64_t epochs_ = 1;
   std::uint64_t events_ = 2;
   std::uint64_t terms_ = 4;
+  std::uint64_t spins_ = 8;
 };
 
 }  // namespace carom

@@ -65,7 +65,7 @@ TEST_F(Golden, TheProjectsTracesAreLawfulAndSmallAndHaveEveryKindOfEvent) {
       if (record->event != nullptr) kinds.insert(record->event->kind());
     }
   }
-  EXPECT_EQ(kinds.size(), kEventKinds);
+  EXPECT_EQ(kinds.size(), kEventKinds - 1);  // Only format 1 has hops.
   EXPECT_LT(bytes, 1'000'000U);
 }
 

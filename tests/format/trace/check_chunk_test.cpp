@@ -31,6 +31,12 @@ bool keyframe_is_refused(void (*change)(Keyframe&)) { return is_refused(3, chang
 bool contacts_are_refused(void (*change)(Stretch&)) { return is_refused(4, change); }
 bool arcs_are_refused(void (*change)(Stretch&)) { return is_refused(5, change); }
 
+/// Gives spins to an event that has none, and as many to its stretch.
+void set_spin_count(Stretch& stretch, std::size_t event, std::uint32_t count) {
+  stretch.events[event].spin_count = count;
+  stretch.spins.resize(stretch.spins.size() + count);
+}
+
 TEST(CheckChunk, PassesGoodChunks) {
   EXPECT_FALSE(keyframe_is_refused([](Keyframe&) {}));
   EXPECT_FALSE(contacts_are_refused([](Stretch&) {}));
@@ -71,7 +77,8 @@ TEST(StoredEvent, RefusesAKindOrASecondThatNoEventHas) {
   EXPECT_TRUE(refuses(EventKind::kick, 1));
   EXPECT_TRUE(refuses(EventKind::jump, 1));
   EXPECT_TRUE(refuses(EventKind::run, 3));
-  EXPECT_TRUE(refuses(EventKind{kEventKinds}, 0));
+  EXPECT_FALSE(refuses(kJointImpact, wall));
+  EXPECT_TRUE(refuses(EventKind{kEventKinds + 1}, 0));
 }
 
 TEST(CheckChunk, RefusesWrongNumbersOfTermsAndKicks) {
@@ -90,6 +97,34 @@ TEST(CheckChunk, RefusesWrongNumbersOfTermsAndKicks) {
   }));
 }
 
+TEST(CheckChunk, RefusesWrongNumbersOfSpins) {
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.rotations.pop_back(); }));
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.rotations.clear(); }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.spins.pop_back(); }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.spins.push_back(0); }));
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { set_spin_count(s, 0, 2); }));  // A bounce.
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { set_spin_count(s, 4, 1); }));  // A kick.
+  EXPECT_TRUE(contacts_are_refused([](Stretch& s) { set_spin_count(s, 2, 1); }));
+  EXPECT_FALSE(contacts_are_refused([](Stretch& s) { set_spin_count(s, 2, 2); }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { set_spin_count(s, 7, 1); }));  // A renewal.
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { set_spin_count(s, 4, kMaxTerms + 2); }));
+  EXPECT_FALSE(arcs_are_refused([](Stretch& s) { set_spin_count(s, 4, kMaxTerms + 1); }));
+}
+
+TEST(CheckChunk, RefusesSpinsThatAreNotFinite) {
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.rotations[0].angle = kInfinity; }));
+  EXPECT_TRUE(keyframe_is_refused([](Keyframe& k) { k.rotations[1].spin = std::nan(""); }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.spins.back() = kInfinity; }));
+}
+
+TEST(CheckChunk, RefusesSpinsInAWorldWithoutRotation) {
+  const MemoryTrace run = made_up_run(2);
+  Scene scene = run.scene();
+  scene.world.rotation = false;
+  EXPECT_THROW(check_chunk(scene, *run.keyframe(3), run.chunks()[2]), DamageError);
+  EXPECT_THROW(check_chunk(scene, *run.stretch(4), run.chunks()[3]), DamageError);
+}
+
 TEST(CheckChunk, RefusesWhatIsOutOfOrderOrNotFinite) {
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[1].offset = 0.05; }));
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[6].offset = kInfinity; }));
@@ -97,7 +132,7 @@ TEST(CheckChunk, RefusesWhatIsOutOfOrderOrNotFinite) {
     s.events[0].contents = Bounce{1, std::nan("")};
   }));
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.epochs[0].events_before = 1; }));
-  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].events_before = 10; }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].events_before = 11; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].elapsed = 1; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].start = {}; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.terms[0].x = kInfinity; }));

@@ -180,6 +180,16 @@ TEST_F(DamagedTrace, AFewBytesCannotClaimMillionsOfTerms) {
               HasSubstr("found 1073741824 terms of events, expected at most"));
 }
 
+TEST_F(DamagedTrace, AFewBytesCannotClaimMillionsOfSpins) {
+  Packer packer;
+  const Stretch stretch{.events = {{.spin_count = 1U << 30, .contents = NewArc{}}}, .spins = {1}};
+  const Payload payload = encode_chunk(stretch, 4, packer);
+  Unpacker unpacker;
+  const Words message = unpacker.unpack(payload.head({}), payload.bytes);
+  EXPECT_THAT(message_of<DamageError>([&] { (void)decode_stretch(message, 4); }),
+              HasSubstr("found 1073741824 spins of events, expected at most"));
+}
+
 TEST_F(DamagedTrace, GoodChecksumsDoNotExcuseAChunkThatWouldCrashReplay) {
   MemoryTrace bad(std::make_shared<Scene>(run.scene()));
   Stretch stretch = *run.stretch(1);

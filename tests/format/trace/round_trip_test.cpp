@@ -75,7 +75,7 @@ TEST(TraceFile, KeepsAStretchOfRenewalsAlone) {
   run.write(*made_up_run(1).keyframe(0));
   run.write(Stretch{.progress = {.covers = 1, .events = 2, .epochs = 1},
                     .epochs = {{.compensated = true}},
-                    .events = {{0.25, 0, Renewal{2}}, {0.5, 2, Renewal{1}}},
+                    .events = {{0.25, 0, 0, Renewal{2}}, {0.5, 2, 0, Renewal{1}}},
                     .terms = {{1, 2}, {3, 4}, {5, 6}}});
   expect_same_chunks(*open_bytes(trace_bytes(run)), run);
 }
@@ -104,7 +104,7 @@ MemoryTrace gas_like_run(std::uint32_t bodies, std::uint32_t events) {
     const auto first = static_cast<BodyId>(random() % (bodies - 1));
     const auto second = static_cast<BodyId>(first + 1 + random() % (bodies - first - 1));
     stretch.events.push_back(
-        {offset, first, Bounce{second, std::generate_canonical<double, 53>(random)}});
+        {offset, first, 0, Bounce{second, std::generate_canonical<double, 53>(random)}});
   }
   run.write(stretch);
   return run;

@@ -28,9 +28,12 @@ TEST_P(Specimen, GivesItsAnswersBitForBit) {
   double time = 0;
   std::uint32_t body = 0;
   BodyState expected;
+  Rotation rotation;
   while (answers >> time >> body >> expected.position.x >> expected.position.y >>
          expected.velocity.x >> expected.velocity.y) {
+    if (trace.scene().world.rotation) answers >> rotation.angle >> rotation.spin;
     replay.seek(time);
+    EXPECT_TRUE(replay.rotation(BodyId(body)) == rotation) << "body " << body << " at " << time;
     EXPECT_TRUE(replay.state(BodyId(body)) == expected) << "body " << body << " at " << time;
     ++count;
   }
@@ -54,12 +57,20 @@ std::set<EventKind> kinds_in(const TraceReader& trace) {
   return kinds;
 }
 
-TEST(Specimens, OfVersion1HoldEveryFieldOfASceneAndEveryKindOfEventButRenew) {
+Scene without_fields_of_version_2(Scene scene) {
+  scene.world.rotation = false;
+  scene.world.rolling_resistance = scene.world.deceleration = 0;
+  for (Body& body : scene.bodies) body.rolling_resistance = body.spin = body.inertia = 0;
+  return scene;
+}
+
+TEST(Specimens, OfVersion1HoldEveryFieldAndKindOfEventOfThatVersion) {
   const TraceReader trace(specimen("every-field.carom"));
   EXPECT_EQ(trace.format_version(), 1U);
-  EXPECT_TRUE(trace.scene() == scene_with_every_field());
+  EXPECT_TRUE(trace.scene() == without_fields_of_version_2(scene_with_every_field()));
   EXPECT_EQ(kinds_in(trace).size(), 13U);
   EXPECT_FALSE(kinds_in(trace).contains(EventKind::renew));
+  EXPECT_FALSE(kinds_in(trace).contains(EventKind::step));
 }
 
 TEST(Specimens, OfVersion2HoldEveryKindOfEventCompensatedEpochsAndResiduesOfVelocities) {
@@ -71,6 +82,17 @@ TEST(Specimens, OfVersion2HoldEveryKindOfEventCompensatedEpochsAndResiduesOfVelo
   EXPECT_TRUE(trace.stretch(2)->epochs.at(0).compensated);
   EXPECT_TRUE(trace.keyframe(0)->velocity_residues.empty());
   EXPECT_NE(trace.keyframe(3)->velocity_residues.at(1), Vec2{});
+}
+
+TEST(Specimens, OfVersion2HoldEveryFieldOfASceneSpinsAndJointImpacts) {
+  const TraceReader trace(specimen("every-field-2.carom"));
+  EXPECT_TRUE(trace.scene() == scene_with_every_field());
+  EXPECT_NE(trace.keyframe(3)->rotations.at(1).angle, 0);
+
+  const Event joint = trace.stretch(1)->events.at(7);
+  EXPECT_EQ(std::get<Impact>(joint.contents).law, ImpactLaw::joint);
+  EXPECT_EQ(joint.kind(), EventKind::impact);
+  EXPECT_EQ(joint.spin_count, 2U);
 }
 
 }  // namespace
