@@ -7,6 +7,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/contact_bounds.hpp"
 #include "core/scene/overlaps.hpp"
 
 namespace carom {
@@ -32,6 +33,9 @@ constexpr Range kTolerance{std::numeric_limits<double>::denorm_min(), 1,
 constexpr Range kTime{0, kLargest, "a finite time of 0 or more"};
 constexpr Range kFinite{-kLargest, kLargest, "a finite number"};
 
+/// Of a moment of inertia over mass * radius^2. Below it, rounding swamps the forces at the rim.
+constexpr Range kInertiaRatio{1e-9, 1e30, "from 1e-9 to 1e30 times mass * radius^2"};
+
 std::string text_of(double value) { return number_text(value); }
 std::string text_of(Vec2 value) {
   return std::string("[").append(number_text(value.x) + ", " + number_text(value.y) + "]");
@@ -47,6 +51,10 @@ class Checker {
     part_ = ScenePart::body;
     for (index_ = 0; index_ < scene_.bodies.size() && !first_; ++index_) {
       check_body(scene_.bodies[index_]);
+    }
+    // Apart, since the depth allowed in a wall depends on the sizes of all bodies.
+    for (index_ = 0; index_ < scene_.bodies.size() && !first_; ++index_) {
+      check_inside_walls(scene_.bodies[index_]);
     }
     if (!scene_.names.empty()) check_exists("name", scene_.names.rbegin()->first);
     part_ = ScenePart::player;
@@ -90,6 +98,8 @@ class Checker {
     check("restitution", world_.restitution, kFraction);
     check("soft_speed", world_.soft_speed, kNotNegative);
     check("friction", world_.friction, kNotNegative);
+    check_rolling_resistance(world_.rolling_resistance);
+    check("deceleration", world_.deceleration, kNotNegative);
     if (scene_.until) check("until", *scene_.until, kTime);
     if (world_.boundary == Boundary::wrap && world_.gravity_constant != 0) {
       refuse_value("gravity_constant", world_.gravity_constant,
@@ -108,11 +118,48 @@ class Checker {
     check_mass(body);
     check("restitution", body.restitution, kFraction);
     check("friction", body.friction, kNotNegative);
+    check_rolling_resistance(body.rolling_resistance);
+    if (body.spin != 0) check_spin(body);
+    if (body.inertia != 0) check_inertia(body);
     if (body.fixed && body.velocity != Vec2{}) {
       refuse_value("velocity", body.velocity, "none: a fixed body never moves");
     }
     if (world_.boundary == Boundary::wrap) check_inside_torus(body);
-    if (world_.boundary == Boundary::walls && !body.fixed && is_solid(body)) check_inside(body);
+  }
+
+  void require_rotation(const char* key, double value) {
+    if (!world_.rotation) refuse_value(key, value, "it only with rotation = true in [world]");
+  }
+
+  void check_rolling_resistance(double value) {
+    check("rolling_resistance", value, kNotNegative);
+    if (value != 0) require_rotation("rolling_resistance", value);
+  }
+
+  void require_turning(const char* key, double value, const Body& body) {
+    if (body.shape == Shape::box) refuse_value(key, value, "none: a box never turns");
+    if (body.shape == Shape::segment) refuse_value(key, value, "none: a segment never turns");
+    if (body.radius == 0) refuse_value(key, value, "none: a point mass never turns");
+    if (body.fixed) refuse_value(key, value, "none: a fixed body never turns");
+    require_rotation(key, value);
+  }
+
+  void check_spin(const Body& body) {
+    require_turning("spin", body.spin, body);
+    check("spin", body.spin, kSigned);
+    if (!kSigned.holds(body.spin * body.radius)) {
+      refuse_value("spin", body.spin, "a speed of at most 1e70 at the rim");
+    }
+  }
+
+  void check_inertia(const Body& body) {
+    require_turning("inertia", body.inertia, body);
+    const double of_ring = body.mass * body.radius * body.radius;
+    if (!kInertiaRatio.holds(body.inertia / of_ring)) {
+      refuse_value("inertia", body.inertia,
+                   std::string("a number above 0, ") + kInertiaRatio.text + ", which is " +
+                       number_text(of_ring));
+    }
   }
 
   void check_mass(const Body& body) {
@@ -156,19 +203,25 @@ class Checker {
     }
   }
 
-  void check_inside(const Body& body) {
-    const Vec2 half = half_extent(body);
-    for (const int axis : {0, 1}) {
+  /// A body may start as deep in a wall as a run can leave it.
+  void check_inside_walls(const Body& body) {
+    for (const Wall wall : kWalls) {
+      const double depth = depth_in_wall(world_, body, wall);
+      if (depth == 0) continue;
+      const Vec2 half = half_extent(body);
+      const int axis = axis_of(wall);
       const double side = world_.size[axis];
       const double centre = body.position[axis];
-      const double beyond = std::max(half[axis] - centre, centre + half[axis] - side);
-      if (beyond <= kTouchingRoundings * side) continue;
-      const std::string name = axis == 0 ? "x" : "y";
       if (2 * half[axis] > side) {
         refuse(body.shape == Shape::disc ? "radius" : "size",
                "a body " + number_text(2 * half[axis]) + " across",
                "one that fits between walls " + number_text(side) + " apart");
       }
+      if (!typical_length_) typical_length_ = typical_length(scene_);
+      if (depth <= kPileOverlap * contact_size(body, *typical_length_) + kStartRoundings * side) {
+        continue;
+      }
+      const std::string name = axis == 0 ? "x" : "y";
       refuse("position", "a body outside the walls at " + name + " = " + number_text(centre),
              name + " from " + number_text(half[axis]) + " to " + number_text(side - half[axis]));
     }
@@ -237,6 +290,7 @@ class Checker {
   const World& world_;
   ScenePart part_ = ScenePart::world;
   std::size_t index_ = 0;
+  std::optional<double> typical_length_;  ///< Computed when first needed.
   std::optional<Violation> first_;
 };
 

@@ -15,13 +15,14 @@ namespace carom {
 namespace {
 
 /// The penetration of `a` into `b`; 0 if that is mere rounding. `shift` is added to `a`'s centre.
-double true_depth(const Body& a, Vec2 centre_a, Vec2 shift, const Body& b, Vec2 centre_b) {
+double true_depth(const Body& a, Vec2 centre_a, Vec2 shift, const Body& b, Vec2 centre_b,
+                  double roundings) {
   const Vec2 reach = half_extent(a) + half_extent(b);
   const Vec2 apart = absolute(centre_a + shift - centre_b);
   if (apart.x >= reach.x || apart.y >= reach.y) return 0;
   const double depth = penetration(a, centre_a + shift, b, centre_b);
   const double scale = std::max(max_norm(centre_a), max_norm(centre_b)) + max_norm(reach);
-  return depth > kTouchingRoundings * scale ? depth : 0;
+  return depth > roundings * scale ? depth : 0;
 }
 
 /// Appends the overlaps of moving bodies with fixed ones, until `found` is full.
@@ -35,7 +36,8 @@ void search_fixed(const World& world, std::span<const Body> bodies, std::span<co
     const Vec2 centre = centres.empty() ? body.position : centres[id];
     for (const BodyId other : tree.near(centre, bounding_radius(body))) {
       for (const Vec2 image : images) {
-        const double depth = true_depth(body, centre, image, bodies[other], bodies[other].position);
+        const double depth = true_depth(body, centre, image, bodies[other], bodies[other].position,
+                                        search.roundings);
         if (depth > search.allowance) {
           found.push_back({std::min(id, other), std::max(id, other), depth});
         }
@@ -146,7 +148,8 @@ class SizeGrids {
         for (std::uint32_t k = starts_[index]; k < starts_[index + 1]; ++k) {
           const BodyId other = members_[k];
           if (other < lowest || class_of_[other] != size_class) continue;
-          const double depth = true_depth(body, centre(id), shift, bodies_[other], centre(other));
+          const double depth =
+              true_depth(body, centre(id), shift, bodies_[other], centre(other), search.roundings);
           // Two cells may share a bucket.
           if (depth <= search.allowance || cell(centre(other).y, grid) != y) continue;
           if (found.size() >= search.limit) return;
@@ -193,6 +196,16 @@ std::vector<Overlap> find_overlaps(const World& world, std::span<const Body> bod
   overlaps.erase(std::unique(overlaps.begin(), overlaps.end(), same), overlaps.end());
   overlaps.resize(std::min(overlaps.size(), search.limit));
   return overlaps;
+}
+
+double depth_in_wall(const World& world, const Body& body, Wall wall) {
+  if (world.boundary != Boundary::walls || body.fixed || !is_solid(body)) return 0;
+  const int axis = axis_of(wall);
+  const double side = world.size[axis];
+  const double half = half_extent(body)[axis];
+  const double depth =
+      is_far(wall) ? body.position[axis] + half - side : half - body.position[axis];
+  return depth > kStartRoundings * side ? depth : 0;
 }
 
 }  // namespace carom

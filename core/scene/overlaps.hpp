@@ -12,6 +12,9 @@ namespace carom {
 /// Bodies that overlap by less than this fraction of their coordinates are only touching.
 inline constexpr double kTouchingRoundings = 4 * std::numeric_limits<double>::epsilon();
 
+/// The same for a scene's start, which may be a printed state that a long run has rounded often.
+inline constexpr double kStartRoundings = 256 * std::numeric_limits<double>::epsilon();
+
 struct Overlap {
   BodyId first{};  ///< The lower index.
   BodyId second{};
@@ -21,6 +24,7 @@ struct Overlap {
 struct OverlapSearch {
   double allowance = 0;  ///< A depth that does not count, on top of the roundings.
   std::size_t limit = std::numeric_limits<std::size_t>::max();  ///< Of the pairs returned.
+  double roundings = kTouchingRoundings;  ///< The fraction of the coordinates that does not count.
 };
 
 /// The pairs of solid bodies, not both fixed, that overlap by more than a few roundings of their
@@ -30,5 +34,8 @@ struct OverlapSearch {
 [[nodiscard]] std::vector<Overlap> find_overlaps(const World& world, std::span<const Body> bodies,
                                                  std::span<const Vec2> centres = {},
                                                  OverlapSearch search = {});
+
+/// How far a body starts inside a wall; 0 if that is mere rounding, or the wall does not stop it.
+[[nodiscard]] double depth_in_wall(const World& world, const Body& body, Wall wall);
 
 }  // namespace carom

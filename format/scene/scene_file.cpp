@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "core/base/errors.hpp"
+#include "core/history/wording.hpp"
 #include "core/motion/error_budget.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/elastic_pile.hpp"
 #include "core/scene/overlaps.hpp"
 #include "format/scene/rows.hpp"
 #include "format/scene/table_reader.hpp"
@@ -45,23 +47,57 @@ void warn_of_tolerance(const SceneOptions& options, const Source& source, Draft&
                                   number_text(*tolerance), number_text(kLeastTolerance))));
 }
 
+/// A body that starts inside a wall or another body.
+struct StartOverlap {
+  BodyId body{};
+  Partner partner{};
+  double depth = 0;
+};
+
+/// Up to `limit` of them: those of two bodies, then those with walls.
+std::vector<StartOverlap> overlaps_at_start(const Scene& scene, std::size_t limit) {
+  std::vector<StartOverlap> found;
+  const OverlapSearch search{.limit = limit, .roundings = kStartRoundings};
+  for (const auto& [first, second, depth] : find_overlaps(scene.world, scene.bodies, {}, search)) {
+    found.push_back({first, second, depth});
+  }
+  for (BodyId body = 0; body < scene.bodies.size(); ++body) {
+    for (const Wall wall : kWalls) {
+      const double depth = depth_in_wall(scene.world, scene.bodies[body], wall);
+      if (depth > 0 && found.size() < limit) found.push_back({body, wall, depth});
+    }
+  }
+  return found;
+}
+
 void warn_of_overlaps(const Source& source, Draft& draft) {
   constexpr std::size_t kCounted = 1000;
   constexpr std::size_t kNamed = 5;
-  const Scene& scene = draft.loaded.scene;
-  const auto overlaps = find_overlaps(scene.world, scene.bodies, {}, {.limit = kCounted + 1});
+  const std::vector<StartOverlap> overlaps = overlaps_at_start(draft.loaded.scene, kCounted + 1);
   if (overlaps.empty()) return;
   std::string message = "bodies overlap at the start: ";
   for (std::size_t k = 0; k < std::min(kNamed, overlaps.size()); ++k) {
-    message += fmt::format("{}{} and {} by {:.3g}", k > 0 ? ", " : "", overlaps[k].first,
-                           overlaps[k].second, overlaps[k].depth);
+    const auto& [body, partner, depth] = overlaps[k];
+    message += fmt::format("{}{} and {} by {:.3g}", k > 0 ? ", " : "", body,
+                           partner.is_wall() ? party_text(partner) : std::to_string(partner.body()),
+                           depth);
   }
   if (overlaps.size() > kNamed) {
     message += fmt::format(", ... ({}{} pairs)", overlaps.size() > kCounted ? "over " : "",
                            std::min(kCounted, overlaps.size()));
   }
-  const std::size_t line = draft.line_of(ScenePart::body, overlaps.front().second, "position");
+  const StartOverlap& first = overlaps.front();
+  const BodyId blamed = first.partner.is_wall() ? first.body : first.partner.body();
+  const std::size_t line = draft.line_of(ScenePart::body, blamed, "position");
   draft.loaded.warnings.push_back(source.at(line, message));
+}
+
+void note_elastic_pile(const Source& source, Draft& draft) {
+  if (!is_elastic_pile(draft.loaded.scene)) return;
+  draft.loaded.notes.push_back(
+      source.at(draft.line_of(ScenePart::world, 0, "restitution"),
+                "the bodies will pile up but lose no energy, so once they move they never settle, "
+                "and the run is slow; set `restitution` below 1 in [world] to let them rest"));
 }
 
 }  // namespace
@@ -78,6 +114,7 @@ LoadedScene parse_scene(std::string_view bytes, const std::string& name,
   if (draft.describe_world) {
     draft.loaded.notes.push_back(source.at(0, draft.describe_world(draft.loaded.scene.world)));
   }
+  note_elastic_pile(source, draft);
   warn_of_tolerance(options, source, draft);
   warn_of_overlaps(source, draft);
   if (options.strict && !draft.loaded.warnings.empty()) {

@@ -20,7 +20,7 @@ struct SceneOptions {
 struct LoadedScene {
   Scene scene;
   std::vector<std::string> warnings;  ///< Each begins with the file's name, and the line if any.
-  std::vector<std::string> notes;     ///< What was assumed. Never errors, even when strict.
+  std::vector<std::string> notes;     ///< Assumptions and advice. Never errors, even when strict.
 };
 
 /// Reads a valid scene from the bytes of a file of any supported format and encoding. `name`

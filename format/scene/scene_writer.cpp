@@ -73,6 +73,9 @@ void write_world(TomlText& toml, const Scene& scene) {
   toml.key_unless("restitution", world.restitution, 1.0);
   toml.key_unless("soft_speed", world.soft_speed, 0.0);
   toml.key_unless("friction", world.friction, 0.0);
+  toml.key_unless("rotation", world.rotation, false);
+  toml.key_unless("rolling_resistance", world.rolling_resistance, 0.0);
+  toml.key_unless("deceleration", world.deceleration, 0.0);
 }
 
 void write_body(TomlText& toml, const Body& body, const World& world) {
@@ -86,14 +89,17 @@ void write_body(TomlText& toml, const Body& body, const World& world) {
   if (body.shape == Shape::disc) toml.key("radius", body.radius);
   if (body.shape == Shape::box) toml.key("size", body.size);
   toml.key_unless("velocity", body.velocity, {});
+  toml.key_unless("spin", body.spin, 0.0);
   const bool point = body.shape == Shape::disc && body.radius == 0;
   if (point || body.mass != default_mass(body)) toml.key("mass", body.mass);
+  toml.key_unless("inertia", body.inertia, 0.0);
   toml.key_unless("color", body.color, {});
   toml.key_unless("fixed", body.fixed, body.shape == Shape::segment);
   toml.key_unless("falls", body.falls, true);
   toml.key_unless("collides", body.collides, true);
   toml.key_unless("restitution", body.restitution, world.restitution);
   toml.key_unless("friction", body.friction, world.friction);
+  toml.key_unless("rolling_resistance", body.rolling_resistance, world.rolling_resistance);
 }
 
 void write_player(TomlText& toml, const Player& player) {

@@ -23,7 +23,8 @@ struct Document {
 
 void read_world(const TomlTable& table, Scene& scene) {
   table.allow_only({"size", "until", "boundary", "gravity", "gravity_constant", "softening",
-                    "tolerance", "drag", "restitution", "soft_speed", "friction"});
+                    "tolerance", "drag", "restitution", "soft_speed", "friction", "rotation",
+                    "rolling_resistance", "deceleration"});
   World& world = scene.world;
   world.boundary = static_cast<Boundary>(table.choice("boundary", kBoundaryNames).value_or(0));
   if (world.boundary != Boundary::open) table.require({"size"});
@@ -36,6 +37,9 @@ void read_world(const TomlTable& table, Scene& scene) {
   world.restitution = table.number("restitution").value_or(1);
   world.soft_speed = table.number("soft_speed").value_or(0);
   world.friction = table.number("friction").value_or(0);
+  world.rotation = table.flag("rotation").value_or(false);
+  world.rolling_resistance = table.number("rolling_resistance").value_or(0);
+  world.deceleration = table.number("deceleration").value_or(0);
   scene.until = table.number("until");
 }
 
@@ -94,7 +98,8 @@ void read_shape(const TomlTable& table, Body& body) {
 
 Body read_body(const TomlTable& table, const World& world) {
   table.allow_only({"shape", "radius", "size", "from", "to", "position", "velocity", "mass",
-                    "color", "name", "fixed", "falls", "collides", "restitution", "friction"});
+                    "color", "name", "fixed", "falls", "collides", "restitution", "friction",
+                    "rolling_resistance", "spin", "inertia"});
   Body body;
   read_shape(table, body);
   body.velocity = table.pair("velocity").value_or(Vec2{});
@@ -105,6 +110,12 @@ Body read_body(const TomlTable& table, const World& world) {
   body.collides = table.flag("collides").value_or(true);
   body.restitution = table.number("restitution").value_or(world.restitution);
   body.friction = table.number("friction").value_or(world.friction);
+  body.rolling_resistance = table.number("rolling_resistance").value_or(world.rolling_resistance);
+  body.spin = table.number("spin").value_or(0);
+  body.inertia = table.number("inertia").value_or(0);
+  if (body.inertia == 0 && table.has("inertia")) {
+    table.refuse("inertia", "a number above 0, or no `inertia` for a uniform disc");
+  }
   return body;
 }
 

@@ -30,6 +30,9 @@ drag = 0.125
 restitution = 0.5
 soft_speed = 2
 friction = 0.3
+rotation = true
+rolling_resistance = 0.01
+deceleration = 0.75
 
 [player]
 body = 1
@@ -41,6 +44,8 @@ jump_speed = 7
 [[body]]
 position = [10, 20]
 radius = 2
+spin = -3
+inertia = 20
 
 [[body]]
 name = "a \"hero\"\n\\ é"
@@ -53,6 +58,7 @@ falls = false
 collides = false
 restitution = 1
 friction = 0
+rolling_resistance = 0
 
 [[body]]
 shape = "segment"
@@ -107,12 +113,18 @@ TEST(TomlScene, ReadsEveryKeyAndFillsInTheDefaults) {
                 .drag = 0.125,
                 .restitution = 0.5,
                 .soft_speed = 2,
-                .friction = 0.3},
+                .friction = 0.3,
+                .rotation = true,
+                .rolling_resistance = 0.01,
+                .deceleration = 0.75},
       .bodies = {{.position = {10, 20},
                   .radius = 2,
                   .mass = 4 * std::numbers::pi,
                   .restitution = 0.5,
-                  .friction = 0.3},
+                  .friction = 0.3,
+                  .rolling_resistance = 0.01,
+                  .spin = -3,
+                  .inertia = 20},
                  {.position = {30, 20},
                   .velocity = {1, -1},
                   .mass = 6,
@@ -127,12 +139,14 @@ TEST(TomlScene, ReadsEveryKeyAndFillsInTheDefaults) {
                   .to = {8, 3},
                   .restitution = 0.5,
                   .friction = 0.3,
+                  .rolling_resistance = 0.01,
                   .shape = Shape::segment,
                   .fixed = true},
                  {.position = {60, 20},
                   .mass = 1e16,
                   .restitution = 0.5,
                   .friction = 0.3,
+                  .rolling_resistance = 0.01,
                   .fixed = true}},
       .names = {{BodyId{1}, "a \"hero\"\n\\ é"}},
       .inputs = {{.time = 1, .kick = {2, 0}},
@@ -222,6 +236,69 @@ TEST(TomlScene, RefusesWithTheLineAndTheCause) {
        }) {
     EXPECT_THAT(refusal(text), HasSubstr(message)) << text.substr(0, 200);
   }
+}
+
+TEST(TomlScene, RefusesSpinWhereNothingTurns) {
+  const std::string plain = "[world]\nsize = [10, 10]\n\n";
+  const std::string world = "[world]\nsize = [10, 10]\nrotation = true\n";
+  const std::string ball = "[[body]]\nposition = [5, 5]\nradius = 2\nmass = 1\n";
+  const std::string box = "[[body]]\nshape = 'box'\nposition = [5, 5]\nsize = [1, 1]\n";
+  const std::string segment = "[[body]]\nshape = 'segment'\nfrom = [1, 1]\nto = [2, 2]\n";
+  const std::string point = "[[body]]\nposition = [5, 5]\nradius = 0\nmass = 1\n";
+  for (const auto& [text, message] : std::initializer_list<std::pair<std::string, const char*>>{
+           {plain + "rotation = 1\n", ":4: found rotation = 1, expected true or false"},
+           {plain + "deceleration = -1\n", ":4: found deceleration = -1, expected a number from 0"},
+           {plain + "rolling_resistance = 1\n" + ball,
+            ":4: found rolling_resistance = 1, expected it only with rotation = true"},
+           {plain + ball + "rolling_resistance = 1\n", ":8: found rolling_resistance = 1"},
+           {plain + ball + "spin = -1\n", ":8: found spin = -1, expected it only with rotation"},
+           {plain + ball + "inertia = 1\n", ":8: found inertia = 1, expected it only with"},
+           {world + "rolling_resistance = -1\n", ":4: found rolling_resistance = -1"},
+           {world + ball + "rolling_resistance = -1\n", ":8: found rolling_resistance = -1"},
+           {world + box + "spin = 1\n", ":8: found spin = 1, expected none: a box never turns"},
+           {world + segment + "inertia = 1\n", ":8: found inertia = 1, expected none: a segment"},
+           {world + point + "spin = 1\n", ":8: found spin = 1, expected none: a point mass"},
+           {world + ball + "spin = 1\nfixed = true\n",
+            ":8: found spin = 1, expected none: a fixed"},
+           {world + ball + "spin = inf\n", ":8: found spin = inf, expected a finite number"},
+           {world + ball + "spin = 9e69\n", "at most 1e70 at the rim"},
+           {world + ball + "inertia = 0\n", ":8: found inertia = 0, expected a number above 0"},
+           {world + ball + "inertia = -1\n", ":8: found inertia = -1, expected a number above 0"},
+           {world + ball + "inertia = 1e-9\n", "1e-9 to 1e30 times mass * radius^2, which is 4"},
+           {world + ball + "inertia = 1e31\n", ":8: found inertia = 1e+31"},
+           {world + box + "spin = 0\nrolling_resistance = 1\n", "accepted"},
+           {plain + "deceleration = 1\n", "accepted"},
+       }) {
+    EXPECT_THAT(refusal(text), HasSubstr(message)) << text;
+  }
+}
+
+/// A world of 2 by 1 with discs of radius 0.1 at these positions. Disc k's is on line 4 + 3 k.
+std::string discs_at(std::initializer_list<const char*> positions) {
+  std::string text = "[world]\nsize = [2, 1]\n";
+  for (const char* position : positions) {
+    text += std::string("[[body]]\nposition = [") + position + "]\nradius = 0.1\n";
+  }
+  return text;
+}
+
+TEST(TomlScene, AStartSomeRoundingsInsideAWallOrABodyNeedsNoWarning) {
+  const std::string text =
+      discs_at({"1, 0.0999999999999969", "1.19999999999999, 0.1", "1.90000000000001, 0.5"});
+  EXPECT_THAT(parse_scene(text, "f.toml").warnings, testing::IsEmpty());
+}
+
+TEST(TomlScene, AStartAsDeepInAWallAsAPileMayLieGetsOneWarning) {
+  // The bound is 5% of the radius.
+  EXPECT_EQ(parse_scene(discs_at({"1, 0.5", "1, 0.095"}), "f.toml").warnings,
+            std::vector<std::string>{
+                "f.toml:7: bodies overlap at the start: 1 and the bottom wall by 0.005"});
+  EXPECT_EQ(parse_scene(discs_at({"1.902, 0.5", "1.705, 0.5"}), "f.toml").warnings,
+            std::vector<std::string>{"f.toml:7: bodies overlap at the start: 0 and 1 by 0.003, 0 "
+                                     "and the right wall by 0.002"});
+  EXPECT_THAT(refusal(discs_at({"1, 0.0949"})), HasSubstr("f.toml:4: found a body outside"));
+  EXPECT_THAT(refusal("[world]\nsize = [2, 9]\n[[body]]\nposition = [1, 5]\nradius = 1.01"),
+              HasSubstr("expected one that fits between walls 2 apart"));
 }
 
 TEST(TomlScene, ADeeplyDottedKeyIsRefusedBeforeItIsParsed) {
