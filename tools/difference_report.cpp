@@ -1,6 +1,7 @@
 #include "tools/difference_report.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -20,14 +21,32 @@ std::string state_text(BodyId body, const BodyState& state) {
                      vector_text(state.velocity));
 }
 
-std::string event_lines(const std::string& name, const std::optional<ReplayedEvent>& replayed) {
-  if (!replayed) return fmt::format("  {}: no more events\n", name);
+std::string event_lines(const NamedTrace& run, const std::optional<ReplayedEvent>& replayed) {
+  if (!replayed) return fmt::format("  {}: no more events\n", run.name);
+  const Scene& scene = run.trace.scene();
+  const auto body_line = [&](BodyId body, const BodyState& state, double spin) {
+    const bool turning = turns(scene.world, scene.bodies[body]);
+    return fmt::format("    {}{}\n", state_text(body, state),
+                       turning ? " with spin " + number_text(spin) : "");
+  };
   const Event& event = replayed->event;
-  std::string text =
-      fmt::format("  {}: t={}, {}, which leaves\n    {}\n", name, number_text(replayed->time),
-                  event_text(event), state_text(event.first, replayed->first_after));
-  if (event.second()) text += "    " + state_text(*event.second(), replayed->second_after) + "\n";
+  std::string text = fmt::format("  {}: t={}, {}, which leaves\n", run.name,
+                                 number_text(replayed->time), event_text(event));
+  text += body_line(event.first, replayed->first_after, replayed->spins_after[0]);
+  if (event.second()) {
+    text += body_line(*event.second(), replayed->second_after, replayed->spins_after[1]);
+  }
   return text;
+}
+
+std::string state_line(const NamedTrace& run, BodyId body, const BodyState& state,
+                       Rotation rotation) {
+  std::string text = fmt::format("  {}: {}", run.name, state_text(body, state));
+  if (turns(run.trace.scene().world, run.trace.scene().bodies[body])) {
+    text += fmt::format(" with angle {} and spin {}", number_text(rotation.angle),
+                        number_text(rotation.spin));
+  }
+  return text + "\n";
 }
 
 /// Writes up two traces that are known to differ.
@@ -46,6 +65,9 @@ class Report {
                           parting.body ? "the path of " + party_text(*parting.body) + " differs"
                                        : "the paths differ",
                           number_text(parting.time));
+    } else if (parting.cause == Parting::Cause::spin) {
+      cause = fmt::format("{} turns differently from t={}, with no collision or input there",
+                          party_text(*parting.body), number_text(parting.time));
     }
 
     DifferenceReport report{parting.time, "", ""};
@@ -55,7 +77,7 @@ class Report {
       report.time = first.time;
       report.summary = fmt::format("they part at event {}, t={}: {}", first.number,
                                    number_text(first.time), kind_text(*events));
-      report.details = event_lines(a_.name, events->a) + event_lines(b_.name, events->b);
+      report.details = event_lines(a_, events->a) + event_lines(b_, events->b);
       if (cause) report.details += "before that, " + *cause + "\n";
     } else {
       report.summary = cause.value_or(fmt::format(
@@ -67,13 +89,16 @@ class Report {
   }
 
   [[nodiscard]] DifferenceReport beyond(const Excess& excess, double within) const {
+    const Quantity quantity = excess.quantity;
+    const bool is_speed = quantity == Quantity::velocity || quantity == Quantity::spin;
+    const bool at_rim = quantity == Quantity::angle || quantity == Quantity::spin;
     return {excess.time,
-            fmt::format("by t={} the {} of body {} differs by {} of the {}, over {}",
-                        number_text(excess.time), excess.of_velocity ? "velocity" : "position",
-                        excess.body, rough_text(excess.fraction),
-                        excess.of_velocity ? "typical speed" : "world's size", rough_text(within)),
-            fmt::format("  {}: {}\n  {}: {}\n", a_.name, state_text(excess.body, excess.a), b_.name,
-                        state_text(excess.body, excess.b))};
+            fmt::format("by t={} the {} of body {} differs{} by {} of the {}, over {}",
+                        number_text(excess.time), quantity_name(quantity), excess.body,
+                        at_rim ? " at its rim" : "", rough_text(excess.fraction),
+                        is_speed ? "typical speed" : "world's size", rough_text(within)),
+            state_line(a_, excess.body, excess.a, excess.rotation_a) +
+                state_line(b_, excess.body, excess.b, excess.rotation_b)};
   }
 
   [[nodiscard]] DifferenceReport ends() const {
@@ -117,11 +142,17 @@ class Report {
       if (deviation.size == 0) return std::string("0");
       return fmt::format("{} {} (body {})", rough_text(deviation.size), unit, deviation.body);
     };
+    const bool rotation = a_.trace.scene().world.rotation || b_.trace.scene().world.rotation;
     std::string text = "the largest distance between them:\n";
-    text += fmt::format("  {:<14}{:<28}{}\n", "time", "position", "velocity");
+    const auto add_line = [&](const std::string& time, const std::array<std::string, 4>& cells) {
+      text += fmt::format("  {:<14}{:<28}", time, cells[0]);
+      text += rotation ? fmt::format("{:<28}{:<28}{}\n", cells[1], cells[2], cells[3])
+                       : cells[1] + "\n";
+    };
+    add_line("time", {"position", "velocity", "angle", "spin"});
     for (const Distance& row : distance_growth(a_.trace, b_.trace, from)) {
-      text += fmt::format("  {:<14.7g}{:<28}{}\n", row.time, cell(row.position, "m"),
-                          cell(row.velocity, "m/s"));
+      add_line(fmt::format("{:.7g}", row.time), {cell(row.position, "m"), cell(row.velocity, "m/s"),
+                                                 cell(row.angle, "rad"), cell(row.spin, "rad/s")});
     }
     return text;
   }

@@ -1,6 +1,7 @@
 #include "core/audit/compare.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -51,6 +52,9 @@ std::optional<std::string> body_difference(const Body& a, const Body& b) {
   compare("mass", a.mass, b.mass);
   compare("restitution", a.restitution, b.restitution);
   compare("friction", a.friction, b.friction);
+  compare("rolling_resistance", a.rolling_resistance, b.rolling_resistance);
+  compare("spin", a.spin, b.spin);
+  compare("inertia", moment_of_inertia(a), moment_of_inertia(b));
   compare("fixed", a.fixed, b.fixed);
   compare("falls", a.falls, b.falls);
   compare("collides", a.collides, b.collides);
@@ -76,6 +80,18 @@ std::optional<BodyId> first_body_differing(std::span<const Vec2> a, std::span<co
   return std::nullopt;
 }
 
+std::optional<Parting> rotation_difference(const Keyframe& a, const Keyframe& b, double time) {
+  const auto differing = std::ranges::mismatch(a.rotations, b.rotations).in1;
+  if (differing == a.rotations.end()) return std::nullopt;
+  return Parting{Parting::Cause::spin, time, static_cast<BodyId>(differing - a.rotations.begin())};
+}
+
+bool is_same_but_for_spins(const Record& a, const Record& b) {
+  return a.event != nullptr && b.event != nullptr && a.event->offset == b.event->offset &&
+         a.event->first == b.event->first && a.event->contents == b.event->contents &&
+         std::ranges::equal(a.terms, b.terms);
+}
+
 Parting parting_at(const Record& record) {
   if (record.event == nullptr) return {Parting::Cause::path, record.time()};
   return {is_listed(record.event->kind()) ? Parting::Cause::event : Parting::Cause::path,
@@ -92,16 +108,19 @@ std::optional<Parting> record_difference(const Record& a, const RecordCursor& cu
     return body ? std::optional(Parting{Parting::Cause::path, a.time(), body}) : std::nullopt;
   };
   if (a.is_keyframe() && b.is_keyframe()) {
-    return paths(*cursor_a.keyframe(), *cursor_b.keyframe(), &Keyframe::positions,
-                 &Keyframe::residues, &Keyframe::velocities);
+    const auto in_a = cursor_a.keyframe();
+    const auto in_b = cursor_b.keyframe();
+    const std::optional<Parting> parting =
+        paths(*in_a, *in_b, &Keyframe::positions, &Keyframe::residues, &Keyframe::velocities);
+    return parting ? parting : rotation_difference(*in_a, *in_b, a.time());
   }
   if (a.epoch != nullptr && b.epoch != nullptr && a.epoch->start == b.epoch->start &&
       a.epoch->elapsed == b.epoch->elapsed && a.epoch->compensated == b.epoch->compensated) {
     return paths(*a.epoch, *b.epoch, &Epoch::kicks, &Epoch::terms);
   }
-  if (a.event != nullptr && b.event != nullptr && *a.event == *b.event &&
-      std::ranges::equal(a.terms, b.terms)) {
-    return std::nullopt;
+  if (is_same_but_for_spins(a, b)) {
+    if (std::ranges::equal(a.spins, b.spins)) return std::nullopt;
+    if (!is_listed(a.event->kind())) return Parting{Parting::Cause::spin, a.time(), a.event->first};
   }
   return parting_at(a.time() <= b.time() ? a : b);
 }
@@ -132,14 +151,25 @@ double time_difference(const ReplayedEvent& a, const ReplayedEvent& b) {
   return relative_difference({a.time, 0}, {b.time, 0});
 }
 
-double value_difference(const ReplayedEvent& a, const ReplayedEvent& b) {
-  const double speed = max_norm(a.first_before.velocity) + max_norm(a.second_before.velocity);
+/// The speeds at which the rims of an event's two bodies turn, as one vector.
+Vec2 rim_speeds(const Scene& scene, const Event& event, const std::array<double, 2>& spins) {
+  const std::optional<BodyId> second = event.second();
+  return {spins[0] * scene.bodies[event.first].radius,
+          second ? spins[1] * scene.bodies[*second].radius : 0};
+}
+
+/// The events are alike, and `scene` is that of `a`.
+double value_difference(const Scene& scene, const ReplayedEvent& a, const ReplayedEvent& b) {
+  const auto rims = [&](const auto& spins) { return rim_speeds(scene, a.event, spins); };
+  const double speed = max_norm(a.first_before.velocity) + max_norm(a.second_before.velocity) +
+                       max_norm(rims(a.spins_before));
   const double distance = max_norm(a.first_after.position) + max_norm(a.second_after.position);
   return std::max({time_difference(a, b),
                    relative_difference(a.first_after.position, b.first_after.position, distance),
                    relative_difference(a.second_after.position, b.second_after.position, distance),
                    relative_difference(a.first_after.velocity, b.first_after.velocity, speed),
-                   relative_difference(a.second_after.velocity, b.second_after.velocity, speed)});
+                   relative_difference(a.second_after.velocity, b.second_after.velocity, speed),
+                   relative_difference(rims(a.spins_after), rims(b.spins_after), speed)});
 }
 
 /// Whether `event` is among the next events of another run, at about its time.
@@ -184,6 +214,9 @@ std::optional<std::string> scene_difference(const Scene& a, const Scene& b) {
   compare("restitution", a.world.restitution, b.world.restitution);
   compare("soft_speed", a.world.soft_speed, b.world.soft_speed);
   compare("friction", a.world.friction, b.world.friction);
+  compare("rotation", a.world.rotation, b.world.rotation);
+  compare("rolling_resistance", a.world.rolling_resistance, b.world.rolling_resistance);
+  compare("deceleration", a.world.deceleration, b.world.deceleration);
   for (BodyId body = 0; body < a.bodies.size() && !compare.found; ++body) {
     if (const auto field = body_difference(a.bodies[body], b.bodies[body])) {
       return party_text(body) + "'s " + *field;
@@ -228,7 +261,7 @@ std::optional<EventDifference> first_event_difference(const ChunkSource& a, cons
     } else if (!is_alike(found.a->event, found.b->event)) {
       found.kind = kind_of_mismatch(*found.a, replay_a, *found.b, replay_b);
     } else {
-      found.error = value_difference(*found.a, *found.b);
+      found.error = value_difference(a.scene(), *found.a, *found.b);
       if (found.error == 0 && found.a->event.kind() == found.b->event.kind()) continue;
       found.kind = found.error <= kRounding ? Kind::rounding : Kind::values;
     }

@@ -20,13 +20,14 @@ struct Parting {
   enum class Cause : std::uint8_t {
     scene,  ///< The scenes differ, so the runs do from time 0.
     event,  ///< A collision or an input.
-    path,   ///< An arc, a hop or an epoch.
+    path,   ///< An arc, an epoch or any other record that is not listed.
+    spin,   ///< Such a record, which differs only in how a body turns.
     end,    ///< They agree until the shorter one ends.
   };
 
   Cause cause = Cause::scene;
   double time = 0;
-  std::optional<BodyId> body{};  ///< One whose path differs, where that is known.
+  std::optional<BodyId> body{};  ///< One whose path or spin differs, where that is known.
 };
 
 /// Nullopt if the runs are the same, bit for bit.

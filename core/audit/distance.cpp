@@ -1,6 +1,7 @@
 #include "core/audit/distance.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/audit/contact.hpp"
@@ -26,13 +27,20 @@ class Twins {
   }
 
   [[nodiscard]] std::uint32_t size() const { return a_.arcs().size(); }
-  [[nodiscard]] BodyState a(BodyId body) const { return a_.state(body); }
-  [[nodiscard]] BodyState b(BodyId body) const { return b_.state(body); }
+  [[nodiscard]] const Replay& a() const { return a_; }
+  [[nodiscard]] const Replay& b() const { return b_; }
 
   [[nodiscard]] BodyState difference(BodyId body) const {
-    const BodyState in_a = a(body);
-    const BodyState in_b = b(body);
+    const BodyState in_a = a_.state(body);
+    const BodyState in_b = b_.state(body);
     return {nearest_image(world_, in_a.position - in_b.position), in_a.velocity - in_b.velocity};
+  }
+
+  /// Without its signs.
+  [[nodiscard]] Rotation rotation_difference(BodyId body) const {
+    const Rotation in_a = a_.rotation(body);
+    const Rotation in_b = b_.rotation(body);
+    return {std::abs(in_a.angle - in_b.angle), std::abs(in_a.spin - in_b.spin)};
   }
 
  private:
@@ -81,7 +89,8 @@ double world_size(const Scene& scene) {
 }
 
 /// The root mean square over the bodies that can move, at whichever of some times it is largest.
-/// The times crowd towards the start, where a run that comes to rest has all its motion.
+/// The times crowd towards the start, where a run that comes to rest has all its motion. The speed
+/// at which a rim turns adds to that of its centre, in squares.
 double typical_speed(const ChunkSource& source, double end) {
   const auto moving = std::ranges::count(source.scene().bodies, false, &Body::fixed);
   Replay replay(source);
@@ -90,7 +99,8 @@ double typical_speed(const ChunkSource& source, double end) {
     replay.seek(halvings == 16 ? 0 : std::ldexp(end, -halvings));
     double sum = 0;
     for (BodyId body = 0; body < replay.arcs().size(); ++body) {
-      sum += length_squared(replay.state(body).velocity);
+      const double rim = replay.rotation(body).spin * source.scene().bodies[body].radius;
+      sum += length_squared(replay.state(body).velocity) + rim * rim;
     }
     largest = std::max(largest, std::sqrt(sum / static_cast<double>(moving)));
   }
@@ -100,7 +110,8 @@ double typical_speed(const ChunkSource& source, double end) {
 class ExcessSearch {
  public:
   ExcessSearch(const ChunkSource& a, const ChunkSource& b, double within, double end)
-      : twins_(a, b),
+      : scene_(a.scene()),
+        twins_(a, b),
         within_(within),
         size_(world_size(a.scene())),
         speed_(typical_speed(a, end)),
@@ -113,14 +124,22 @@ class ExcessSearch {
     look_again_ = kInfinity;
     for (BodyId body = 0; body < twins_.size(); ++body) {
       const auto [position, velocity] = twins_.difference(body);
-      const auto excess = [&](bool of_velocity, double fraction) {
-        return Excess{time, body, of_velocity, fraction, twins_.a(body), twins_.b(body)};
-      };
-      if (!(length(position) <= within_ * size_)) return excess(false, length(position) / size_);
+      const auto [angle, spin] = twins_.rotation_difference(body);
+      const double radius = scene_.bodies[body].radius;
+      if (!(length(position) <= within_ * size_)) {
+        return excess(body, Quantity::position, length(position) / size_);
+      }
+      if (!(angle * radius <= within_ * size_)) {
+        return excess(body, Quantity::angle, angle * radius / size_);
+      }
+      const double speed = std::max(length(velocity), spin * radius);
       double& since = differs_since_[body];
       since = std::min(since, time);
-      if (length(velocity) <= within_ * speed_) since = kInfinity;
-      if (time >= since + moment_) return excess(true, length(velocity) / speed_);
+      if (speed <= within_ * speed_) since = kInfinity;
+      if (time >= since + moment_) {
+        return excess(body, speed > length(velocity) ? Quantity::spin : Quantity::velocity,
+                      speed / speed_);
+      }
       look_again_ = std::min(look_again_, since + moment_);
     }
     return std::nullopt;
@@ -130,6 +149,18 @@ class ExcessSearch {
   [[nodiscard]] double look_again() const { return look_again_; }
 
  private:
+  [[nodiscard]] Excess excess(BodyId body, Quantity quantity, double fraction) const {
+    return {.time = twins_.a().time(),
+            .body = body,
+            .quantity = quantity,
+            .fraction = fraction,
+            .a = twins_.a().state(body),
+            .b = twins_.b().state(body),
+            .rotation_a = twins_.a().rotation(body),
+            .rotation_b = twins_.b().rotation(body)};
+  }
+
+  const Scene& scene_;
   Twins twins_;
   double within_;
   double size_;
@@ -140,6 +171,11 @@ class ExcessSearch {
 };
 
 }  // namespace
+
+std::string_view quantity_name(Quantity quantity) {
+  static constexpr std::array<std::string_view, 4> kNames{"position", "velocity", "angle", "spin"};
+  return kNames.at(static_cast<std::size_t>(quantity));
+}
 
 std::vector<Distance> distance_growth(const ChunkSource& a, const ChunkSource& b, double from) {
   constexpr int kDoublings = 8;
@@ -156,6 +192,9 @@ std::vector<Distance> distance_growth(const ChunkSource& a, const ChunkSource& b
       const auto [position, velocity] = twins.difference(body);
       if (length(position) > row.position.size) row.position = {body, length(position)};
       if (length(velocity) > row.velocity.size) row.velocity = {body, length(velocity)};
+      const auto [angle, spin] = twins.rotation_difference(body);
+      if (angle > row.angle.size) row.angle = {body, angle};
+      if (spin > row.spin.size) row.spin = {body, spin};
     }
   }
   return rows;

@@ -76,10 +76,11 @@ void PartingSearch::compare(const ChunkSource& first, const ChunkSource& second)
   }
   const std::optional<std::string> of_scenes = scene_difference(first.scene(), second.scene());
   if (parting->cause != Parting::Cause::event) {
+    const char* in_runs = parting->cause == Parting::Cause::spin ? "The spins first differ here"
+                                                                 : "The paths first differ here";
     add({.time = parting->time,
          .body = parting->body,
-         .description =
-             of_scenes ? "The scenes differ: " + *of_scenes : "The paths first differ here"});
+         .description = of_scenes ? "The scenes differ: " + *of_scenes : in_runs});
   }
   if (first.scene().bodies.size() != second.scene().bodies.size()) return;
 
@@ -90,7 +91,7 @@ void PartingSearch::compare(const ChunkSource& first, const ChunkSource& second)
     add({.time = excess->time,
          .body = excess->body,
          .description = "Here the difference can be seen, in the " +
-                        std::string(excess->of_velocity ? "velocity" : "position") + " of " +
+                        std::string(quantity_name(excess->quantity)) + " of " +
                         party_text(excess->body)});
   }
 }

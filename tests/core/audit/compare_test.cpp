@@ -2,9 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+#include <utility>
+
 #include "core/audit/distance.hpp"
 #include "core/scene/generate.hpp"
 #include "tests/core/audit/runs.hpp"
+#include "tests/core/history/turning_run.hpp"
 
 namespace carom::audit_test {
 namespace {
@@ -49,6 +53,46 @@ TEST(FirstDifference, NamesWhatDiffersBetweenScenes) {
   Scene heavier = hit();
   heavier.bodies[2].mass = 2;
   EXPECT_EQ(scene_difference(hit(), heavier), "body 2's mass is 1 against 2");
+}
+
+TEST(FirstDifference, NamesTheKeysOfRotation) {
+  const auto difference = [](void (*change)(Scene&)) {
+    Scene scene = hit();
+    change(scene);
+    return scene_difference(hit(), scene).value_or("none");
+  };
+  EXPECT_EQ(difference([](Scene& s) { s.world.rotation = true; }),
+            "rotation is false against true");
+  EXPECT_EQ(difference([](Scene& s) { s.world.deceleration = 2; }), "deceleration is 0 against 2");
+  EXPECT_EQ(difference([](Scene& s) { s.world.rolling_resistance = 2; }),
+            "rolling_resistance is 0 against 2");
+  EXPECT_EQ(difference([](Scene& s) { s.bodies[1].rolling_resistance = 2; }),
+            "body 1's rolling_resistance is 0 against 2");
+  EXPECT_EQ(difference([](Scene& s) { s.bodies[1].spin = 2; }), "body 1's spin is 0 against 2");
+  EXPECT_EQ(difference([](Scene& s) { s.bodies[1].inertia = 1; }),
+            "body 1's inertia is 0.5 against 1");
+  EXPECT_EQ(difference([](Scene& s) { s.bodies[1].inertia = 0.5; }), "none");
+}
+
+TEST(FirstDifference, NoticesSpinsOfEventsAndAnglesOfKeyframes) {
+  const auto parting = [](const Turning& other) {
+    const Parting found = first_difference(turning_run(), turning_run(other)).value();
+    return std::pair(found.cause, found.time);
+  };
+  EXPECT_FALSE(first_difference(turning_run(), turning_run()));
+  EXPECT_EQ(parting({.first_angle = 1}), std::pair(Parting::Cause::spin, 0.0));
+  EXPECT_EQ(parting({.passed_on = -2}), std::pair(Parting::Cause::event, 2.0));
+  EXPECT_EQ(parting({.braking = 2}), std::pair(Parting::Cause::spin, 4.0));
+}
+
+TEST(FirstEventDifference, WeighsASpinByTheSpeedOfTheRim) {
+  const auto difference = [](double passed_on) {
+    return first_event_difference(turning_run(), turning_run({.passed_on = passed_on})).value();
+  };
+  EXPECT_EQ(difference(-1 - 1e-12).kind, Kind::rounding);
+  EXPECT_EQ(difference(-2).kind, Kind::values);
+  // 1 m/s, of the centre's 1 m/s and the rim's 4 m/s before the impact.
+  EXPECT_EQ(difference(-2).error, 0.2);
 }
 
 TEST(FirstEventDifference, TellsRoundingFromOtherValuesPartnersAndMissingEvents) {
@@ -98,8 +142,29 @@ TEST(FirstExcess, SeesAVelocityThatHasNotYetMovedABodyFar) {
   Scene nudged = hit();
   nudged.bodies[0].velocity.x += 1e-6;
   const Excess excess = first_excess(run_of(hit(), 1e-3), run_of(nudged, 1e-3), 1e-9).value();
-  EXPECT_TRUE(excess.of_velocity);
+  EXPECT_EQ(excess.quantity, Quantity::velocity);
   EXPECT_EQ(excess.body, 0U);
+}
+
+TEST(FirstExcess, TakesAnglesAndSpinsAtTheRim) {
+  // A radian moves the rim by 1/20 of the world.
+  const Excess turned = first_excess(turning_run(), turning_run({.first_angle = 1}), 0.04).value();
+  EXPECT_EQ(turned.quantity, Quantity::angle);
+  EXPECT_EQ(turned.fraction, 0.05);
+  EXPECT_FALSE(first_excess(turning_run(), turning_run({.first_angle = 1}), 0.06));
+
+  const Excess spun = first_excess(turning_run(), turning_run({.passed_on = -2}), 0.01).value();
+  EXPECT_EQ(spun.quantity, Quantity::spin);
+  // The root mean square of the two discs' speeds is largest at the start.
+  EXPECT_DOUBLE_EQ(spun.fraction, 1 / std::sqrt((1 + 4 * 4) / 2.0));
+}
+
+TEST(DistanceGrowth, HasAnglesAndSpins) {
+  const Distance last = distance_growth(turning_run(), turning_run({.braking = 2}), 0).back();
+  // 1 rad/s^2 more, for 2 s.
+  EXPECT_EQ(last.spin.size, 2);
+  EXPECT_EQ(last.angle.size, 2);
+  EXPECT_EQ(last.position.size, 0);
 }
 
 TEST(DistanceGrowth, IsLinearInFreeFlight) {
