@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
 #include <limits>
 #include <utility>
 
@@ -48,9 +49,10 @@ std::vector<Turn> schedule(const Scene& scene, std::span<const Query> queries, A
 
 }  // namespace
 
-Answers::Answers(std::size_t count) {
+Answers::Answers(std::size_t count, AnswerForm form) {
   constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
   states.assign(count, {{kNan, kNan}, {kNan, kNan}});
+  if (form == AnswerForm::with_spin) rotations.assign(count, {kNan, kNan});
 }
 
 void Answers::refuse(std::size_t index, const std::string& reason, int exit_status) {
@@ -103,8 +105,8 @@ Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<co
 }
 
 Answers replay_answers(const TraceReader& trace, Replay& replay, std::span<const Query> queries,
-                       const std::map<std::size_t, std::string>& unreadable) {
-  Answers answers(queries.size());
+                       const std::map<std::size_t, std::string>& unreadable, AnswerForm form) {
+  Answers answers(queries.size(), form);
   for (const auto& [time, index] : schedule(trace.scene(), queries, answers, unreadable)) {
     if (time > trace.end_time() && !trace.finished()) {
       answers.refuse(index, "found time " + number_text(time) + ", but " + cut_message(trace),
@@ -113,7 +115,9 @@ Answers replay_answers(const TraceReader& trace, Replay& replay, std::span<const
     }
     try {
       replay.seek(time);
-      answers.states[index] = replay.state(static_cast<BodyId>(queries[index].body));
+      const auto body = static_cast<BodyId>(queries[index].body);
+      answers.states[index] = replay.state(body);
+      if (form == AnswerForm::with_spin) answers.rotations[index] = replay.rotation(body);
     } catch (const InputError& error) {
       answers.refuse(index, error.what(), kExitBadInput);
     } catch (const DamageError& error) {
@@ -123,12 +127,15 @@ Answers replay_answers(const TraceReader& trace, Replay& replay, std::span<const
   return answers;
 }
 
-void append_answer(std::string& text, const BodyState& state) {
-  for (const double number :
-       {state.position.x, state.position.y, state.velocity.x, state.velocity.y}) {
-    append_number(text, number);
-    text += ' ';
-  }
+void append_answer(std::string& text, const BodyState& state, std::optional<Rotation> rotation) {
+  const auto append = [&text](std::initializer_list<double> numbers) {
+    for (const double number : numbers) {
+      append_number(text, number);
+      text += ' ';
+    }
+  };
+  append({state.position.x, state.position.y, state.velocity.x, state.velocity.y});
+  if (rotation) append({rotation->angle, rotation->spin});
   text.back() = '\n';
 }
 
@@ -136,7 +143,9 @@ void print_answers(const Answers& answers, std::uint64_t asked_before) {
   std::string line;
   for (std::size_t index = 0; index < answers.states.size(); ++index) {
     line.clear();
-    append_answer(line, answers.states[index]);
+    append_answer(
+        line, answers.states[index],
+        answers.rotations.empty() ? std::nullopt : std::optional(answers.rotations[index]));
     print(line);
     if (const auto reason = answers.reasons.find(index); reason != answers.reasons.end()) {
       tell("query " + std::to_string(asked_before + index + 1) + ": " + reason->second);

@@ -17,18 +17,24 @@
 
 namespace carom {
 
+enum class AnswerForm : std::uint8_t {
+  plain,      ///< `x y vx vy`
+  with_spin,  ///< `x y vx vy angle spin`
+};
+
 /// The answers to some queries, in the order asked.
 struct Answers {
   /// How many reasons are kept, so that a million bad queries do not make a million messages.
   static constexpr std::size_t kMaxReasons = 20;
 
   /// None is answered yet.
-  explicit Answers(std::size_t count);
+  explicit Answers(std::size_t count, AnswerForm form = AnswerForm::plain);
 
   /// Notes why the query at `index` has no answer.
   void refuse(std::size_t index, const std::string& reason, int exit_status);
 
   std::vector<BodyState> states;               ///< Not-a-number where there is no answer.
+  std::vector<Rotation> rotations;             ///< Likewise; empty unless they were asked for.
   std::map<std::size_t, std::string> reasons;  ///< Of the first queries that have none, by index.
   std::size_t refused = 0;
   int status = kExitDone;
@@ -47,10 +53,12 @@ struct Answers {
 /// may serve again. The query at each index of `unreadable` is refused for the reason given there.
 [[nodiscard]] Answers replay_answers(const TraceReader& trace, Replay& replay,
                                      std::span<const Query> queries,
-                                     const std::map<std::size_t, std::string>& unreadable = {});
+                                     const std::map<std::size_t, std::string>& unreadable = {},
+                                     AnswerForm form = AnswerForm::plain);
 
-/// Appends the line `x y vx vy`.
-void append_answer(std::string& text, const BodyState& state);
+/// Appends the line `x y vx vy`, with `angle spin` at its end if there is a rotation.
+void append_answer(std::string& text, const BodyState& state,
+                   std::optional<Rotation> rotation = {});
 
 /// Prints the answers, and tells the reasons. `asked_before` queries came before these.
 void print_answers(const Answers& answers, std::uint64_t asked_before = 0);

@@ -6,6 +6,14 @@
 
 namespace carom {
 
+std::string event_header(const Scene& scene) {
+  std::string header = "number,time,kind,first,second,x,y,impulse_x,impulse_y";
+  if (scene.world.rotation) {
+    header += ",first_spin_before,first_spin_after,second_spin_before,second_spin_after";
+  }
+  return header + '\n';
+}
+
 void append_event_row(std::string& text, const Scene& scene, const ReplayedEvent& event) {
   const Event& stored = event.event;
   if (is_listed(stored.kind())) text += std::to_string(event.number);
@@ -24,6 +32,12 @@ void append_event_row(std::string& text, const Scene& scene, const ReplayedEvent
   for (const double number : {point.x, point.y, impulse.x, impulse.y}) {
     text += ',';
     append_number(text, number);
+  }
+  for (std::size_t side = 0; side < 2 && scene.world.rotation; ++side) {
+    for (const double spin : {event.spins_before[side], event.spins_after[side]}) {
+      text += ',';
+      if (side == 0 || stored.second()) append_number(text, spin);
+    }
   }
   text += '\n';
 }

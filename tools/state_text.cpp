@@ -11,46 +11,59 @@
 namespace carom {
 namespace {
 
-void append_row(std::string& text, char separator, std::initializer_list<double> numbers) {
-  for (const double number : numbers) {
+/// Appends `numbers`, and then how the body turns if the world has rotation.
+void append_row(std::string& text, char separator, std::initializer_list<double> numbers,
+                const World& world, Rotation rotation) {
+  const auto append = [&](double number) {
     append_number(text, number);
     text += separator;
+  };
+  for (const double number : numbers) append(number);
+  if (world.rotation) {
+    append(rotation.angle);
+    append(rotation.spin);
   }
   text.back() = '\n';
 }
 
 }  // namespace
 
-void append_csv_frame(std::string& text, const Scene& scene, double time,
-                      std::span<const BodyState> states) {
-  for (std::size_t id = 0; id < states.size(); ++id) {
-    const auto [position, velocity] = states[id];
+std::string csv_header(const Scene& scene) {
+  return fmt::format("time,body,x,y,vx,vy,radius,mass{}\n",
+                     scene.world.rotation ? ",angle,spin" : "");
+}
+
+void append_csv_frame(std::string& text, const Scene& scene, const Replay& replay) {
+  for (BodyId id = 0; id < scene.bodies.size(); ++id) {
+    const auto [position, velocity] = replay.state(id);
     const Body& body = scene.bodies[id];
     append_row(text, ',',
-               {time, static_cast<double>(id), position.x, position.y, velocity.x, velocity.y,
-                body.radius, body.mass});
+               {replay.time(), static_cast<double>(id), position.x, position.y, velocity.x,
+                velocity.y, body.radius, body.mass},
+               scene.world, replay.rotation(id));
   }
 }
 
-void append_xyz_frame(std::string& text, const Scene& scene, double time,
-                      std::span<const BodyState> states) {
+void append_xyz_frame(std::string& text, const Scene& scene, const Replay& replay) {
   const World& world = scene.world;
   // ASE takes velocities from `momenta` and `masses`; `velo` has them without the division.
   text += fmt::format(
       "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" "
-      "Properties=species:S:1:pos:R:3:velo:R:3:momenta:R:3:masses:R:1:radius:R:1 "
+      "Properties=species:S:1:pos:R:3:velo:R:3:momenta:R:3:masses:R:1:radius:R:1{} "
       "Time={} pbc=\"{} F\"\n",
-      states.size(), number_text(world.size.x), number_text(world.size.y),
-      number_text(std::min(world.size.x, world.size.y) / 100), number_text(time),
+      scene.bodies.size(), number_text(world.size.x), number_text(world.size.y),
+      number_text(std::min(world.size.x, world.size.y) / 100),
+      world.rotation ? ":angle:R:1:spin:R:1" : "", number_text(replay.time()),
       world.boundary == Boundary::wrap ? "T T" : "F F");
-  for (std::size_t id = 0; id < states.size(); ++id) {
-    const auto [position, velocity] = states[id];
+  for (BodyId id = 0; id < scene.bodies.size(); ++id) {
+    const auto [position, velocity] = replay.state(id);
     const Body& body = scene.bodies[id];
     const Vec2 momentum = body.mass * velocity;
     text += "X ";
     append_row(text, ' ',
                {position.x, position.y, 0, velocity.x, velocity.y, 0, momentum.x, momentum.y, 0,
-                body.mass, body.radius});
+                body.mass, body.radius},
+               world, replay.rotation(id));
   }
 }
 

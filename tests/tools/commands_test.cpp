@@ -91,6 +91,20 @@ TEST_F(Commands, StrictMakesAWarningAnError) {
   EXPECT_EQ(carom({"--strict"}, scene).status, 2);
 }
 
+TEST_F(Commands, AnElasticPileGetsANoteThatStrictLetsPass) {
+  std::string pit = "query = [{ time = 0, body = 0 }]\nbody = [\n";
+  for (const char* place : {"1.1, 1.1", "3.3, 1.2", "1.2, 3.3", "3.4, 3.4", "2.2, 5.5"}) {
+    pit += std::string("{ radius = 1, position = [") + place + "] },\n";
+  }
+  write("pit.toml", pit + "]\n[world]\nsize = [4.5, 9]\ngravity = [0, -10]\n");
+  for (const Finished& done :
+       {carom({"pit.toml", "--strict"}), carom({"record", "pit.toml", "-o", "run.carom"})}) {
+    EXPECT_THAT(done.err, AllOf(HasSubstr("note: pit.toml:9: "), HasSubstr("`restitution`")));
+    EXPECT_EQ(done.status, 0);
+  }
+  EXPECT_EQ(carom({}, read("pit.toml") + "restitution = 0.5\n").err, "");
+}
+
 TEST_F(Commands, AGuiSceneWithNoDisplayStillPrintsItsAnswers) {
   write("gui.txt", course("1\n4 0\n", "gui"));
   const Finished done = shell("env -u DISPLAY carom < gui.txt 2>&1");
@@ -199,10 +213,10 @@ TEST_F(Commands, EventsListsAndFilters) {
   EXPECT_EQ(carom({"events", "run.carom", "--from", "500"}).out, header);
 }
 
-TEST_F(Commands, EventsListsHopsOnlyWhenAsked) {
-  const std::string trace = source_path("golden/resting-pair.carom");
-  EXPECT_EQ(std::ranges::count(carom({"events", trace}).out, '\n'), 1);
-  EXPECT_THAT(carom({"events", trace, "--all"}).out, HasSubstr(",hop,0,1,0.5"));
+TEST_F(Commands, EventsListsTheHopsOfFormat1OnlyWhenAsked) {
+  const std::string trace = source_path("tests/format/specimens/every-field.carom");
+  EXPECT_THAT(carom({"events", trace}).out, testing::Not(HasSubstr(",hop,")));
+  EXPECT_THAT(carom({"events", trace, "--all"}).out, HasSubstr("\n,0.3,hop,0,bottom,"));
 }
 
 TEST_F(Commands, AClosedPipeEndsQuietlyAndAFullDiskDoesNot) {

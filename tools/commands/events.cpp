@@ -22,7 +22,7 @@ int run(const Arguments& arguments) {
   }
   const bool with_hops = arguments.has("--all");
 
-  print(kEventHeader);
+  print(event_header(trace.scene()));
   Replay replay(trace);
   replay.rewind(from);
   std::string row;
@@ -46,12 +46,13 @@ Command events_command() {
           .summary = "List the collisions and inputs of a trace, as CSV",
           .details =
               "A row has the event's number, time and kind, its two bodies (the second may be a "
-              "wall), the point of contact, and the impulse that the first body takes.",
+              "wall), the point of contact, and the impulse that the first body takes. In a "
+              "world with rotation it also has the spins of both, before and after.",
           .options = {{.name = "TRACE", .help = "The trace", .required = true},
                       {"--from", "T", "Leave out events before this time"},
                       {"--to", "T", "Leave out events after this time"},
                       {"--body", "INDEX", "List only the events of this body"},
-                      {"--all", "", "Add the hops of lasting contact, which have no number"}},
+                      {"--all", "", "Add the hops of a trace in format 1, which have no number"}},
           .examples = {{"carom events run.carom | head", "The first events"},
                        {"carom events run.carom --body 0 --from 90 --to 100",
                         "What hit body 0 in those ten seconds"}},

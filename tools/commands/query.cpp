@@ -18,10 +18,11 @@ int run(const Arguments& arguments) {
   }
   const TraceReader trace(*arguments.text("TRACE"));
   Replay replay(trace);
+  const AnswerForm form = arguments.has("--spin") ? AnswerForm::with_spin : AnswerForm::plain;
   int status = kExitDone;
   std::uint64_t asked = 0;
   const auto answer = [&](const QueryBatch& batch) {
-    const Answers answers = replay_answers(trace, replay, batch.queries, batch.unreadable);
+    const Answers answers = replay_answers(trace, replay, batch.queries, batch.unreadable, form);
     print_answers(answers, asked);
     asked += batch.queries.size();
     status = std::max(status, answers.status);
@@ -44,19 +45,22 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command query_command() {
-  return {.name = "query",
-          .summary = "Print where bodies are at given times, from a trace",
-          .details =
-              "Without pairs or --stored, it reads a pair from each line of standard input and "
-              "answers as they arrive. At an event's time, the answer is the state after it.",
-          .options = {{.name = "TRACE", .help = "The trace", .required = true},
-                      {.name = "T INDEX",
-                       .help = "A time in seconds, and a body's index from 0",
-                       .repeats = true},
-                      {"--stored", "", "Answer the scene's own queries"}},
-          .examples = {{"carom query run.carom 4 0 250.5 0", "Body 0 at t=4 and at t=250.5"},
-                       {"carom query run.carom < pairs.txt", "Any number of pairs, in any order"}},
-          .run = run};
+  return {
+      .name = "query",
+      .summary = "Print where bodies are at given times, from a trace",
+      .details =
+          "Without pairs or --stored, it reads a pair from each line of standard input and "
+          "answers as they arrive. At an event's time, the answer is the state after it.",
+      .options = {{.name = "TRACE", .help = "The trace", .required = true},
+                  {.name = "T INDEX",
+                   .help = "A time in seconds, and a body's index from 0",
+                   .repeats = true},
+                  {"--stored", "", "Answer the scene's own queries"},
+                  {"--spin", "",
+                   "Add the angle and the spin to each answer, anticlockwise in rad and rad/s"}},
+      .examples = {{"carom query run.carom 4 0 250.5 0", "Body 0 at t=4 and at t=250.5"},
+                   {"carom query run.carom < pairs.txt", "Any number of pairs, in any order"}},
+      .run = run};
 }
 
 }  // namespace carom

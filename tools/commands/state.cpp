@@ -1,4 +1,3 @@
-#include "core/audit/totals.hpp"
 #include "core/audit/walk.hpp"
 #include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
@@ -37,7 +36,7 @@ int run(const Arguments& arguments) {
   }
 
   const bool xyz = arguments.text("--format") == "xyz";
-  if (!xyz) print(kStateHeader);
+  if (!xyz) print(csv_header(trace.scene()));
   Replay replay(trace);
   std::string text;
   std::uint64_t frames = 0;
@@ -45,7 +44,7 @@ int run(const Arguments& arguments) {
        time = every ? frame_time(from, *every, ++frames) : kInfinity) {
     replay.seek(time);
     text.clear();
-    (xyz ? append_xyz_frame : append_csv_frame)(text, trace.scene(), time, states_of(replay));
+    (xyz ? append_xyz_frame : append_csv_frame)(text, trace.scene(), replay);
     print(text);
   }
   if (wanted > trace.end_time() && !trace.finished()) throw DamageError(cut_message(trace));
