@@ -93,6 +93,13 @@ struct Trace::Data {
     }
   }
 
+  [[nodiscard]] BodyId checked_id(std::size_t body) const {
+    const std::size_t count = reader.scene().bodies.size();
+    if (body < count) return static_cast<BodyId>(body);
+    throw Error(Error::Kind::input, "found body " + std::to_string(body) + ", expected one below " +
+                                        std::to_string(count));
+  }
+
   void seek(double time) {
     check_not_cut_before(time);
     with_public_errors([&] { replay.seek(time); });
@@ -120,12 +127,16 @@ double Trace::end_time() const { return data_->reader.end_time(); }
 bool Trace::finished() const { return data_->reader.finished(); }
 
 State Trace::state(double time, std::size_t body) {
-  if (body >= body_count()) {
-    throw Error(Error::Kind::input, "found body " + std::to_string(body) + ", expected one below " +
-                                        std::to_string(body_count()));
-  }
+  const BodyId id = data_->checked_id(body);
   data_->seek(time);
-  return to_public(data_->replay.state(static_cast<BodyId>(body)));
+  return to_public(data_->replay.state(id));
+}
+
+Trace::Rotation Trace::rotation(double time, std::size_t body) {
+  const BodyId id = data_->checked_id(body);
+  data_->seek(time);
+  const auto [angle, spin] = data_->replay.rotation(id);
+  return {angle, spin};
 }
 
 std::vector<State> Trace::states(double time) {

@@ -82,6 +82,22 @@ TEST_F(Library, WalksTheEvents) {
   EXPECT_EQ(numbers, (std::vector<std::uint64_t>{1, 2}));
 }
 
+TEST_F(Library, TellsHowABodyTurns) {
+  EXPECT_EQ(carom::Trace(path).rotation(5, 1).spin, 0);
+
+  carom::Scene::parse(R"(
+world = { size = [10, 10], rotation = true }
+body = [{ position = [5, 5], radius = 1, spin = -2.5 }]
+)")
+      .record(path, 4);
+  carom::Trace trace(path);
+  const auto [angle, spin] = trace.rotation(4, 0);
+  EXPECT_EQ(angle, -10);
+  EXPECT_EQ(spin, -2.5);
+  EXPECT_EQ(error_of([&] { (void)trace.rotation(1, 1); }), Kind::input);
+  EXPECT_EQ(error_of([&] { (void)trace.rotation(5, 0); }), Kind::input);
+}
+
 TEST_F(Library, TellsKindsOfErrorApart) {
   EXPECT_EQ(error_of([] { (void)carom::Scene::parse("[world]\nsize = 1"); }), Kind::input);
   EXPECT_EQ(error_of([&] { scene.record(path, -1); }), Kind::input);

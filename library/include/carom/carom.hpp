@@ -85,6 +85,12 @@ class Scene {
 /// A recorded run. One thread at a time may use it; open the file again for another.
 class Trace {
  public:
+  /// How a body turns, anticlockwise. Both are 0 for one that cannot.
+  struct Rotation {
+    double angle = 0;  ///< In radians since time 0, with whole turns counted.
+    double spin = 0;   ///< In radians a second.
+  };
+
   explicit Trace(const std::string& path);
   Trace(Trace&&) noexcept;
   Trace& operator=(Trace&&) noexcept;
@@ -102,9 +108,10 @@ class Trace {
   /// Any order of times will do. Rising times are the cheapest.
   [[nodiscard]] State state(double time, std::size_t body);
   [[nodiscard]] std::vector<State> states(double time);
+  [[nodiscard]] Rotation rotation(double time, std::size_t body);
 
   /// Calls `visit` with each event from the time `from` to the time `to`, both included, for as
-  /// long as it returns true. It may call `state` and `states`.
+  /// long as it returns true. It may call `state`, `states` and `rotation`.
   void walk_events(const std::function<bool(const Event&)>& visit, double from = 0,
                    double to = std::numeric_limits<double>::infinity());
 
