@@ -78,11 +78,11 @@ TEST(Canvas, ShapesAreCutAtTheEdgesHoweverLargeOrFar) {
   EXPECT_NEAR(covered(band), 200, 1);
 }
 
-/// The picture of a scene at time 0.
+/// The picture of a scene, at first at time 0.
 class Picture {
  public:
   explicit Picture(const Scene& scene, const std::optional<Scene>& other = std::nullopt)
-      : session_(session_on(record_scene(scene, 0, folder_ / "a"),
+      : session_(session_on(record_scene(scene, scene.until.value_or(0), folder_ / "a"),
                             other ? record_scene(*other, 0, folder_ / "b") : "")) {
     paint(*session_, canvas_);
   }
@@ -94,6 +94,12 @@ class Picture {
 
   void repaint(const Look& look) {
     session_->look() = look;
+    paint(*session_, canvas_);
+  }
+
+  void go_to(double time) {
+    session_->playback().seek(time);
+    settle(*session_);
     paint(*session_, canvas_);
   }
 
@@ -121,6 +127,20 @@ TEST(Painter, DrawsEachShapeInItsColour) {
   EXPECT_EQ(picture.at({7, 4}), light);
   EXPECT_EQ(picture.at({7, 2}), palette::kFloor);
   EXPECT_EQ(picture.at({-0.2, 5}), palette::kBackdrop);
+}
+
+TEST(Painter, ASpokeTurnsAnticlockwiseWithADiscThatCanTurn) {
+  Picture picture(
+      {.world = {.size = {10, 10}, .rotation = true},
+       .bodies = {{.position = {3, 5}, .radius = 2, .spin = std::numbers::pi / 2, .color = kRed},
+                  {.position = {8, 5}, .radius = 1.5, .color = kRed, .fixed = true}},
+       .until = 1});
+  EXPECT_EQ(picture.at({4, 5}), contrasting(kRed));
+  EXPECT_EQ(picture.at({3, 6}), kRed);
+  EXPECT_EQ(picture.at({9, 5}), kRed);
+  picture.go_to(1);
+  EXPECT_EQ(picture.at({4, 5}), kRed);
+  EXPECT_EQ(picture.at({3, 6}), contrasting(kRed));
 }
 
 TEST(Painter, ATinyOrDarkBodyStaysVisible) {

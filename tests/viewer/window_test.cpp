@@ -36,6 +36,15 @@ Vec2 position_in(const std::string& answer) {
   return {numbers_in(answer).at(0), numbers_in(answer).at(1)};
 }
 
+TEST(Window, ShowsTheAngleAndTheSpinOfADiscThatTurns) {
+  const Folder folder;
+  const Scene scene{.world = {.size = {10, 10}, .rotation = true},
+                    .bodies = {{.position = {5, 5}, .radius = 1, .spin = -2.5}}};
+  Desktop desktop(
+      {"view", record_scene(scene, 8, folder / "top.carom"), "--at", "4", "--follow", "0"});
+  EXPECT_EQ(desktop.await("angle", "-10")["spin"], "-2.5");
+}
+
 TEST(Window, ShowsWhatQueryAnswersAfterDraggingPickingSteppingAndTyping) {
   const Folder folder;
   const std::string trace = folder / "three.carom";

@@ -15,6 +15,7 @@ constexpr float kOutlineWidth = 1.5F;
 constexpr float kSegmentWidth = 3;
 constexpr double kImpulseLength = 44;
 constexpr double kDashLength = 7;
+constexpr double kLeastSpokeRadius = 3.5;  ///< A smaller disc has no room for a spoke.
 
 /// During playback, the mark of an event fades in this many seconds of wall time.
 constexpr double kEventFade = 0.4;
@@ -146,6 +147,17 @@ class Painter {
     canvas_.line(centre - flipped, centre + flipped, width, color, opacity);
   }
 
+  /// The mark that turns with a disc: a line from its centre, which points right at an angle of 0.
+  void spoke(const Track& track, BodyId id, Vec2 centre, Color color) {
+    const double radius = track.scene().bodies[id].radius * camera_.scale();
+    if (radius < kLeastSpokeRadius) return;
+    const double angle = track.replay()->rotation(id).angle;
+    const double width = std::clamp(radius / 7, 1.0, 3.0);
+    const Vec2 direction{std::cos(angle), -std::sin(angle)};
+    canvas_.line(centre, centre + direction * (radius - kRimWidth - width / 2),
+                 static_cast<float>(width), color);
+  }
+
   // A body keeps its own colour, however dark, inside a rim that is light enough to see.
   void paint_body(BodyId id) {
     const Body& body = scene_.bodies[id];
@@ -156,6 +168,7 @@ class Painter {
       if (body.shape == Shape::disc) {
         const bool is_dot = half.x <= std::max(least_radius_, 2.0);
         canvas_.disc(centre, half.x, is_dot ? rim : fill, rim, kRimWidth);
+        if (turns(scene_.world, body)) spoke(session_.main(), id, centre, contrasting(fill));
       } else if (body.shape == Shape::box) {
         const Vec2 inset = half - Vec2{kRimWidth, kRimWidth};
         canvas_.rectangle(centre - half, centre + half, rim);
@@ -177,6 +190,7 @@ class Painter {
         if (body.shape == Shape::disc) {
           const float width = half.x < 5 ? 1 : kOutlineWidth;
           canvas_.ring(centre, std::max(half.x, least_radius_ + 1), width, palette::kOther);
+          if (turns(scene.world, body)) spoke(track, id, centre, palette::kOther);
         } else if (body.shape == Shape::box) {
           frame(centre - half, centre + half, kOutlineWidth, palette::kOther);
         } else {

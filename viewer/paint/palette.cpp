@@ -32,6 +32,10 @@ Color visible(Color color) {
   return mix(color, kDaylight, (kLeastBrightness - own) / (brightness(kDaylight) - own));
 }
 
+Color contrasting(Color color) {
+  return mix(color, brightness(color) > 110 ? palette::kFloor : kDaylight, 0.75F);
+}
+
 Color speed_color(double fraction) {
   if (!(fraction < 1)) return kSpeedColors.back();
   const double place = std::max(fraction, 0.0) * (kSpeedColors.size() - 1);

@@ -28,6 +28,9 @@ inline constexpr Color kGo{110, 226, 150};     ///< An open kick window.
 /// The colour itself if it stands out from the floor, else a lighter one of the same hue.
 [[nodiscard]] Color visible(Color color);
 
+/// A darker shade of a light colour or a lighter one of a dark colour, for marks on it.
+[[nodiscard]] Color contrasting(Color color);
+
 /// From blue at a `fraction` of 0 through green and yellow to red at 1 and above.
 [[nodiscard]] Color speed_color(double fraction);
 

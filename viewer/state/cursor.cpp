@@ -7,6 +7,14 @@ namespace {
 
 constexpr std::size_t kMostCheckpoints = 12;
 
+/// About how many bytes a copy of a replay takes.
+std::size_t checkpoint_size(const Scene& scene) {
+  constexpr std::size_t kOfSpin = sizeof(Rotation) + sizeof(double) + sizeof(std::vector<double>);
+  const std::size_t of_body =
+      sizeof(Line) + 2 * sizeof(Vec2) + (scene.world.rotation ? kOfSpin : 0);
+  return of_body * (scene.bodies.size() + 1);
+}
+
 /// The time from which a plain seek to `time` would have to replay.
 double keyframe_time_before(std::span<const ChunkInfo> chunks, double time) {
   auto chunk = std::ranges::partition_point(
@@ -22,9 +30,8 @@ double keyframe_time_before(std::span<const ChunkInfo> chunks, double time) {
 Cursor::Cursor(const ChunkSource& source)
     : source_(&source),
       replay_(source),
-      capacity_(std::clamp<std::size_t>(kCheckpointBytes / ((sizeof(Line) + 2 * sizeof(Vec2)) *
-                                                            (source.scene().bodies.size() + 1)),
-                                        1, kMostCheckpoints)) {}
+      capacity_(std::clamp<std::size_t>(kCheckpointBytes / checkpoint_size(source.scene()), 1,
+                                        kMostCheckpoints)) {}
 
 Replay& Cursor::seek(double time) {
   if (time >= 0 && time < replay_.time()) prepare_to_go_back(time);

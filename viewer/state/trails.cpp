@@ -73,7 +73,8 @@ void Trails::fill(Slot& slot, std::int64_t index) {
   Replay& replay = cursor_.seek(slot.reached);
   while (const std::optional<ReplayedEvent> step = replay.step(end)) {
     const Event& event = step->event;
-    if (event.kind() == EventKind::hop) continue;
+    // These come too often, and bend a path too little, to be corners.
+    if (event.kind() == EventKind::step || event.kind() == EventKind::hop) continue;
     add_corner(slot, event.first, step->time, step->first_before.position);
     if (event.kind() == EventKind::wrap) {
       add_corner(slot, event.first, step->time, step->first_after.position);

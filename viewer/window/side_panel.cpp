@@ -124,6 +124,11 @@ void body(Session& session, Ui& ui) {
   row(ui, "vx", "vx", number_text(state.velocity.x));
   row(ui, "vy", "vy", number_text(state.velocity.y));
   const Body& chosen = track.scene().bodies[id];
+  if (turns(track.scene().world, chosen)) {
+    const Rotation rotation = track.replay()->rotation(id);
+    row(ui, "angle", "angle", number_text(rotation.angle));
+    row(ui, "spin", "spin", number_text(rotation.spin));
+  }
   row(ui, "mass", "mass", chosen.fixed ? "fixed" : number_text(chosen.mass));
   if (const Track* other = session.other(); other != nullptr && id < other->states().size()) {
     const Vec2 apart =
