@@ -23,6 +23,9 @@ constexpr std::size_t kMostJoint = 192;
 /// A contact joins once its rebounds of one instant have lost the speed by this power of e.
 constexpr double kJoiningLoss = 16;
 
+/// A joint impact may leave this share of its speeds in a contact that has joined.
+constexpr double kResidueShare = 1e-12;
+
 /// A body in a slot is wedged if it crosses it at more than this share of its speed.
 constexpr double kWedgedShare = 1e-6;
 
@@ -71,6 +74,7 @@ void Impacts::begin(bool has_collision) {
   has_collision_ = has_collision;
   is_first_round_ = true;
   is_overwhelmed_ = false;
+  residue_ = 0;
   hit_.clear();
   for (std::uint32_t k = 0; k < graph_->members().size() && k < kMostGathered; ++k)
     graph_->expand(k);
@@ -87,7 +91,7 @@ double Impacts::approach(std::uint32_t index) const {
   // Half the predictor's noise, so that whatever it calls approaching does get an impulse.
   if (index == 0 && has_collision_ && is_first_round_)
     return speed > graph_->noise(touch) / 2 ? speed : 0;
-  if (!(speed > 4 * graph_->noise(touch))) return 0;
+  if (!(speed > 4 * graph_->noise(touch) + (states_[index].has_joined ? residue_ : 0))) return 0;
   if (touch.contact.is_at_corner(4 * touch.contact.slop) || graph_->skims(touch)) return 0;
   // What is slower than a landing is left to the forces of an island that is there already.
   const auto is_held = [this](Slot body) {
@@ -318,6 +322,10 @@ bool Impacts::resolve_jointly(std::span<const std::uint32_t> touches) {
   if (touches.size() > kMostJoint) return false;
   pose(touches);
   contacts_ = problem_.joints;
+  for (const Joint& joint : contacts_) {
+    residue_ = std::max(
+        residue_, kResidueShare * (std::abs(joint.rate[kNormal]) + std::abs(joint.rate[kSlip])));
+  }
   std::vector<double> restitutions;
   for (const std::uint32_t index : touches) {
     const double speed = approach(index);

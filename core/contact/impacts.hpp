@@ -64,6 +64,7 @@ class Impacts {
   bool has_collision_ = false;
   bool is_first_round_ = true;
   bool is_overwhelmed_ = false;
+  double residue_ = 0;  ///< An approach that the joint impacts so far may have left over.
   std::uint64_t work_ = 0;
   std::vector<State> states_;       ///< Of each touch.
   std::vector<std::uint32_t> hit_;  ///< The members that the latest round changed.

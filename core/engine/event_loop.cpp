@@ -38,7 +38,8 @@ HWY_FLATTEN bool run_events(const EventLoop& loop, double limit, const Goal goal
   double step_due = responder.step_due();
   for (Prediction next = responder.latest();;) {
     const bool has_turn = responder.is_busy() || step_due <= state.bodies().now();
-    const RunState::Due due = has_turn ? RunState::Due::nothing : state.take_next(std::min(limit, step_due), next);
+    const RunState::Due due =
+        has_turn ? RunState::Due::nothing : state.take_next(std::min(limit, step_due), next);
     ++work;
     if (due != RunState::Due::upkeep) {
       double wanted_end = kInfinity;

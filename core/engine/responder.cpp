@@ -99,7 +99,9 @@ void Responder::collide(Slot body, SlotPartner other) {
 bool Responder::starts_pile(const Touch& touch) {
   const Slot first = touch.contact.body;
   const Slot second = touch.second == kGround ? first : touch.contact.other.body();
-  const auto rattles = [this](Slot body) { return !is_in_pile(motion_of(body)) && strain_.rattles(body); };
+  const auto rattles = [this](Slot body) {
+    return !is_in_pile(motion_of(body)) && strain_.rattles(body);
+  };
   if (!rattles(first) && !rattles(second)) return false;
   if (is_in_pile(motion_of(first)) || is_in_pile(motion_of(second))) return true;
   if (strain_.collapses(first) || strain_.collapses(second)) return true;

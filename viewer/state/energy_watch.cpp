@@ -40,7 +40,8 @@ EnergyWatch::EnergyWatch(std::unique_ptr<Feed> feed)
 
 std::optional<EnergySample> EnergyWatch::now(const Track& track, double time) {
   if (track.replay() == nullptr) return std::nullopt;
-  if (cheap_) return EnergySample{time, totals_of(track.scene(), track.states())};
+  if (cheap_)
+    return EnergySample{time, totals_of(track.scene(), track.states(), spins_of(*track.replay()))};
   const std::scoped_lock lock(mutex_);
   ordered_ = time;
   return latest_;
@@ -100,7 +101,7 @@ std::optional<double> EnergyWatch::next_grid_time() {
 std::optional<EnergySample> EnergyWatch::measure(Replay& replay, double time) const {
   try {
     replay.seek(time);
-    return EnergySample{time, totals_of(feed_->scene(), states_of(replay))};
+    return EnergySample{time, totals_of(feed_->scene(), states_of(replay), spins_of(replay))};
   } catch (const std::runtime_error&) {  // The window tells of damage when it gets there.
     return std::nullopt;
   }
