@@ -1,4 +1,5 @@
 find_package(benchmark REQUIRED)
+find_package(box2d REQUIRED)
 find_package(fmt REQUIRED)
 
 # The baseline is stated at -O2, whatever the build type.
@@ -26,7 +27,7 @@ target_compile_definitions(carom-bench PRIVATE
   CAROM_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
   CAROM_PROGRAM="$<TARGET_FILE:carom>"
   CAROM_YARDSTICK="$<TARGET_FILE:yardstick>")
-target_link_libraries(carom-bench PRIVATE carom_workloads fmt::fmt)
+target_link_libraries(carom-bench PRIVATE carom_workloads box2d::box2d fmt::fmt)
 add_dependencies(carom-bench carom yardstick)
 
 if(CAROM_VIEWER)

@@ -164,6 +164,41 @@ Scene poured_pile() {
   return scene;
 }
 
+Scene ball_pit(std::size_t count, std::size_t columns) {
+  constexpr double kPitch = 0.25;
+  if (columns == 0) columns = static_cast<std::size_t>(1.25 * std::sqrt(count));
+  Scene scene{
+      .world = {.gravity = {0, -9.81}, .restitution = 0.3, .friction = 0.3, .rotation = true}};
+  Random random(1);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vec2 shift{0.075 + random.uniform(-0.02, 0.02), 0.175};
+    scene.bodies.push_back({.position = lattice_site(i, columns) * kPitch + shift,
+                            .radius = 0.1,
+                            .restitution = 0.3,
+                            .friction = 0.3});
+  }
+  scene.world.size = {static_cast<double>(columns) * kPitch + 0.2,
+                      scene.bodies.back().position.y + 1};
+  return scene;
+}
+
+Scene pyramid(int rows) {
+  Scene scene{.world = {.size = {2.0 * rows, 2.0 * rows},
+                        .gravity = {0, -9.81},
+                        .restitution = 0,
+                        .friction = 0.6}};
+  for (int row = 0; row < rows; ++row) {
+    for (int k = 0; k < rows - row; ++k) {
+      scene.bodies.push_back({.position = {5 + 1.125 * (k + row / 2.0), 0.55 + 1.05 * row},
+                              .size = {1, 1},
+                              .restitution = 0,
+                              .friction = 0.6,
+                              .shape = Shape::box});
+    }
+  }
+  return scene;
+}
+
 Crowd make_crowd(std::size_t count, bool clustered) {
   constexpr std::size_t kClumps = 16;
   constexpr double kSmallestClump = 0.001;

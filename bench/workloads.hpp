@@ -48,6 +48,13 @@ inline constexpr double kNewtonsConstant = 6.67e-11;
 /// 200 discs of restitution 0.5 and friction 0.3 that fall into a box.
 [[nodiscard]] Scene poured_pile();
 
+/// Rough balls of radius 0.1 m that turn, and fall from a lattice into a box that it fills. With 0
+/// `columns` the lattice is half as wide again as it is high.
+[[nodiscard]] Scene ball_pit(std::size_t count, std::size_t columns = 0);
+
+/// Rough boxes of side 1 m in so many rows, each of which starts 5 cm above the one below.
+[[nodiscard]] Scene pyramid(int rows);
+
 /// Bodies of strength 1 to take the field of.
 struct Crowd {
   [[nodiscard]] Sources sources() const { return {positions, strengths, softening}; }

@@ -171,14 +171,4 @@ void scaling_row(Session& session) {
   add_scaling(session, "weak gravity", kNewtonsConstant);
 }
 
-void pile_row(Session& session) {
-  const Progress settled = session.pace(poured_pile(), {.until = 100}).progress;
-  const Pace whole = session.pace(poured_pile(), {.until = 10'000});
-  const std::uint64_t later = whole.progress.events - settled.events;
-  session.add({"200 discs poured into a box, to t=10,000",
-               fmt::format("{} s, {} events after t=100", figure(whole.seconds), later),
-               "< 30, none", whole.seconds < 30 && later == 0,
-               figure(static_cast<double>(settled.events) / 1e6) + " million events to settle"});
-}
-
 }  // namespace carom::bench

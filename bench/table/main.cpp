@@ -38,6 +38,8 @@ constexpr auto kRows = std::to_array<Row>({{"dense", dense_row},
                                            {"scaling", scaling_row},
                                            {"force-scaling", force_scaling_row},
                                            {"uneven", uneven_row},
+                                           {"box2d", box2d_row},
+                                           {"awake", awake_row},
                                            {"pile", pile_row},
                                            {"lookups", lookups_row}});
 

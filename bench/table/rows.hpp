@@ -15,6 +15,10 @@ void variants_row(Session& session);
 void segments_row(Session& session);
 void uneven_row(Session& session);
 void scaling_row(Session& session);
+
+// pile_rows.cpp
+void box2d_row(Session& session);
+void awake_row(Session& session);
 void pile_row(Session& session);
 
 // orbit_rows.cpp

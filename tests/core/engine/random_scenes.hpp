@@ -67,8 +67,32 @@ inline Scene random_mixed_gas(std::uint64_t seed, std::size_t count) {
   return scene;
 }
 
-/// Every shape and option at once. Half of the scenes have whole numbers for their places and
-/// sizes, which makes the exact ties that people's scenes have.
+/// Two fixed boxes with inelastic bodies above and between them, whose widths add up to the gap.
+inline void add_exact_fit(Scene& scene, Random& random) {
+  const auto across = static_cast<int>(random.uniform(1, 4));
+  const double left = std::ceil(random.uniform(2, 10));
+  for (const double x : {left - 0.5, left + 2 * across + 0.5}) {
+    Body side = fixed(box({x, 5}, {1, 10}));
+    side.friction = scene.world.friction;
+    side.restitution = 0;
+    place(scene, side);
+  }
+  const double restitution = random.uniform() < 0.5 ? 0 : random.uniform(0, 0.8);
+  const double pitch = random.uniform() < 0.5 ? 2 : 3;
+  const auto count = static_cast<int>(random.uniform(1, 5 * across));
+  for (int k = 0; k < count; ++k) {
+    const int row = k / across;
+    const Vec2 position{left + 1 + 2 * (k % across), 1 + pitch * row};
+    Body body = random.uniform() < 0.7 ? disc(position) : box(position, {2, 2});
+    body.restitution = restitution;
+    body.friction = scene.world.friction;
+    place(scene, body);
+  }
+}
+
+/// Every shape and option at once, exact fits, and masses that differ up to 1e9 times. Half of the
+/// scenes have whole numbers for their places and sizes, which makes the exact ties that people's
+/// scenes have.
 inline Scene random_game(std::uint64_t seed) {
   Random random(seed);
   const auto chance = [&](double probability) { return random.uniform() < probability; };
@@ -96,11 +120,17 @@ inline Scene random_game(std::uint64_t seed) {
   world.restitution = restitution();
   if (chance(0.6)) world.friction = random.uniform(0, 0.8);
 
+  world.rotation = chance(0.4);
+  if (world.rotation && chance(0.3)) world.rolling_resistance = random.uniform(0, 0.1);
+  if (chance(0.1)) world.deceleration = random.uniform(0, 2);
+  if (chance(0.25)) add_exact_fit(scene, random);
+
   const auto attempts =
       static_cast<int>(chance(0.3) ? random.uniform(40, 60) : random.uniform(2, 16));
-  for (int k = 0; k < attempts || scene.bodies.empty(); ++k) {
+  const auto all_fixed = [&] { return std::ranges::all_of(scene.bodies, &Body::fixed); };
+  for (int k = 0; k < attempts || all_fixed(); ++k) {
     const Vec2 position{number(0, world.size.x - 1), number(0, world.size.y - 1)};
-    const bool moves = scene.bodies.empty() || chance(0.5);
+    const bool moves = all_fixed() || chance(0.5);
     Body body = disc(position, {}, number(0.5, 3) / 2);
     if (chance(0.4)) body = box(position, pair(0.5, moves ? 3 : 8));
     if (!moves && chance(0.5)) {
@@ -114,17 +144,25 @@ inline Scene random_game(std::uint64_t seed) {
     body.collides = chance(0.97);
     body.restitution = chance(0.7) ? world.restitution : restitution();
     body.friction = chance(0.8) ? world.friction : random.uniform(0, 1);
+    body.rolling_resistance = world.rolling_resistance;
+    if (turns(world, body) && chance(0.5)) body.spin = number(-10, 10);
     place(scene, body);
   }
+  // The heaviest stay as they were, so that mutual gravity does.
+  const double mass_ratio = chance(0.7) ? 1 : chance(0.5) ? 1e9 : 1e3;
+  for (Body& body : scene.bodies) body.mass /= chance(0.5) ? 1 : random.log_uniform(mass_ratio);
 
   if (chance(0.4)) {
-    scene.player = Player{.run_speed = 5, .jump_speed = 10};
+    const auto moving = std::ranges::find(scene.bodies, false, &Body::fixed);
+    const BodyId player{static_cast<std::uint32_t>(moving - scene.bodies.begin())};
+    scene.player = Player{.body = player, .run_speed = 5, .jump_speed = 10};
     for (double time = number(0, 2); time < 6; time += number(0, 1.5)) {
       Input input{.time = time, .kind = InputKind::jump};
       if (chance(0.5))
         input = {
             .time = time, .kind = InputKind::run, .run = static_cast<int>(random.bits() % 3) - 1};
       if (chance(0.2)) input = {.time = time, .kick = pair(-8, 8)};
+      input.body = player;
       scene.inputs.push_back(input);
     }
   }
