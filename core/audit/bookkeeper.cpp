@@ -74,7 +74,7 @@ double Bookkeeper::drag_gain(BodyId body, double offset, const Arcs& arcs) const
 void Bookkeeper::on_arc_end(BodyId id, double offset, const Arcs& arcs) {
   const Line& line = arcs.line(id);
   if (offset == line.since) return;
-  if (is_in_flight(scene_, arcs, id) && (has_periods_ || spins_steadily(arcs, id))) {
+  if (has_forces_ ? has_periods_ || holds_.is_free(id) : is_in_flight(scene_, arcs, id)) {
     if (scene_.world.drag > 0) resistance_ = resistance_ + drag_gain(id, offset, arcs);
     return;
   }

@@ -79,8 +79,9 @@ std::string ImpactAudit::fault_of(const ReplayedEvent& replayed) {
   const double turn = keepout.radius() > 0 && !is_wall && event.kind() != EventKind::bounce
                           ? keepout.rounding(distance) / std::abs(reach)
                           : 0;
-  const Pairing pairing = hops_ ? pairing_of(scene_, event.first, partner)
-                                : pairing_of(scene_, holds_, event.first, partner);
+  Pairing pairing = hops_ ? pairing_of(scene_, event.first, partner)
+                          : pairing_of(scene_, holds_, event.first, partner);
+  pairing.share_gap(widest.gap);
   Collision collision(scene_, replayed, pairing, kSpeedError + turn);
   if (is_joint(event)) collision.slack += kJointError * max_norm(collision.impulse);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "core/audit/holds.hpp"
@@ -12,6 +13,13 @@ struct Pairing {
   double friction = 0;
   double rolling = 0;  ///< In metres: the most torque against rolling, over the normal force.
   std::array<double, 2> levers{};  ///< The radius of each if it turns, else 0.
+
+  /// Two that turn rub at one point, in the middle of their gap or overlap.
+  void share_gap(double gap) {
+    const double smaller = std::min(levers[0], levers[1]);
+    if (smaller == 0) return;
+    for (double& lever : levers) lever += std::max(gap, -smaller) / 2;
+  }
 
   /// How fast the first's surface slides over the second's, along `perpendicular(normal)`.
   /// `normal` points towards the first, and `velocity` is the first's relative to the second.

@@ -45,7 +45,7 @@ void SteppingTracker::on_epoch(const Epoch& epoch, const Arcs& arcs) {
 void SteppingTracker::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   const auto* arc = replayed.event.as<NewArc>();
   if (arc == nullptr) return;
-  if (arc->kind != ArcKind::fly) promise_ = promise_.after_contact();
+  if (arc->kind != ArcKind::fly || holds_.runners() > 0) promise_ = promise_.after_contact();
   if (arc->kind != ArcKind::sleep && (arc->kind != ArcKind::rest || promise_.has_hops())) return;
   asleep_ = true;
   stepping_ = Stepping::none;

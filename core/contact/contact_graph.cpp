@@ -9,6 +9,12 @@
 #include "core/scene/contact_bounds.hpp"
 
 namespace carom {
+namespace {
+
+/// Two things that are a slop apart, and close at less than this angle, meet only later.
+constexpr double kSkimmingAngle = 1e-4;
+
+}  // namespace
 
 void ContactGraph::clear() {
   for (const Member& member : members_) places_[member.slot] = kGround;
@@ -111,15 +117,14 @@ double ContactGraph::noise(const Touch& touch) const {
                      max_norm(member_or_ground(touch.second).velocity.linear));
 }
 
-bool ContactGraph::skims(const Touch& touch) const {
+double ContactGraph::skimming_speed(const Touch& touch) const {
   const Contact& contact = touch.contact;
-  if (!contact.separation.round) return false;
   const Vec2 velocity =
       members_[touch.first].velocity.linear - member_or_ground(touch.second).velocity.linear;
-  const double rate = dot(contact.separation.normal, velocity);
-  const double slip = cross(contact.separation.normal, velocity);
-  const double room = std::max(contact.separation.gap, 0.0) + 4 * contact.slop;
-  return rate < 0 && rate * rate * contact.radius < 2 * room * slip * slip;
+  const double gap = std::max(contact.separation.gap, 0.0);
+  double angle = kSkimmingAngle * std::min(gap / contact.slop, 1.0);
+  if (contact.separation.round) angle += std::sqrt(2 * (gap + 4 * contact.slop) / contact.radius);
+  return angle * std::abs(cross(contact.separation.normal, velocity));
 }
 
 void Components::reset(std::size_t members) {

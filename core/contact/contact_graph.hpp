@@ -83,9 +83,10 @@ class ContactGraph {
   /// A relative speed that is lost in the rounding of the two velocities.
   [[nodiscard]] double noise(const Touch& touch) const;
 
-  /// Whether the two close, but a round surface curves away before they overlap by more than
-  /// rounding: as where a disc passes the joint of two segments.
-  [[nodiscard]] bool skims(const Touch& touch) const;
+  /// An approach so slow beside the slip that it is no impact yet: their gap takes it up for now,
+  /// or a round surface curves away before they overlap by more than rounding. So a disc passes the
+  /// joint of two segments, or a gap of exactly its width.
+  [[nodiscard]] double skimming_speed(const Touch& touch) const;
 
  private:
   [[nodiscard]] Vec2 position_of(Slot body) const {

@@ -34,12 +34,11 @@ double parting(const Joint& joint, const Axes& rate) {
 
 DirectSolver::Outcome DirectSolver::solve(ContactProblem& problem) {
   weighting_.reset(problem.bodies);
-  Outcome outcome = solve_in_frame(problem);
   for (int turns = 0; turns < kMostTurnsOfBrakes; ++turns) {
-    if (outcome == Outcome::failed || !turn_brakes(problem)) break;
-    outcome = solve_in_frame(problem);
+    const Outcome outcome = solve_in_frame(problem);
+    if (outcome == Outcome::failed || !turn_brakes(problem)) return outcome;
   }
-  return outcome;
+  return Outcome::failed;
 }
 
 // A brake's disc of forces is taken as the square around it, which is right once a side of the
@@ -52,8 +51,9 @@ bool DirectSolver::turn_brakes(ContactProblem& problem) const {
     const Vec2 force = joint.on_first(solution_.forces[index]).linear;
     if (length(force) <= joint.limit * (1 + 64 * kEpsilon)) continue;
     const Vec2 free = joint.on_first(joint.rate).linear;
-    const Vec2 load =
-        joint.on_first(states_[index].rate).linear - force * problem.bodies[joint.first].linear;
+    // Where contacts guide the body off the normal, the brake must oppose that motion.
+    Vec2 load = joint.on_first(states_[index].rate).linear;
+    if (states_[index].sense[kSlip] == 0) load -= force * problem.bodies[joint.first].linear;
     joint.normal = load / length(load);
     joint.rate = {dot(joint.normal, free), cross(joint.normal, free), 0};
     turned = true;

@@ -64,10 +64,23 @@ Change pair_impact(const Bodies& bodies, const ContactGraph& graph, const Touch&
   if (touch.second != kGround) {
     const double mass = bodies.arcs().mass(second.slot);
     change = change * (mass / (mass + bodies.arcs().mass(first.slot)));
+  } else if (const Vec2 velocity = first.velocity.linear;
+             max_norm(velocity + change) <= speed_noise(max_norm(velocity), 0)) {
+    change = -velocity;  // What rounding leaves of it would collide again.
   }
   return {.first = contact.body,
           .contents = SlotImpact{contact.other, ImpactLaw::pair, change},
           .spins = spins_of(spins)};
+}
+
+Change joint_impact(const ContactGraph& graph, const Touch& touch, const Axes& impulse) {
+  const Joint joint = graph.joint_of(touch);
+  const Twist first = graph.members()[touch.first].mobility.under(joint.on_first(impulse));
+  const Twist second =
+      graph.member_or_ground(touch.second).mobility.under(joint.on_second(impulse));
+  return {.first = touch.contact.body,
+          .contents = SlotImpact{touch.contact.other, ImpactLaw::joint, first.linear},
+          .spins = spins_of({first.angular, second.angular})};
 }
 
 void Impacts::begin(bool has_collision) {
@@ -92,7 +105,8 @@ double Impacts::approach(std::uint32_t index) const {
   if (index == 0 && has_collision_ && is_first_round_)
     return speed > graph_->noise(touch) / 2 ? speed : 0;
   if (!(speed > 4 * graph_->noise(touch) + (states_[index].has_joined ? residue_ : 0))) return 0;
-  if (touch.contact.is_at_corner(4 * touch.contact.slop) || graph_->skims(touch)) return 0;
+  if (touch.contact.is_at_corner(4 * touch.contact.slop) || speed < graph_->skimming_speed(touch))
+    return 0;
   // What is slower than a landing is left to the forces of an island that is there already.
   const auto is_held = [this](Slot body) {
     return bodies_->support(body).motion != Motion::flying;
@@ -283,28 +297,43 @@ bool Impacts::add_stage() {
   return true;
 }
 
-// Poisson's law: the contacts stop closing, and then give back their shares of that impulse.
-// Friction follows, within the bounds of the whole impulse. Without any rebound it is all one
-// problem.
-bool Impacts::solve_with_rebound(std::span<const double> restitutions) {
+/// Poisson's law: the contacts stop closing, and then give back their shares of that impulse.
+bool Impacts::add_rebound(std::span<const double> restitutions) {
   total_.forces.assign(contacts_.size(), {});
   total_.changes.assign(problem_.bodies.size(), {});
-  problem_.joints = contacts_;
-  if (std::ranges::max(restitutions) == 0) return add_stage();
-
-  for (Joint& joint : problem_.joints) joint.friction = joint.rolling = 0;
   if (!add_stage()) return false;
+  if (std::ranges::max(restitutions) == 0) return true;
   for (std::size_t k = 0; k < contacts_.size(); ++k) {
     problem_.apply(contacts_[k], scaled(total_.forces[k], restitutions[k]), total_.changes);
-    total_.forces[k][kNormal] *= 1 + restitutions[k];
+    total_.forces[k] = scaled(total_.forces[k], 1 + restitutions[k]);
   }
-  if (!add_stage()) return false;
+  return add_stage();
+}
+
+// Friction follows the rebound, within the bounds of the whole impulse, as it does for a pair.
+// Where that would undo the rebound, as for a light body that only friction keeps from being
+// squeezed out, or where there is none, friction acts throughout.
+bool Impacts::solve_with_rebound(std::span<const double> restitutions) {
+  problem_.joints = contacts_;
+  if (std::ranges::max(restitutions) == 0) return add_rebound(restitutions);
+
+  for (Joint& joint : problem_.joints) joint.friction = joint.rolling = 0;
+  if (!add_rebound(restitutions)) return false;
   problem_.joints = contacts_;
   for (std::size_t k = 0; k < contacts_.size(); ++k) {
     problem_.joints[k].kind = JointKind::grip;
     problem_.joints[k].limit = total_.forces[k][kNormal];
   }
-  return add_stage();
+  if (!add_stage()) return false;
+  double before = 0;
+  double after = 0;
+  for (const Joint& contact : contacts_) {
+    before = std::max(before, -contact.rate[kNormal]);
+    after = std::max(after, -contact.rate[kNormal] - contact.rate_of(total_.changes)[kNormal]);
+  }
+  if (after <= before / 2) return true;
+  problem_.joints = contacts_;
+  return add_rebound(restitutions);
 }
 
 bool Impacts::gains_energy() const {
@@ -344,13 +373,7 @@ bool Impacts::resolve_jointly(std::span<const std::uint32_t> touches) {
     const Axes& impulse = total_.forces[k];
     if (!(impulse[kNormal] > 0)) continue;
     const Touch& touch = graph_->touches()[touches[k]];
-    const Twist first =
-        graph_->members()[touch.first].mobility.under(contacts_[k].on_first(impulse));
-    const Twist second =
-        graph_->member_or_ground(touch.second).mobility.under(contacts_[k].on_second(impulse));
-    changes_.push_back({.first = touch.contact.body,
-                        .contents = SlotImpact{touch.contact.other, ImpactLaw::joint, first.linear},
-                        .spins = spins_of({first.angular, second.angular})});
+    changes_.push_back(joint_impact(*graph_, touch, impulse));
     hit_.push_back(touch.first);
     if (touch.second != kGround) hit_.push_back(touch.second);
   }

@@ -14,6 +14,10 @@ namespace carom {
 [[nodiscard]] Change pair_impact(const Bodies& bodies, const ContactGraph& graph,
                                  const Touch& touch, double rebound);
 
+/// The event of one contact's share in a joint impact.
+[[nodiscard]] Change joint_impact(const ContactGraph& graph, const Touch& touch,
+                                  const Axes& impulse);
+
 /// The impacts of one instant among bodies that touch. In each round all the contacts that are
 /// closing rebound together, until none is left (Smith and others, 2012). That keeps symmetry,
 /// energy and Newton's cradle. A contact with no rebound *joins*: it takes part in every later
@@ -56,6 +60,7 @@ class Impacts {
   [[nodiscard]] bool resolve_jointly(std::span<const std::uint32_t> touches);
   void pose(std::span<const std::uint32_t> touches);
   [[nodiscard]] bool add_stage();
+  [[nodiscard]] bool add_rebound(std::span<const double> restitutions);
   [[nodiscard]] bool solve_with_rebound(std::span<const double> restitutions);
   [[nodiscard]] bool gains_energy() const;
 

@@ -54,7 +54,8 @@ void IslandSeries::watch_forces() {
 // is watched too.
 void IslandSeries::watch_velocities(std::size_t index) {
   const Joint& joint = island_->problem.joints[index];
-  const auto& [velocity, stopped] = island_->details[index];
+  const Axes& velocity = island_->details[index].velocity;
+  const double stopped = island_->details[index].stopped;
   if (joint.kind == JointKind::contact &&
       (!(solver_->solution().forces[index][kNormal] > 0) || joint.friction + joint.rolling == 0)) {
     return;

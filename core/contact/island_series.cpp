@@ -13,6 +13,9 @@ namespace {
 /// gravity a little more, since the bodies outside are known no better.
 constexpr double kAttractedTolerance = 1e-13;
 
+/// The same for an acceleration, over the body's load. It is the tighter for very short arcs.
+constexpr double kForceTolerance = 1e-9;
+
 /// After an abrupt change the paths outside are wrong from the third order on, which comes back at
 /// the fifth. The first arc lasts this share of the time in which that would matter.
 constexpr double kAbruptShare = 0.03;
@@ -211,7 +214,11 @@ double IslandSeries::reach(bool is_abrupt) const {
       double size = member.speed_at({paths_[k][power], angles_[k][power]});
       if (follows_gravity())
         size += max_norm(attractions_[k][power - 2]) / power_of(power * (power - 1));
-      if (size > 0) time = std::min(time, rough_root(error / size, static_cast<int>(power)));
+      if (size == 0) continue;
+      const double force_error = kForceTolerance * member.load.size / power_of(power * (power - 1));
+      time = std::min(time, rough_root(error / size, static_cast<int>(power)));
+      if (force_error > 0)
+        time = std::min(time, rough_root(force_error / size, static_cast<int>(power) - 2));
     }
   }
   return time;

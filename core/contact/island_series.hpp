@@ -14,8 +14,9 @@ namespace carom {
 struct Island {
   /// What a joint needs beside the problem.
   struct Detail {
-    Axes velocity{};     ///< Along its axes; a motor's is measured from the speed that it wants.
-    double stopped = 0;  ///< A slower speed is none.
+    Axes velocity{};      ///< Along its axes; a motor's is measured from the speed that it wants.
+    double stopped = 0;   ///< A slower speed is none.
+    double skimming = 0;  ///< As `ContactGraph::skimming_speed`.
   };
 
   std::vector<Member> members;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/contact/impacts.hpp"
 #include "core/geometry/curve.hpp"
 #include "core/motion/flight.hpp"
 #include "core/scene/contact_bounds.hpp"
@@ -64,7 +65,7 @@ void Islands::find_candidates(const ContactGraph& graph) {
       continue;
     if (!contact.separation.round) touch.contact.separation.gap = gap;
     const Candidate candidate{touch, graph.joint_of(touch), graph.landing_speed(touch),
-                              4 * graph.noise(touch), graph.skims(touch)};
+                              4 * graph.noise(touch), graph.skimming_speed(touch)};
     if (std::abs(candidate.joint.rate[kNormal]) <= candidate.landing + candidate.noise)
       candidates_.push_back(candidate);
   }
@@ -72,6 +73,7 @@ void Islands::find_candidates(const ContactGraph& graph) {
 
 const Settlement& Islands::settle(const ContactGraph& graph, bool is_abrupt) {
   is_abrupt_ = is_abrupt;
+  settlement_.impacts.clear();
   settlement_.arcs.clear();
   settlement_.piled.clear();
   settlement_.needs_steps = false;
@@ -121,15 +123,18 @@ void Islands::settle_island(const ContactGraph& graph, std::span<const std::uint
     for (const Member& member : island_.members) release(member);
     return;
   }
-  const bool affords = is_whole && std::ranges::all_of(island_.members, [&](const Member& member) {
-                         return strain_->affords(member.slot, member.load.size, places.size());
-                       });
+  const bool affords =
+      is_whole && std::ranges::all_of(island_.members, [&](const Member& member) {
+        return own_.empty() || strain_->affords(member.slot, member.load.size, places.size());
+      });
   if (affords && !graph.is_kicked()) {
+    const std::ptrdiff_t earlier = std::ssize(settlement_.impacts);
     for (const double share : {1.0, kStrictShare}) {
-      if (solve(share)) {
+      if (solve(graph, share)) {
         hold();
         return;
       }
+      settlement_.impacts.erase(settlement_.impacts.begin() + earlier, settlement_.impacts.end());
       take_members();
     }
     for (const Member& member : island_.members)
@@ -151,9 +156,9 @@ bool Islands::is_pressed() const {
   });
 }
 
-bool Islands::solve(double share_of_landing) {
+bool Islands::solve(const ContactGraph& graph, double share_of_landing) {
   settlement_.work += 16 + own_.size() * own_.size() * island_.members.size() / 4;
-  if (!stop_closing()) return false;
+  if (!stop_closing(graph)) return false;
   pose_forces(share_of_landing);
   if (forces_.solve(island_.problem) != DirectSolver::Outcome::solved || !close_loaded())
     return false;
@@ -225,7 +230,7 @@ void Islands::pose_forces(double share_of_landing) {
       joint.rate[kNormal] += length_squared(relative) / (contact.radius + contact.separation.gap);
     island_.contacts.push_back(contact);
     island_.problem.joints.push_back(joint);
-    island_.details.push_back({velocity, stopped});
+    island_.details.push_back({velocity, stopped, candidate.skimming});
   }
   for (std::uint32_t member = 0; member < island_.members.size(); ++member) pose_drives(member);
 }
@@ -281,18 +286,28 @@ double Islands::change_velocities() {
   return largest;
 }
 
-/// Takes the approaches that are too slow to be impacts out of the velocities.
-bool Islands::stop_closing() {
+/// Takes the approaches that are too slow to be impacts out of the velocities. In a narrow wedge
+/// that stops a much faster motion, which is an impact after all.
+bool Islands::stop_closing(const ContactGraph& graph) {
   closing_.joints.clear();
   bool closes = false;
+  double landing = 0;
   for (const Candidate& candidate : own_) {
     const Joint& joint = candidate.joint;
-    const double rate = candidate.skims ? 0 : joint.rate[kNormal];
+    const double rate = joint.rate[kNormal] + candidate.skimming;
     closing_.joints.push_back(
         {.first = joint.first, .second = joint.second, .normal = joint.normal, .rate = {rate}});
     closes |= rate < -kStrictShare * candidate.landing;
+    landing = std::max(landing, candidate.landing);
   }
-  return !closes || change_velocities() < kInfinity;
+  const double change = closes ? change_velocities() : 0;
+  if (change == kInfinity) return false;
+  for (std::size_t k = 0; k < own_.size() && change > landing; ++k) {
+    const Axes& impulse = impulses_.solution().forces[k];
+    if (impulse[kNormal] > 0)
+      settlement_.impacts.push_back(joint_impact(graph, own_[k].touch, impulse));
+  }
+  return true;
 }
 
 /// Takes out of the velocities whatever the forces are to keep at 0. False if that is no small
@@ -303,13 +318,13 @@ bool Islands::close_loaded() {
   double most = 0;
   for (std::size_t k = 0; k < island_.problem.joints.size(); ++k) {
     Joint joint = island_.problem.joints[k];
-    const auto& [velocity, stopped] = island_.details[k];
+    const auto& [velocity, stopped, skimming] = island_.details[k];
     most = std::max(most, stopped);
     if (joint.kind == JointKind::brake) continue;
     joint.rate = velocity;
     if (joint.kind == JointKind::contact && !(forces_.solution().forces[k][kNormal] > 0)) {
       joint.friction = joint.rolling = 0;
-      joint.rate[kNormal] = std::max(joint.rate[kNormal], 0.0);
+      joint.rate[kNormal] = std::max(joint.rate[kNormal] + skimming, 0.0);
     } else {
       joint.kind = JointKind::weld;
       for (const std::size_t axis : {kNormal, kSlip, kRoll}) {

@@ -19,7 +19,8 @@ struct Settlement {
     std::optional<Change> change{};  ///< Unset for a body that stays still.
   };
 
-  std::vector<Arc> arcs;  ///< A body that flies on as it does is left out.
+  std::vector<Change> impacts;  ///< They go first.
+  std::vector<Arc> arcs;        ///< A body that flies on as it does is left out.
   /// The places of the members that are to be stepped as a pile instead.
   std::vector<std::uint32_t> piled;
   bool needs_steps = false;  ///< Some of those are too many, or have no direct solution.
@@ -45,19 +46,19 @@ class Islands {
     Joint joint{};
     double landing = 0;  ///< It is closed if it parts no faster than this.
     double noise = 0;
-    bool skims = false;
+    double skimming = 0;  ///< As `ContactGraph::skimming_speed`.
   };
 
   void find_candidates(const ContactGraph& graph);
   void settle_island(const ContactGraph& graph, std::span<const std::uint32_t> places);
   [[nodiscard]] bool is_pressed() const;
-  [[nodiscard]] bool solve(double share_of_landing);
+  [[nodiscard]] bool solve(const ContactGraph& graph, double share_of_landing);
   [[nodiscard]] double stopped_speed(const Member& member) const;
   [[nodiscard]] Twist free_acceleration(std::uint32_t member) const;
   [[nodiscard]] Axes velocity_of(const Joint& joint) const;
   void pose_forces(double share_of_landing);
   void pose_drives(std::uint32_t member);
-  [[nodiscard]] bool stop_closing();
+  [[nodiscard]] bool stop_closing(const ContactGraph& graph);
   [[nodiscard]] bool close_loaded();
   [[nodiscard]] double change_velocities();
   void hold();

@@ -349,7 +349,7 @@ void Piles::conclude() {
     record.forces.clear();
     if (motion_of(member.slot) != Motion::stepped) record.calm_steps = 0;
     // One that flies by joins only if it is pushed.
-    record.idle_steps = motion_of(member.slot) == Motion::flying || touches.empty()
+    record.idle_steps = motion_of(member.slot) == Motion::flying || problem_.joints.empty()
                             ? kIdleSteps + 1
                             : record.idle_steps + 1;
   }

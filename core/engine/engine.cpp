@@ -164,7 +164,7 @@ void Simulator::Engine::renew_arcs(double offset) {
   state_.move_clock(offset);
   const Renewals renewals = integrator_->renew(state_.bodies());
   for (const RenewedArc& arc : renewals.arcs) state_.apply(arc);
-  for (const Slot body : renewals.held) responder_.unsettle(body, false);
+  for (const Slot body : renewals.held) responder_.unsettle(body);
   work_ += renewals.work;
   events_passed_ += renewals.arcs.size();
   pace_.pass_over(renewals.arcs.size());

@@ -215,6 +215,7 @@ void Responder::settle() {
       if (!bodies_->is_fixed(other) && !graph_.holds(other.body())) unsettle(other.body());
     }
   }
+  for (const Change& impact : settlement.impacts) state_->apply(impact);
   for (const Settlement::Arc& arc : settlement.arcs) {
     state_->set_support(arc.body, arc.support);
     if (arc.change) state_->apply(*arc.change);

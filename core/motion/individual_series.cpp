@@ -190,6 +190,7 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
     }
     if (member.is_held) {
       member.began = now;
+      member.known_causes = causes_.size();
       member.expiry = std::min(support.arc_end, bodies.frame().horizon);
       member.disturbance = {};
       dues_[id] = support.is_still() ? kInfinity : 2 * bodies.frame().horizon;
@@ -202,15 +203,15 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
   const double softening_squared = bodies.world().softening * bodies.world().softening;
   const double urgent = std::sqrt(coupling_);
   for (BodyId id = 0; id < members_.size(); ++id) {
-    if (dues_[id] == kInfinity) continue;
     Member& member = members_[id];
+    const std::size_t known = std::exchange(member.known_causes, 0);
+    if (dues_[id] == kInfinity) continue;
     auto& [error, rate, jerk] = member.disturbance;
     error += (rate + jerk * passed / 2) * passed;
     rate += jerk * passed;
     const Vec2 position = position_of(member);
     const double left = (member.is_held ? std::min(dues_[id], member.expiry) : dues_[id]) - now;
-    for (const Cause& cause : causes_) {
-      if (member.is_held && member.began == now) break;  // Its arc was made after them.
+    for (const Cause& cause : std::span(causes_).subspan(known)) {
       const double squared = length_squared(position - cause.position) + softening_squared;
       jerk +=
           (cause.size + cause.growth * left) *

@@ -59,6 +59,8 @@ class IndividualSeries {
     double allowed = 0;  ///< The error of velocity that its present arc may add.
     Disturbance disturbance{};
     bool is_held = false;  ///< Its island gives it its arcs, so it is due only when disturbed.
+    std::size_t known_causes =
+        0;  ///< How many of `causes_` came before the arc of one that is held.
   };
 
   /// A series in the making.
