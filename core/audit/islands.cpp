@@ -74,8 +74,10 @@ std::vector<Candidate> candidates_of(const Scene& scene, std::span<const Placed>
   return candidates;
 }
 
-void add_touches(const Scene& scene, BodyId body, Partner other, Vec2 place, double range,
-                 double distance, std::vector<Touch>& touches) {
+/// `pair` has the position of `body` relative to `other`, and the margins of the two together.
+void add_touches(const Scene& scene, BodyId body, Partner other, const Placed& pair,
+                 std::vector<Touch>& touches) {
+  const auto& [role, place, range, depth, distance] = pair;
   const Keepout keepout(scene, body, other);
   const double leeway = kLeeways * keepout.leeway(distance);
   const Keepout::Clearances clearances = keepout.clearances(place);
@@ -83,7 +85,7 @@ void add_touches(const Scene& scene, BodyId body, Partner other, Vec2 place, dou
   if (widest.gap > range + leeway) return;
   const bool is_round = keepout.radius() > 0;
   const double turn = is_round ? keepout.rounding(distance) / keepout.radius() : 0;
-  const double spread = leeway + (is_round ? 0 : range);
+  const double spread = leeway + (is_round ? 0 : std::max(range, depth));
   const std::ptrdiff_t first = std::ssize(touches);
   for (const Clearance& clearance : clearances.list()) {
     const auto is_same = [&](const Touch& touch) { return touch.normal == clearance.normal; };
@@ -99,16 +101,20 @@ std::vector<Touch> touches_of(const Scene& scene, std::span<const Placed> bodies
   for (const auto& [body, other, shift] : candidates_of(scene, bodies)) {
     const Placed& a = bodies[body];
     const Placed& b = bodies[other];
-    add_touches(scene, body, other, a.position - b.position + Vec2{shift.first, shift.second},
-                std::max(a.range, b.range), a.distance + b.distance, touches);
+    const Placed pair{.position = a.position - b.position + Vec2{shift.first, shift.second},
+                      .range = std::max(a.range, b.range),
+                      .depth = std::max(a.depth, b.depth),
+                      .distance = a.distance + b.distance};
+    add_touches(scene, body, other, pair, touches);
   }
   if (scene.world.boundary != Boundary::walls) return touches;
   for (BodyId body = 0; body < bodies.size(); ++body) {
     const Placed& placed = bodies[body];
     if (placed.role != Role::member || !is_solid(scene.bodies[body])) continue;
     for (const Wall wall : kWalls) {
-      add_touches(scene, body, wall, placed.position - wall_origin(scene.world, wall), placed.range,
-                  placed.distance, touches);
+      Placed pair = placed;
+      pair.position -= wall_origin(scene.world, wall);
+      add_touches(scene, body, wall, pair, touches);
     }
   }
   return touches;

@@ -20,6 +20,7 @@ struct Placed {
   Role role = Role::absent;
   Vec2 position{};
   double range = 0;     ///< The gap across which it may push, beyond touching.
+  double depth = 0;     ///< How deep a pile may have left it in a face, which still holds it.
   double distance = 0;  ///< About how far it has come, for the rounding of its position.
 };
 

@@ -25,6 +25,14 @@ Scales::Scales(const Scene& scene)
   for (const Body& body : scene.bodies) {
     most_attraction_ += scene.world.gravity_constant * std::abs(body.mass) / (length_ * length_);
   }
+  if (!scene.player) return;
+  const auto add_runner = [&](BodyId body) {
+    const double run_up = kRunUp * contact_size(scene.bodies[body], length_);
+    const double speed = scene.player->run_speed;
+    if (run_up > 0) motor_ = std::max(motor_, speed * speed / (2 * run_up));
+  };
+  add_runner(scene.player->body);
+  for (const Input& input : scene.inputs) add_runner(input.body);
 }
 
 void Scales::on_epoch(const Epoch& epoch, const Arcs& /*arcs*/) {
@@ -47,7 +55,7 @@ double Scales::landing_speed(double size, Vec2 position) const {
   const double coordinate = max_norm(position) + max_norm(scene_.world.size);
   const double height = std::max(kLandingHeight * size, kLandingRoundings * coordinate);
   // Two bodies may accelerate towards each other.
-  return std::sqrt(2 * (2 * pull()) * height);
+  return std::sqrt(2 * (2 * std::max(pull(), motor_)) * height);
 }
 
 double Scales::settling_speed(const Body& body, Vec2 position) const {

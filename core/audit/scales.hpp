@@ -40,7 +40,8 @@ class Scales final : public RunObserver {
   double top_speed_ = 0;
   double top_acceleration_;
   double most_attraction_ = 0;  ///< That of all the mass, from a typical length away.
-  bool has_lines_ = false;      ///< An epoch has left all of mutual gravity to its kicks.
+  double motor_ = 0;        ///< The acceleration of a runner, even if a wall keeps it from showing.
+  bool has_lines_ = false;  ///< An epoch has left all of mutual gravity to its kicks.
 };
 
 }  // namespace carom

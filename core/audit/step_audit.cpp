@@ -16,7 +16,7 @@ constexpr double kImpulseError = 0.02;
 /// A body takes the pull of at most this many steps at once.
 constexpr double kMostSteps = 2;
 
-/// Between two steps whose lengths agree to the first share, it takes at least the second of one.
+/// In a run of steps whose lengths agree to the first share, it takes at least the second of one.
 constexpr double kSteadyShare = 0.1;
 constexpr double kLeastPull = 0.8;
 
@@ -29,7 +29,8 @@ StepAudit::StepAudit(const Scene& scene, const Progress& all, const Holds& holds
       scales_(scales),
       gravity_(gravity),
       findings_(findings),
-      allowance_(all) {}
+      allowance_(all),
+      rhythms_(scene.bodies.size()) {}
 
 void StepAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   allowance_.earn();
@@ -37,14 +38,18 @@ void StepAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   if (arc == nullptr || arc->kind == ArcKind::drive) return;
   const BodyId body = replayed.event.first;
   if (auto sample = waiting_.extract(body)) judge(sample.mapped(), holds_.replaced_duration());
-  if (arc->kind != ArcKind::step || !is_sampling_) return;
+  if (arc->kind != ArcKind::step) return;
+  const double last_step = holds_.replaced_arc() == ArcKind::step ? holds_.replaced_duration() : 0;
+  Rhythm& rhythm = rhythms_[body];
+  if (!(std::abs(last_step - rhythm.step) < kSteadyShare * last_step))
+    rhythm = {last_step, replayed.time};
+  if (!is_sampling_) return;
 
   time_ = replayed.time;
   const Vec2 before = replayed.first_before.velocity;
-  const double last_step = holds_.replaced_arc() == ArcKind::step ? holds_.replaced_duration() : 0;
-  Change& change =
-      changes_.try_emplace(body, Change{.velocity_before = before, .last_step = last_step})
-          .first->second;
+  const Change first{
+      .velocity_before = before, .last_step = last_step, .steady_for = time_ - rhythm.since};
+  Change& change = changes_.try_emplace(body, first).first->second;
   change.velocity += arc->velocity - before;
   change.spin += replayed.spins_after[0] - replayed.spins_before[0];
   change.run = holds_.run(body);
@@ -96,10 +101,12 @@ void StepAudit::judge(Sample& sample, double step) {
   for (const auto& [id, change] : sample.changes) {
     const Body& body = scene_.bodies[id];
     const double pull = length(change.pull);
-    const bool is_steady = std::abs(change.last_step - step) <= kSteadyShare * step;
-    const double least = is_steady ? kLeastPull * step : 0;
-    // A step may have been cut, so its length does not tell how long it was planned to be.
+    // A step may have been cut, so its length does not tell how long it was planned to be, and the
+    // next few may have had their pull already.
     const double longest = scales_.longest_step(pull > 0 ? pull : world.deceleration);
+    const bool is_steady = std::abs(change.last_step - step) <= kSteadyShare * step &&
+                           change.steady_for > 0.9 * longest;
+    const double least = is_steady ? kLeastPull * step : 0;
     const double most = kMostSteps * std::max({longest, step, change.last_step});
     const double moment = turns(world, body) ? moment_of_inertia(body) * change.spin : 0;
     forces.require(id, (change.velocity - change.pull * least) * body.mass, moment);

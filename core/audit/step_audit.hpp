@@ -34,7 +34,8 @@ class StepAudit final : public RunObserver {
     Vec2 velocity_before{};
     Vec2 velocity{};
     double spin = 0;
-    double last_step = 0;  ///< The length of its step before; 0 if it has just joined.
+    double last_step = 0;   ///< The length of its step before; 0 if it has just joined.
+    double steady_for = 0;  ///< How long its steps have had that length.
     Vec2 pull{};
     int run = 0;
   };
@@ -46,6 +47,12 @@ class StepAudit final : public RunObserver {
     std::vector<std::pair<BodyId, Change>> changes{};
   };
 
+  /// A run of steps of one length.
+  struct Rhythm {
+    double step = 0;
+    double since = 0;
+  };
+
   void take_samples(double offset, const Arcs& arcs);
   void judge(Sample& sample, double step);
 
@@ -55,8 +62,9 @@ class StepAudit final : public RunObserver {
   FeltGravity& gravity_;
   Findings& findings_;
   Allowance allowance_;
-  bool is_sampling_ = true;  ///< The present instant.
-  double time_ = 0;          ///< Of the latest `step` event.
+  bool is_sampling_ = true;      ///< The present instant.
+  double time_ = 0;              ///< Of the latest `step` event.
+  std::vector<Rhythm> rhythms_;  ///< Of each body.
   std::map<BodyId, Change> changes_;
   std::map<BodyId, Sample> waiting_;  ///< By the first member.
   std::uint64_t samples_ = 0;

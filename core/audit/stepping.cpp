@@ -46,7 +46,9 @@ void SteppingTracker::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs
   const auto* arc = replayed.event.as<NewArc>();
   if (arc == nullptr) return;
   if (arc->kind != ArcKind::fly || holds_.runners() > 0) promise_ = promise_.after_contact();
-  if (arc->kind != ArcKind::sleep && (arc->kind != ArcKind::rest || promise_.has_hops())) return;
+  const auto moving =
+      holds_.count(ArcKind::fly) + holds_.count(ArcKind::slide) + holds_.count(ArcKind::step);
+  if (promise_.has_hops() ? arc->kind != ArcKind::sleep : moving > 0) return;
   asleep_ = true;
   stepping_ = Stepping::none;
 }

@@ -71,6 +71,8 @@ void SupportAudit::on_span(double from, double to, const Arcs& arcs) {
   const bool is_marked = end >= next_mark_;
   if (is_marked) next_mark_ = std::min(end_time_, end + end_time_ / kMarks);
   if (!is_marked && !allowance_.has_some()) return;
+  // An arc that lasts only a tick of the clock has no effect that forces must explain.
+  if (to > from && (to - from) * scales_.pull() < kSpeedError * scales_.top_speed()) return;
   judge(from, arcs);
   if (to > from) judge(from + kLate * (to - from), arcs);
 }
@@ -89,6 +91,7 @@ void SupportAudit::judge(double offset, const Arcs& arcs) {
     const BodyState state = arcs.state_at(id, offset);
     placed.position = state.position;
     placed.range = holds_.is_in_pile(id) ? kPileRange * scales_.length() : 0;
+    placed.depth = holds_.has_stepped(id, id) ? kPileOverlap * scales_.length() : 0;
     placed.distance = max_norm(state.position) + max_norm(state.velocity) * offset;
   }
   gravity_.place(arcs, offset);

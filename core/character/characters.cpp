@@ -14,9 +14,8 @@ constexpr double kGroundNormal = 0.5;
 /// A body stands on what is within this share of a typical radius.
 constexpr double kStandingGap = 1e-3;
 
-/// A motor reaches its speed within this share of the body's size. However slow, it has this many
-/// times the force of gravity, which the steepest ground needs less than half of.
-constexpr double kRunUp = 1.0 / 8;
+/// However slow, a motor has this many times the force of gravity, which the steepest ground needs
+/// less than half of.
 constexpr double kLeastStrength = 4;
 
 /// Against a slope that is too steep, it pushes only so hard as to lift this share of its weight.

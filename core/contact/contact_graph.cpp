@@ -20,6 +20,7 @@ void ContactGraph::clear() {
   for (const Member& member : members_) places_[member.slot] = kGround;
   members_.clear();
   touches_.clear();
+  load_ = 0;
   has_collision_ = false;
 }
 
@@ -34,6 +35,7 @@ std::uint32_t ContactGraph::add(Slot body) {
                       .lever = bodies_->turns(body) ? bodies_->body(body).radius : 0,
                       .load = loads_->on(body),
                       .heading = loads_->motors().heading(body)});
+  load_ = std::max(load_, members_.back().load.size);
   return places_[body] = static_cast<std::uint32_t>(members_.size() - 1);
 }
 
@@ -105,11 +107,6 @@ double ContactGraph::landing_speed(const Contact& contact, double load) const {
       std::sqrt(2 * load * std::max(kLandingHeight * contact.size, 16 * contact.slop));
   if (loads_->kick_speed() == 0) return speed;
   return std::min(loads_->kick_speed(), std::max(speed, 2 * load * bodies_->frame().horizon));
-}
-
-double ContactGraph::landing_speed(const Touch& touch) const {
-  return landing_speed(touch.contact, std::max(members_[touch.first].load.size,
-                                               member_or_ground(touch.second).load.size));
 }
 
 double ContactGraph::noise(const Touch& touch) const {

@@ -49,6 +49,9 @@ class ContactGraph {
   [[nodiscard]] std::span<const Touch> touches() const { return touches_; }
   [[nodiscard]] bool holds(Slot body) const { return !places_.empty() && places_[body] != kGround; }
 
+  /// The largest size of a member's load. Any member may pass that on to any other.
+  [[nodiscard]] double load() const { return load_; }
+
   /// The place among the members of a body that is not fixed, which it adds if need be.
   std::uint32_t add(Slot body);
 
@@ -75,7 +78,9 @@ class ContactGraph {
 
   /// The speed of a bounce that is too low to tell from lasting contact under this acceleration.
   [[nodiscard]] double landing_speed(const Contact& contact, double load) const;
-  [[nodiscard]] double landing_speed(const Touch& touch) const;
+  [[nodiscard]] double landing_speed(const Touch& touch) const {
+    return landing_speed(touch.contact, load_);
+  }
 
   /// Whether kicks stand for mutual gravity, so that no arc shows what presses bodies together.
   [[nodiscard]] bool is_kicked() const { return loads_->kick_speed() > 0; }
@@ -101,6 +106,7 @@ class ContactGraph {
   std::vector<Member> members_;
   std::vector<Touch> touches_;
   BySlot<std::uint32_t> places_;  ///< `kGround` for a body that is no member.
+  double load_ = 0;
   bool has_collision_ = false;
   std::vector<SlotPartner> partners_;
 };

@@ -23,6 +23,10 @@ constexpr std::size_t kMostJoint = 192;
 /// A contact joins once its rebounds of one instant have lost the speed by this power of e.
 constexpr double kJoiningLoss = 16;
 
+/// With friction a rebound counts as losing at least this share. A light body could otherwise rub
+/// away the energy of a heavy one in as many rebounds as the ratio of their masses.
+constexpr double kLossToFriction = 1.0 / 16;
+
 /// A joint impact may leave this share of its speeds in a contact that has joined.
 constexpr double kResidueShare = 1e-12;
 
@@ -136,7 +140,7 @@ double Impacts::rebound(const Touch& touch, double approach) const {
   const Vec2 normal = contact.separation.normal;
   const double slip = cross(normal, relative);
   double load = -dot(pressing, normal);
-  if (graph_->is_kicked()) load = std::max(first.load.size, second.load.size);
+  if (graph_->is_kicked()) load = graph_->load();
   if (contact.separation.round) load -= slip * slip / contact.radius;
   return load > 0 && lawful < graph_->landing_speed(contact, load) ? 0 : lawful;
 }
@@ -241,7 +245,8 @@ std::span<const Change> Impacts::next_round() {
 
 void Impacts::note_rebound(std::uint32_t index, double approach, double rebound) {
   State& state = states_[index];
-  state.loss += 1 - rebound / approach;
+  const bool rubs = graph_->touches()[index].contact.material.friction > 0;
+  state.loss += std::max(1 - rebound / approach, rubs ? kLossToFriction : 0);
   state.has_joined = rebound == 0 || state.loss > kJoiningLoss;
 }
 

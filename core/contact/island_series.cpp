@@ -28,6 +28,9 @@ constexpr double kImbalance = 1e-9;
 constexpr double kDriftSlops = 4;
 constexpr double kMostDrift = 1e-7;
 
+/// Closing one takes at most this share of the load.
+constexpr double kClosingForce = 2e-8;
+
 double power_of(std::size_t order) { return static_cast<double>(order); }
 
 }  // namespace
@@ -242,15 +245,13 @@ void IslandSeries::close_gaps(double time) {
   shifts.assign(paths_.size(), {});
   mode_.project(wanted_, shifts);
   // In a wedge the way to close a gap may be far longer than the gap is wide.
-  if (std::ranges::any_of(shifts,
-                          [&](Twist shift) { return !(max_norm(shift.linear) <= 64 * widest); }))
-    return;
+  double longest = 0;
+  for (std::size_t k = 0; k < shifts.size(); ++k)
+    longest = std::max(longest, island_->members[k].speed_at(shifts[k]));
+  if (!(longest <= 64 * widest)) return;
   degree_ = std::max<std::size_t>(degree_, 3);
-  for (std::size_t k = 0; k < paths_.size(); ++k) {
-    const Member& member = island_->members[k];
-    // An arc that ends soon closes only a part, so as to need no great force.
-    time = std::max(time, std::sqrt(bodies_->contact_size(member.slot) / member.load.size) / 8);
-  }
+  // An arc that ends soon closes only a part, so as to need no great force.
+  time = std::max(time, std::sqrt(6 * longest / (kClosingForce * island_->members[0].load.size)));
   for (std::size_t k = 0; k < paths_.size(); ++k) {
     paths_[k][2] += shifts[k].linear * (3 / (time * time));
     paths_[k][3] -= shifts[k].linear * (2 / (time * time * time));

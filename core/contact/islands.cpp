@@ -103,6 +103,7 @@ void Islands::settle_island(const ContactGraph& graph, std::span<const std::uint
     for (const std::uint32_t place : places) {
       places_in_island_[place] = static_cast<std::uint32_t>(island_.members.size());
       island_.members.push_back(graph.members()[place]);
+      island_.members.back().load.size = graph.load();
       island_.problem.bodies.push_back(island_.members.back().mobility);
     }
   };

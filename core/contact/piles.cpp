@@ -69,8 +69,9 @@ Piles::Piles(const Bodies& bodies, const NeighbourLists& neighbours, const Loads
 double Piles::step_length() const {
   const double speed =
       scales_.contacts > 0 ? std::sqrt(scales_.squared_speeds / scales_.contacts) : 0;
-  return std::min(kFallShare * std::sqrt(scales_.size / scales_.load),
-                  kSlipShare * scales_.size / speed);
+  // A body that falls may join at any time.
+  const double load = std::max(scales_.load, length(bodies_->world().gravity));
+  return std::min(kFallShare * std::sqrt(scales_.size / load), kSlipShare * scales_.size / speed);
 }
 
 double Piles::slow_speed(const Contact& contact) const {
@@ -185,8 +186,7 @@ void Piles::step_pile(Slot first) {
 bool Piles::may_go_direct() const {
   const std::size_t size = graph_.members().size();
   const auto is_strained = [&](const Member& member) {
-    return strain_->rattles(member.slot) ||
-           !strain_->affords(member.slot, member.load.size, size, 2);
+    return strain_->rattles(member.slot) || !strain_->affords(member.slot, graph_.load(), size, 2);
   };
   const auto overlaps = [](const Touch& touch) {
     return touch.contact.separation.gap < -kContactDrift * touch.contact.size - touch.contact.slop;
@@ -261,6 +261,7 @@ void Piles::guess() {
     const double time =
         graph_.is_kicked() ? (bodies_->now() == 0 ? length_ : 0) : kick_times_[touch.first];
     solution_.forces[k] = scaled(last->force, std::min(time, length_));
+    if (problem_.joints[k].rolling == 0) solution_.forces[k][kRoll] = 0;
   }
 }
 

@@ -19,6 +19,9 @@ namespace carom {
 /// A bounce that would be lower than this share of the size ends in lasting contact.
 inline constexpr double kLandingHeight = 1e-8;
 
+/// A runner reaches its speed within this share of its size.
+inline constexpr double kRunUp = 1.0 / 8;
+
 /// In a pile that is stepped, no overlap is deeper than this share of the size.
 inline constexpr double kPileOverlap = 0.05;
 
