@@ -83,6 +83,7 @@ void LeapfrogAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
            .start = epoch.start,
            .typical_speed = tracker_.typical_speed(),
            .leads = stepping == Stepping::lines && is_leapfrog(before_.stepping)};
+  step_.has_pile = tracker_.has_pile();
 
   const bool may_owe = is_leapfrog(before_.stepping) || !epoch.kicks.empty();
   if (moving_.empty() || stepping == Stepping::none || !(is_leapfrog(stepping) || may_owe)) {

@@ -38,6 +38,8 @@ class SteppingTracker final : public RunObserver {
     return promise_.has_hops() || holds_.is_free(body);
   }
 
+  [[nodiscard]] bool has_pile() const { return holds_.count(ArcKind::step) > 0; }
+
   /// The root mean square of the speeds as that epoch began.
   [[nodiscard]] double typical_speed() const { return typical_speed_; }
 

@@ -17,8 +17,8 @@ constexpr double kAttractedTolerance = 1e-13;
 constexpr double kForceTolerance = 1e-9;
 
 /// After an abrupt change the paths outside are wrong from the third order on, which comes back at
-/// the fifth. The first arc lasts this share of the time in which that would matter.
-constexpr double kAbruptShare = 0.03;
+/// the fifth. The first arc ends before that is this share of the load.
+constexpr double kEchoShare = 1e-7;
 
 /// Forces balance if they leave a body less than this share of its load.
 constexpr double kImbalance = 1e-9;
@@ -208,11 +208,17 @@ bool IslandSeries::is_steady() const {
 double IslandSeries::reach(bool is_abrupt) const {
   double time = kInfinity;
   if (degree_ == 2) return time;
-  if (is_abrupt && follows_gravity()) time = kAbruptShare / std::sqrt(gravity_.outside_gradient());
+  const double gradient = is_abrupt && follows_gravity() ? gravity_.outside_gradient() : 0;
   const double tolerance = follows_gravity() ? kAttractedTolerance : kEpsilon;
   for (std::size_t k = 0; k < paths_.size(); ++k) {
     const Member& member = island_->members[k];
     const double error = tolerance * bodies_->contact_size(member.slot);
+    if (gradient > 0 && member.load.size > 0) {
+      const double change = bodies_->frame().top_speed + max_norm(member.velocity.linear) +
+                            member.load.size / std::sqrt(gradient);
+      time = std::min(
+          time, rough_root(kEchoShare * member.load.size / (gradient * gradient * change), 3));
+    }
     for (const std::size_t power : {degree_ - 1, degree_}) {
       double size = member.speed_at({paths_[k][power], angles_[k][power]});
       if (follows_gravity())

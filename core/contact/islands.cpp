@@ -383,7 +383,8 @@ void Islands::hold() {
       if (joint.second == place && has_arc(joint.first))
         arc.support.links.emplace_back(island_.contacts[k].body);
     }
-    const bool stays = rests && bodies_->support(member.slot).is_still() &&
+    const bool stays = rests && settlement_.impacts.empty() &&
+                       bodies_->support(member.slot).is_still() &&
                        bodies_->line(member.slot).velocity == Vec2{} &&
                        bodies_->spin(member.slot) == member.velocity.angular;
     if (stays) continue;

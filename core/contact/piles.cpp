@@ -83,6 +83,7 @@ PileLine Piles::enlist(const Member& member, bool needs_steps, double speed) {
   Record& record = record_of(member.slot);
   record.lead = bodies_->now();
   record.idle_steps = record.calm_steps = 0;
+  record.owes_step = needs_steps;
   members_.push_back(bodies_->id_of(member.slot));
   needs_steps_ |= needs_steps;
   scales_ = {std::min(scales_.size, bodies_->contact_size(member.slot)),
@@ -186,7 +187,8 @@ void Piles::step_pile(Slot first) {
 bool Piles::may_go_direct() const {
   const std::size_t size = graph_.members().size();
   const auto is_strained = [&](const Member& member) {
-    return strain_->rattles(member.slot) || !strain_->affords(member.slot, graph_.load(), size, 2);
+    return records_[bodies_->id_of(member.slot)].owes_step || strain_->rattles(member.slot) ||
+           !strain_->affords(member.slot, graph_.load(), size, 2);
   };
   const auto overlaps = [](const Touch& touch) {
     return touch.contact.separation.gap < -kContactDrift * touch.contact.size - touch.contact.slop;
@@ -348,6 +350,7 @@ void Piles::conclude() {
   for (const Member& member : members) {
     Record& record = record_of(member.slot);
     record.forces.clear();
+    record.owes_step = false;
     if (motion_of(member.slot) != Motion::stepped) record.calm_steps = 0;
     // One that flies by joins only if it is pushed.
     record.idle_steps = motion_of(member.slot) == Motion::flying || problem_.joints.empty()
@@ -440,6 +443,7 @@ void Piles::transfer(Archive& archive) {
   for (Record& record : records_) archive.transfer(record.lead);
   for (Record& record : records_) archive.transfer(record.idle_steps, 0, kIdleSteps + 2);
   for (Record& record : records_) archive.transfer(record.calm_steps, 0, kCalmSteps);
+  for (Record& record : records_) archive.transfer(record.owes_step, false, true);
   for (Record& record : records_) {
     std::size_t count = record.forces.size();
     archive.transfer(count, 0, bodies_->size() + kWalls.size());

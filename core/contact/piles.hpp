@@ -66,6 +66,7 @@ class Piles {
     std::uint32_t idle_steps = 0;  ///< In a row, with no impulse.
     std::uint32_t calm_steps = 0;  ///< In a row, with next to no velocity.
     std::uint64_t seen_at = 0;     ///< The number of the last step that came to it.
+    bool owes_step = false;        ///< It cannot go on exactly from where it joined.
     std::vector<LastForce> forces{};
   };
 

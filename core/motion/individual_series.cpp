@@ -103,7 +103,10 @@ EpochPlan IndividualSeries::plan(const Bodies& bodies, std::vector<Vec2> kicks, 
   sources_.move_to(present_ = 0);
   drafts_.clear();
   for (BodyId id = 0; id < count; ++id) {
-    if (!bodies.is_still(bodies.slot_of(id))) drafts_.push_back({.id = id});
+    const Slot slot = bodies.slot_of(id);
+    if (bodies.is_still(slot)) continue;
+    drafts_.push_back({.id = id});
+    members_[id].is_held = !bodies.support(slot).is_free_flight();
   }
   make_series(bodies, longest, kTermsPerPass);
 
@@ -211,11 +214,14 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
     rate += jerk * passed;
     const Vec2 position = position_of(member);
     const double left = (member.is_held ? std::min(dues_[id], member.expiry) : dues_[id]) - now;
-    for (const Cause& cause : std::span(causes_).subspan(known)) {
+    for (std::size_t k = 0; k < causes_.size(); ++k) {
+      const Cause& cause = causes_[k];
+      if (k < known && cause.id == id) continue;
+      // A held arc has seen the impacts before it, but not the arcs that were made beside it.
+      const double size = (k < known ? 0 : cause.size) + cause.growth * left;
       const double squared = length_squared(position - cause.position) + softening_squared;
-      jerk +=
-          (cause.size + cause.growth * left) *
-          (cause.id == id ? member.gradient
+      jerk += size * (cause.id == id
+                          ? member.gradient
                           : std::abs(budget_->strength(cause.id)) / (squared * std::sqrt(squared)));
     }
     if (error + (rate + jerk * left / 2) * left <= member.allowed) continue;
