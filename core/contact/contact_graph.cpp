@@ -61,7 +61,8 @@ void ContactGraph::add(const Contact& contact) {
   if (heading == 0 && member_or_ground(second).heading == 0) return;
   material.friction = material.rolling_resistance = 0;
   // It would otherwise bounce back and run at the same wall for ever.
-  if (second == kGround && contact.separation.normal.x * heading < 0) material.restitution = 0;
+  if (second == kGround && contact.separation.normal.x * heading < -kSkimmingAngle)
+    material.restitution = 0;
 }
 
 void ContactGraph::add_collision(Slot body, SlotPartner other) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/numbers/rough.hpp"
+
 namespace carom {
 namespace {
 
@@ -34,6 +36,7 @@ void IslandGravity::start(const Bodies& bodies, std::span<const Slot> members) {
   outside_gradient_ = 0;
   strengths_.clear();
   outside_.clear();
+  tails_ = {};
   std::vector<Vec2> positions;
   for (const Slot member : members) {
     strengths_.push_back(strength_of(bodies, member));
@@ -49,12 +52,16 @@ void IslandGravity::start(const Bodies& bodies, std::span<const Slot> members) {
     std::copy_n(terms.values.begin(), std::min(terms.count, kMaxSourceTerms), &path[2]);
     strengths_.push_back(strength_of(bodies, other));
     if (bodies.is_fixed(other)) continue;
+    std::size_t last = kIslandDegree;
+    while (last > 2 && path[last] == Vec2{}) --last;
     for (std::size_t k = 0; k < members_; ++k) {
+      const double cube =
+          inverse_cube(length_squared(state.position - positions[k]) + softening_squared_);
       // An error goes there and back, so both masses count.
-      const double strength = std::sqrt(std::abs(strengths_.back() * strengths_[k]));
-      gradients[k] += strength * inverse_cube(length_squared(state.position - positions[k]) +
-                                              softening_squared_);
+      gradients[k] += std::sqrt(std::abs(strengths_.back() * strengths_[k])) * cube;
       outside_gradient_ = std::max(outside_gradient_, gradients[k]);
+      tails_[last] =
+          std::max(tails_[last], std::abs(strengths_.back()) * cube * max_norm(path[last]));
     }
   }
   pairs_.resize(members_ * (members_ - 1) / 2 + members_ * outside_.size());
@@ -65,6 +72,15 @@ void IslandGravity::start(const Bodies& bodies, std::span<const Slot> members) {
       pair->source = source;
     }
   }
+}
+
+double IslandGravity::reach(double error) const {
+  double time = kInfinity;
+  for (std::size_t power = 3; power < tails_.size(); ++power) {
+    if (tails_[power] > 0)
+      time = std::min(time, rough_root(error / tails_[power], static_cast<int>(power)));
+  }
+  return time;
 }
 
 void IslandGravity::next_terms(std::span<const Series<Vec2>> paths, std::span<Vec2> terms) {

@@ -34,6 +34,10 @@ class IslandGravity {
 
   [[nodiscard]] std::size_t pairs() const { return pairs_.size(); }
 
+  /// The arcs outside are followed past their ends. This is how long it takes their last terms to
+  /// change a member's acceleration by `error`.
+  [[nodiscard]] double reach(double error) const;
+
  private:
   struct Pair {
     std::uint32_t member = 0;
@@ -47,6 +51,7 @@ class IslandGravity {
   std::size_t order_ = 0;
   std::size_t members_ = 0;
   double outside_gradient_ = 0;
+  Series<double> tails_{};  ///< What those last terms add to an acceleration, by their powers.
   std::vector<double> strengths_;  ///< Of the members, then of the others.
   std::vector<Series<Vec2>> outside_;
   std::vector<Pair> pairs_;

@@ -208,6 +208,8 @@ bool IslandSeries::is_steady() const {
 double IslandSeries::reach(bool is_abrupt) const {
   double time = kInfinity;
   if (degree_ == 2) return time;
+  const double load = island_->members[0].load.size;
+  if (follows_gravity() && load > 0) time = gravity_.reach(kEchoShare * load);
   const double gradient = is_abrupt && follows_gravity() ? gravity_.outside_gradient() : 0;
   const double tolerance = follows_gravity() ? kAttractedTolerance : kEpsilon;
   for (std::size_t k = 0; k < paths_.size(); ++k) {

@@ -214,18 +214,20 @@ void Piles::kick() {
   }
 }
 
-void Piles::pose(bool is_direct) {
+void Piles::pose(Relief relief) {
   const double duration = std::max(due_ - bodies_->now(), bodies_->frame().grid.tick());
   problem_.joints.clear();
   for (const Touch& touch : graph_.touches()) {
     Joint& joint = problem_.joints.emplace_back(graph_.joint_of(touch));
     const Contact& contact = touch.contact;
     joint.rate = joint.rate_of(velocities_);
-    const double let_be = is_direct ? contact.slop : kRestingOverlap * contact.size;
-    const double excess = std::max(-contact.separation.gap - let_be, 0.0);
-    joint.rate[kNormal] +=
-        std::max(contact.separation.gap, 0.0) / duration -
-        std::min((is_direct ? 1 : kRelief) * excess / length_, kRelief * slow_speed(contact));
+    const double gap = contact.separation.gap;
+    const double excess = relief == Relief::whole ? -gap - contact.slop
+                          : relief == Relief::gentle
+                              ? kRelief * (-gap - kRestingOverlap * contact.size)
+                              : 0;
+    joint.rate[kNormal] += std::max(gap, 0.0) / duration -
+                           std::clamp(excess / length_, 0.0, kRelief * slow_speed(contact));
   }
   for (std::uint32_t place = 0; place < velocities_.size(); ++place) {
     const Member& member = graph_.members()[place];
@@ -267,8 +269,8 @@ void Piles::guess() {
   }
 }
 
-bool Piles::solve_directly() {
-  pose(true);
+bool Piles::solve_directly(Relief relief) {
+  pose(relief);
   const std::size_t count = problem_.joints.size();
   step_.work += 16 + count * count * velocities_.size() / 4;
   if (direct_.solve(problem_) == DirectSolver::Outcome::failed) return false;
@@ -290,7 +292,7 @@ bool Piles::solve_directly() {
 void Piles::solve() {
   const std::size_t size = graph_.members().size();
   if (size <= Strain::kFew && solve_directly()) return;
-  pose(false);
+  pose(Relief::gentle);
   guess();
   Scales own;
   for (const Member& member : graph_.members()) {
@@ -318,7 +320,8 @@ void Piles::solve() {
                  bodies_->frame().start.high + bodies_->now(), length_, size,
                  problem_.joints.size(), result.sweeps, result.error, speed, haste_);
   const bool fails = result.error > effort.needed || haste_ > 1;
-  if (fails && size > Strain::kFew && size <= kMostRescued && !solve_directly()) pose(false);
+  if (fails && size > Strain::kFew && size <= kMostRescued && !solve_directly())
+    pose(Relief::gentle);
 }
 
 /// Whether the pile has been calm for long enough, and stopping it would take no momentum that
@@ -353,10 +356,12 @@ void Piles::conclude() {
     record.owes_step = false;
     if (motion_of(member.slot) != Motion::stepped) record.calm_steps = 0;
     // One that flies by joins only if it is pushed.
-    record.idle_steps = motion_of(member.slot) == Motion::flying || problem_.joints.empty()
+    record.idle_steps = motion_of(member.slot) == Motion::flying || touches.empty()
                             ? kIdleSteps + 1
                             : record.idle_steps + 1;
   }
+  for (const Joint& drive : std::span(problem_.joints).subspan(touches.size()))
+    record_of(members[drive.first].slot).idle_steps = 0;
   bool is_grounded = bodies_->world().deceleration > 0;
   for (std::size_t k = 0; k < touches.size(); ++k) {
     if (!(solution_.forces[k][kNormal] > 0)) continue;

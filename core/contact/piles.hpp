@@ -70,6 +70,9 @@ class Piles {
     std::vector<LastForce> forces{};
   };
 
+  /// How much of an overlap a step takes out.
+  enum class Relief : std::uint8_t { none, gentle, whole };
+
   /// What the length of a step depends on.
   struct Scales {
     double size = kInfinity;    ///< The smallest.
@@ -85,9 +88,12 @@ class Piles {
   void step_pile(Slot first);
   [[nodiscard]] bool may_go_direct() const;
   void kick();
-  void pose(bool is_direct);
+  void pose(Relief relief);
   void guess();
-  [[nodiscard]] bool solve_directly();
+  [[nodiscard]] bool solve_directly(Relief relief);
+  [[nodiscard]] bool solve_directly() {
+    return solve_directly(Relief::whole) || solve_directly(Relief::none);
+  }
   void solve();
   [[nodiscard]] bool is_balanced(bool is_grounded) const;
   void conclude();

@@ -187,9 +187,9 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
     Member& member = members_[id];
     const Support& support = bodies.support(change.body);
     const bool was_held = std::exchange(member.is_held, !support.is_free_flight());
-    if (change.speed_change() > 0 || change.acceleration_change > 0) {
+    if (change.speed_change() > 0 || change.acceleration_change > 0 || change.jerk_change > 0) {
       causes_.push_back({id, bodies.line(change.body).position, 2 * change.speed_change(),
-                         change.acceleration_change});
+                         change.acceleration_change, change.jerk_change});
     }
     if (member.is_held) {
       member.began = now;
@@ -218,7 +218,8 @@ void IndividualSeries::heed(const Bodies& bodies, std::span<const ChangedBody> c
       const Cause& cause = causes_[k];
       if (k < known && cause.id == id) continue;
       // A held arc has seen the impacts before it, but not the arcs that were made beside it.
-      const double size = (k < known ? 0 : cause.size) + cause.growth * left;
+      const double size =
+          (k < known ? 0 : cause.size) + (cause.growth + cause.bend * left / 3) * left;
       const double squared = length_squared(position - cause.position) + softening_squared;
       jerk += size * (cause.id == id
                           ? member.gradient

@@ -47,6 +47,7 @@ class IndividualSeries {
     Vec2 position{};
     double size = 0;
     double growth = 0;  ///< What a change of acceleration adds to that each second.
+    double bend = 0;    ///< What a change of jerk adds to `growth` each second.
   };
 
   struct Member {

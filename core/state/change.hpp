@@ -53,6 +53,7 @@ struct ChangedBody {
   Vec2 velocity_before{};
   Vec2 velocity_after{};
   double acceleration_change = 0;  ///< Its largest component, if the body took a new arc.
+  double jerk_change = 0;          ///< Likewise.
 
   [[nodiscard]] double speed_change() const { return max_norm(velocity_after - velocity_before); }
 };

@@ -102,9 +102,13 @@ void RunState::apply(const Change& change) {
     prepare(change.first);
     if (const std::optional<Slot> second = second_of(contents)) prepare(*second);
     if constexpr (std::is_same_v<decltype(contents), const NewArc&>) {
-      changed_.back().acceleration_change =
-          max_norm(acceleration_at(change.terms.view(), 0) -
-                   acceleration_at(bodies_.arcs_.terms(change.first), 0));
+      const auto term_change = [&](std::size_t k) {
+        const std::span<const Vec2> old = bodies_.arcs_.terms(change.first);
+        return max_norm((k < change.terms.count ? change.terms.values[k] : Vec2{}) -
+                        (k < old.size() ? old[k] : Vec2{}));
+      };
+      changed_.back().acceleration_change = 2 * term_change(0);
+      changed_.back().jerk_change = 6 * term_change(1);
     }
     commit(change.first, contents, change.terms.view(), change.spins.view());
   };
