@@ -1,8 +1,8 @@
 #include "core/contact/piles.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
-#include <cstdlib>
 
 #include "core/motion/error_budget.hpp"
 #include "core/numbers/rough.hpp"
@@ -11,15 +11,10 @@
 namespace carom {
 namespace {
 
-double tune(const char* name, double value) {
-  const char* s = std::getenv(name);
-  return s ? std::atof(s) : value;
-}
-
 /// A step is this share of sqrt(size / load), and of the time in which a typical contact slips by
 /// the size.
-const double kFallShare = tune("FALL", 0.1);
-const double kSlipShare = tune("SLIP", 0.1);
+constexpr double kFallShare = 0.1;
+constexpr double kSlipShare = 0.1;
 
 /// An overlap of this share of the size is let be, so that a pile can come to rest. Each step takes
 /// `kRelief` of the rest out, at no more than that share of the slow speed.
@@ -31,8 +26,8 @@ constexpr double kRelief = 0.25;
 constexpr double kCornerMargin = 0.02;
 
 /// The sweeps aim at this share of the speeds of the contacts.
-const double kSpeedShare = tune("SHARE", 0.02);
-const double kSweeps = tune("SWEEPS", 16);
+constexpr double kSpeedShare = 0.02;
+constexpr double kSweeps = 16;
 
 /// Where sweeps fail, as for a heavy body on light ones, up to this many bodies are solved
 /// directly.
@@ -45,7 +40,8 @@ constexpr std::uint32_t kCalmSteps = 3;
 
 /// The next step comes at once after this many impacts, and as many more for each member.
 constexpr std::uint64_t kLeastImpacts = 64;
-const double kImpactsPerMember = tune("IMPACTS", 4);
+constexpr std::uint64_t kImpactsPerMember = 4;
+constexpr std::uint32_t kMostHaste = 8;
 
 /// The velocities of a pile on the ground are rounded to this share of what gravity gives in a
 /// step.
@@ -98,10 +94,9 @@ PileLine Piles::enlist(const Member& member, bool needs_steps, double speed) {
 }
 
 void Piles::note_impact() {
-  if (++impacts_ != kLeastImpacts + static_cast<std::uint64_t>(kImpactsPerMember * members_.size()))
-    return;
+  if (++impacts_ < kLeastImpacts + kImpactsPerMember * members_.size()) return;
   due_ = bodies_->now();
-  impacts_ = std::numeric_limits<std::uint32_t>::max();
+  is_hurried_ = true;
 }
 
 void Piles::open_epoch(bool has_steps) {
@@ -123,7 +118,7 @@ const PileStep& Piles::step() {
   const EpochFrame& frame = bodies_->frame();
   const double now = bodies_->now();
   const double left = std::min(frame.horizon, frame.grid.span) - now;
-  haste_ = impacts_ >= std::numeric_limits<std::uint32_t>::max() ? std::min(haste_ + 1, 8U) : 0;
+  haste_ = std::exchange(is_hurried_, false) ? std::min(haste_ + 1, kMostHaste) : 0;
   // Under mutual gravity a step is an epoch.
   length_ = bodies_->has_mutual_gravity() ? frame.horizon : step_length() / (1 + haste_);
   length_ = std::clamp(length_, frame.grid.tick(), frame.grid.span);
@@ -158,7 +153,20 @@ bool Piles::takes_part(const Contact& contact) const {
   add(contact.body, 1);
   if (!bodies_->is_fixed(contact.other)) add(contact.other.body(), -1);
   const double rate = dot(contact.separation.normal, velocity);
-  return flies ? std::abs(rate) <= slow_speed(contact) : haste_ > 0 || -rate <= slow_speed(contact);
+  if (flies) return std::abs(rate) <= slow_speed(contact);
+  if (haste_ == 0 && -rate > slow_speed(contact)) return false;
+  // What merely moves near a sleeper does not wake it.
+  const bool wakes =
+      !bodies_->is_fixed(contact.other) && is_awake(contact.body) != is_awake(contact.other.body());
+  return !wakes || std::max(contact.separation.gap, 0.0) + 2 * rate * length_ < 0 ||
+         last_force(contact) != nullptr;
+}
+
+const Piles::LastForce* Piles::last_force(const Contact& contact) const {
+  if (!is_in_pile(motion_of(contact.body))) return nullptr;
+  const std::vector<LastForce>& forces = records_[bodies_->id_of(contact.body)].forces;
+  const auto last = std::ranges::find(forces, bodies_->id_of(contact.other), &LastForce::other);
+  return last == forces.end() ? nullptr : &*last;
 }
 
 void Piles::step_pile(Slot first) {
@@ -257,11 +265,8 @@ void Piles::guess() {
   solution_.forces.assign(problem_.joints.size(), {});
   for (std::size_t k = 0; k < graph_.touches().size(); ++k) {
     const Touch& touch = graph_.touches()[k];
-    if (!is_in_pile(motion_of(touch.contact.body))) continue;
-    const std::vector<LastForce>& forces = record_of(touch.contact.body).forces;
-    const auto last =
-        std::ranges::find(forces, bodies_->id_of(touch.contact.other), &LastForce::other);
-    if (last == forces.end()) continue;
+    const LastForce* last = last_force(touch.contact);
+    if (last == nullptr) continue;
     const double time =
         graph_.is_kicked() ? (bodies_->now() == 0 ? length_ : 0) : kick_times_[touch.first];
     solution_.forces[k] = scaled(last->force, std::min(time, length_));
@@ -306,7 +311,11 @@ void Piles::solve() {
   }
   const double slow = kPileSlowTravel * own.size / length_;
   const double speed = std::sqrt(own.squared_speeds / std::max(own.contacts, 1.0));
-  const int sweeps = static_cast<int>(kSweeps + std::sqrt(static_cast<double>(size)) / 2);
+  // A load must cross the pile to the ground, or to its other side.
+  const auto count = static_cast<double>(size);
+  const auto grounded =
+      static_cast<double>(std::ranges::count(graph_.touches(), kGround, &Touch::second));
+  const int sweeps = static_cast<int>(kSweeps + std::min(std::sqrt(count) / 2, count / grounded));
   const PileSolver::Effort effort{
       .tolerance = std::min(std::max(kPileImbalance / 16 * own.load * length_, kSpeedShare * speed),
                             slow / 16),
@@ -315,25 +324,19 @@ void Piles::solve() {
       .most_sweeps = sweeps << (2 + haste_)};
   const PileSolver::Result result = solver_.solve(problem_, effort, solution_);
   step_.work += static_cast<std::uint64_t>(result.sweeps) * problem_.joints.size() / 16;
-  if (std::getenv("PILE_LOG") && size > 40)
-    std::fprintf(stderr, "t=%.3f h=%.4f n=%zu c=%zu sweeps=%d err=%.2g speed=%.2g haste=%u\n",
-                 bodies_->frame().start.high + bodies_->now(), length_, size,
-                 problem_.joints.size(), result.sweeps, result.error, speed, haste_);
   const bool fails = result.error > effort.needed || haste_ > 1;
   if (fails && size > Strain::kFew && size <= kMostRescued && !solve_directly())
     pose(Relief::gentle);
 }
 
-/// Whether the pile has been calm for long enough, and stopping it would take no momentum that
-/// should be kept.
-bool Piles::is_balanced(bool is_grounded) const {
+/// Under mutual gravity, whether stopping the pile would take no momentum that should be kept.
+bool Piles::has_no_momentum() const {
   const std::span<const Member> members = graph_.members();
   Vec2 momentum{};
   double turning = 0;
   double allowed = 0;
   for (std::size_t k = 0; k < members.size(); ++k) {
     const Member& member = members[k];
-    if (records_[bodies_->id_of(member.slot)].calm_steps < kCalmSteps) return false;
     const Vec2 own = velocities_[k].linear / member.mobility.linear;
     momentum += own;
     turning += cross(member.position - members[0].position, own) +
@@ -341,15 +344,13 @@ bool Piles::is_balanced(bool is_grounded) const {
     allowed += kNegligibleDrift * std::sqrt(member.load.size * bodies_->typical_size()) /
                member.mobility.linear;
   }
-  return is_grounded ||
-         (bodies_->has_mutual_gravity() &&
-          max_norm(momentum) + std::abs(turning) / bodies_->typical_size() <= allowed);
+  return max_norm(momentum) + std::abs(turning) / bodies_->typical_size() <= allowed;
 }
 
-void Piles::conclude() {
+/// Keeps the forces for the next step, and finds who is idle and which members push each other.
+void Piles::note_forces() {
   const std::span<const Member> members = graph_.members();
   const std::span<const Touch> touches = graph_.touches();
-  const bool is_whole_step = 2 * (due_ - bodies_->now()) >= length_;
   for (const Member& member : members) {
     Record& record = record_of(member.slot);
     record.forces.clear();
@@ -362,7 +363,8 @@ void Piles::conclude() {
   }
   for (const Joint& drive : std::span(problem_.joints).subspan(touches.size()))
     record_of(members[drive.first].slot).idle_steps = 0;
-  bool is_grounded = bodies_->world().deceleration > 0;
+  islands_.reset(members.size());
+  standings_.assign(members.size(), {.is_grounded = bodies_->world().deceleration > 0});
   for (std::size_t k = 0; k < touches.size(); ++k) {
     if (!(solution_.forces[k][kNormal] > 0)) continue;
     const Touch& touch = touches[k];
@@ -375,33 +377,51 @@ void Piles::conclude() {
     if (first.load.size > 0) record.forces.push_back({bodies_->id_of(touch.contact.other), force});
     record.idle_steps = 0;
     if (touch.second != kGround) record_of(members[touch.second].slot).idle_steps = 0;
-    is_grounded |= touch.second == kGround;
+    islands_.join(touch);
+    standings_[touch.first].is_grounded |= touch.second == kGround;
     scales_.squared_speeds += length_squared(first.velocity.linear -
                                              graph_.member_or_ground(touch.second).velocity.linear);
     ++scales_.contacts;
   }
-  for (std::size_t k = 0; k < members.size(); ++k) {
+  for (std::uint32_t k = 0; k < members.size(); ++k)
+    standings_[islands_.root_of(k)].is_grounded |= standings_[k].is_grounded;
+}
+
+/// Sets the velocities of the step, and finds which islands have been calm for long enough.
+void Piles::add_impulses() {
+  const std::span<const Member> members = graph_.members();
+  const bool is_whole_step = 2 * (due_ - bodies_->now()) >= length_;
+  for (std::uint32_t k = 0; k < members.size(); ++k) {
     const Member& member = members[k];
+    Standing& island = standings_[islands_.root_of(k)];
     Twist& velocity = velocities_[k] += solution_.changes[k];
     const double fall = member.load.size * length_;
-    if (is_grounded && members.size() > Strain::kFew && fall > 0) {
+    if (island.is_grounded && members.size() > Strain::kFew && fall > 0) {
       velocity.linear = rounded_term(velocity.linear, kQuantum * fall);
       if (member.lever > 0)
         velocity.angular = rounded_term({velocity.angular, 0}, kQuantum * fall / member.lever).x;
     }
     std::uint32_t& calm = record_of(member.slot).calm_steps;
-    calm = member.speed_at(velocity) < kPileImbalance * fall
-               ? std::min(calm + (is_whole_step ? 1 : 0), kCalmSteps)
-               : 0;
+    calm =
+        member.speed_at(velocity) < kPileImbalance * fall && member.speed_at(member.velocity) < fall
+            ? std::min(calm + (is_whole_step ? 1 : 0), kCalmSteps)
+            : 0;
+    island.is_calm &= calm == kCalmSteps;
   }
+}
 
-  const bool balances = is_balanced(is_grounded);
-  const bool sleeps = balances && !bodies_->has_mutual_gravity();
-  for (std::size_t k = 0; k < members.size(); ++k) {
+void Piles::conclude() {
+  note_forces();
+  add_impulses();
+  const std::span<const Member> members = graph_.members();
+  const bool floats = bodies_->has_mutual_gravity() && has_no_momentum();
+  for (std::uint32_t k = 0; k < members.size(); ++k) {
     const Member& member = members[k];
     Record& record = record_of(member.slot);
+    const Standing& island = standings_[islands_.root_of(k)];
+    const bool balances = island.is_calm && (island.is_grounded || floats);
     strain_->note_step(member.slot);
-    if (sleeps) {
+    if (balances && !bodies_->has_mutual_gravity()) {
       step_.lines.push_back({member.slot, ArcKind::sleep, {}, 0, {.motion = Motion::asleep}});
     } else if (record.idle_steps <= kIdleSteps) {
       record.lead = motion_of(member.slot) == Motion::stepped ? std::max(record.lead, due_) : due_;
@@ -440,7 +460,8 @@ void Piles::transfer(Archive& archive) {
   if (!has_records) return;
   records_.resize(bodies_->size());
   archive.transfer(needs_steps_, false, true);
-  archive.transfer(haste_, 0, 8);
+  archive.transfer(is_hurried_, false, true);
+  archive.transfer(haste_, 0, kMostHaste);
   scales_.size = std::min(scales_.size, bodies_->typical_size());
   for (double* scale : {&scales_.size, &scales_.load, &scales_.squared_speeds, &scales_.contacts})
     archive.transfer(*scale);

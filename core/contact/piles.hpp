@@ -70,6 +70,12 @@ class Piles {
     std::vector<LastForce> forces{};
   };
 
+  /// Of members that push each other, directly or through others. They sleep together.
+  struct Standing {
+    bool is_grounded = false;
+    bool is_calm = true;
+  };
+
   /// How much of an overlap a step takes out.
   enum class Relief : std::uint8_t { none, gentle, whole };
 
@@ -83,8 +89,10 @@ class Piles {
 
   [[nodiscard]] Record& record_of(Slot body) { return records_[bodies_->id_of(body)]; }
   [[nodiscard]] Motion motion_of(Slot body) const { return bodies_->support(body).motion; }
+  [[nodiscard]] bool is_awake(Slot body) const { return motion_of(body) != Motion::asleep; }
   [[nodiscard]] double step_length() const;
   [[nodiscard]] bool takes_part(const Contact& contact) const;
+  [[nodiscard]] const LastForce* last_force(const Contact& contact) const;
   void step_pile(Slot first);
   [[nodiscard]] bool may_go_direct() const;
   void kick();
@@ -95,7 +103,9 @@ class Piles {
     return solve_directly(Relief::whole) || solve_directly(Relief::none);
   }
   void solve();
-  [[nodiscard]] bool is_balanced(bool is_grounded) const;
+  [[nodiscard]] bool has_no_momentum() const;
+  void note_forces();
+  void add_impulses();
   void conclude();
   void release(const Member& member);
 
@@ -110,6 +120,7 @@ class Piles {
   double due_ = kInfinity;
   double length_ = kInfinity;  ///< Of the step under way, unless the epoch cuts it short.
   std::uint64_t impacts_ = 0;  ///< Since it began.
+  bool is_hurried_ = false;    ///< They have brought the next step forward.
   std::uint32_t haste_ = 0;    ///< How many steps in a row impacts have brought forward.
   std::uint64_t steps_ = 0;
 
@@ -119,6 +130,8 @@ class Piles {
   std::vector<double> kick_times_;
   ContactProblem problem_;
   ContactSolution solution_;
+  Components islands_;
+  std::vector<Standing> standings_;  ///< At the roots of those.
   PileSolver solver_;
   DirectSolver direct_;
   PileStep step_;

@@ -191,17 +191,23 @@ inline bool Predictor::is_left_to_steps(Slot body, SlotPartner other, Vec2 image
   const Vec2 point =
       ((own.position - theirs.position) - image) +
       (own.velocity * (start - own.since) - theirs.velocity * (start - theirs.since));
-  Separation separation;
-  if (other.is_wall()) {
-    separation =
-        Obstacle(bodies.half_extent(body), other.wall(), bodies.world().size).separation(point);
-  } else if (bodies.is_solid_disc(body) && bodies.is_solid_disc(other.body())) {
-    if (dot(point, velocity) >= 0) return true;
-    separation = separation_from_corner(point, bodies.radius(body) + bodies.radius(other.body()));
-  } else {
-    separation = Obstacle(bodies.body(body), bodies.body(other.body())).separation(point);
-  }
   // The gap is convex, so it falls no faster than it does at first.
+  if (!other.is_wall() && bodies.is_solid_disc(body) && bodies.is_solid_disc(other.body())) {
+    // Two discs. Each length is times their distance, which saves its root.
+    const double size =
+        std::min({bodies.radius(body), bodies.radius(other.body()), bodies.typical_size()});
+    const double reach = bodies.radius(body) + bodies.radius(other.body());
+    const double squared = length_squared(point);
+    const double closing = std::max(-dot(point, velocity), 0.0);
+    const double share = closing * stepped.step / (kPileSlowTravel * size);
+    const double least = share * share <= squared ? reach - kDeepest * size : reach;
+    const double left = squared - closing * duration;
+    return left * std::abs(left) >= least * least * squared || closing == 0;
+  }
+  const Separation separation =
+      other.is_wall()
+          ? Obstacle(bodies.half_extent(body), other.wall(), bodies.world().size).separation(point)
+          : Obstacle(bodies.body(body), bodies.body(other.body())).separation(point);
   const double travel = -dot(separation.normal, velocity) * duration;
   if (travel <= std::max(separation.gap, 0.0)) return true;
   const double size = std::min(bodies.contact_size(body),

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "core/audit/audit.hpp"
 #include "core/scene/overlaps.hpp"
 #include "tests/core/engine/runs.hpp"
 
@@ -19,11 +20,13 @@ inline testing::AssertionResult near(BodyState found, BodyState wanted, double t
   return near(found.velocity, wanted.velocity, tolerance) << " in velocity";
 }
 
-/// Whether no two bodies overlap and none is outside the world, at any of `samples` times.
-inline testing::AssertionResult keeps_apart_and_inside(const Outcome& run, int samples = 100) {
+/// Whether no two bodies overlap and none is outside the world, by more than rounding and `depth`,
+/// at any of `samples` times.
+inline testing::AssertionResult keeps_apart_and_inside(const Outcome& run, int samples = 100,
+                                                       double depth = 0) {
   const Scene& scene = run.trace.scene();
   const World& world = scene.world;
-  const double allowance = 1e-12 * max_norm(world.size);
+  const double allowance = 1e-12 * max_norm(world.size) + depth;
   Replay replay(run.trace);
   std::vector<Vec2> centres(scene.bodies.size());
   for (int sample = 1; sample <= samples; ++sample) {
@@ -47,6 +50,31 @@ inline testing::AssertionResult keeps_apart_and_inside(const Outcome& run, int s
     }
   }
   return testing::AssertionSuccess();
+}
+
+/// Whether the run has come to its end, and the audit finds nothing.
+inline testing::AssertionResult is_lawful(const Outcome& run) {
+  if (run.stop == Stop::work)
+    return testing::AssertionFailure() << "stuck at t=" << run.progress.covers;
+  const Audit audit = audit_run(run.trace, Promise::of(run.trace.scene()));
+  for (const Finding& finding : audit.findings.earliest()) {
+    return testing::AssertionFailure() << "t=" << finding.time << ": " << finding.message;
+  }
+  return testing::AssertionSuccess();
+}
+
+/// Whether the run has come to rest for good by `time`.
+inline testing::AssertionResult rests_from(const Scene& scene, double time) {
+  const Outcome run(scene, {.until = 1e9, .work = 50'000'000});
+  const std::vector<ReplayedEvent> events = run.events();
+  if (run.stop != Stop::until || events.back().time > time) {
+    return testing::AssertionFailure() << "an event at t=" << events.back().time;
+  }
+  for (BodyId body = 0; body < scene.bodies.size(); ++body) {
+    if (run.state(body, time).velocity != Vec2{})
+      return testing::AssertionFailure() << "body " << body << " moves";
+  }
+  return is_lawful(Outcome(scene, time));
 }
 
 }  // namespace carom::test

@@ -1,31 +1,15 @@
-// Uniform gravity, friction, obstacles, piles and inputs, against closed forms.
+// Uniform gravity, friction, obstacles and inputs, against closed forms.
 
 #include <cmath>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "core/audit/audit.hpp"
 #include "core/base/errors.hpp"
 #include "tests/core/engine/checks.hpp"
-#include "tests/core/engine/random_scenes.hpp"
 
 namespace carom::test {
 namespace {
-
-/// Whether the run has come to rest for good by `time`.
-testing::AssertionResult rests_from(const Scene& scene, double time) {
-  const Outcome run(scene, {.until = 1e9, .work = 50'000'000});
-  const std::vector<ReplayedEvent> events = run.events();
-  if (run.stop != Stop::until || events.back().time > time) {
-    return testing::AssertionFailure() << "an event at t=" << events.back().time;
-  }
-  for (BodyId body = 0; body < scene.bodies.size(); ++body) {
-    if (run.state(body, time).velocity != Vec2{})
-      return testing::AssertionFailure() << "body " << body << " moves";
-  }
-  return keeps_apart_and_inside(Outcome(scene, time));
-}
 
 TEST(Bouncing, ABallStopsWhenTheSumOfItsBouncesIsOver) {
   const Scene scene = falling_scene({disc({50, 6})}, 0.5, 0);
@@ -161,65 +145,6 @@ TEST(Sliding, FrictionHoldsABallOnAGentleSlope) {
   EXPECT_TRUE(near(Outcome(scene, 100).state(0, 100), {{14.6, 37.8}, {}}, 0));
 }
 
-TEST(Resting, ABallDrivenIntoACornerOrAVStaysThere) {
-  for (const double restitution : {0.0, 0.3, 0.7}) {
-    for (const double friction : {0.0, 0.3}) {
-      Scene corner = falling_scene({disc({20, 5}, {-9, -3})}, restitution, friction);
-      corner.world.gravity = {-4, -10};
-      EXPECT_TRUE(rests_from(corner, 40));
-      for (const double opening : {2.0, 10.0, 40.0}) {
-        const Scene v =
-            falling_scene({disc({50.3, 45}, {0.5, -9}), segment({50 - opening, 50}, {50, 10}),
-                           segment({50, 10}, {50 + opening, 50})},
-                          restitution, friction);
-        EXPECT_TRUE(rests_from(v, 60)) << restitution << " " << friction << " " << opening;
-      }
-    }
-  }
-}
-
-TEST(Resting, AStackOfFiveBoxesStandsUntilItsBaseIsKickedAway) {
-  Scene scene = falling_scene({}, 0, 0);
-  for (int k = 0; k < 5; ++k) scene.bodies.push_back(box({50, 1.0 + 2 * k}, {2, 2}));
-  for (Body& body : scene.bodies) body.restitution = 0.2;
-  EXPECT_TRUE(rests_from(scene, 2));
-  scene.inputs = {{.time = 10, .kick = {20, 0}}};
-  const Outcome run(scene, 20);
-  EXPECT_TRUE(near(run.state(4, 9).position, {50, 9}, 1e-3));
-  EXPECT_TRUE(near(run.state(4, 20), {{50, 7}, {}}, 1e-3));
-}
-
-TEST(Resting, APouredPileSettles) {
-  Random random(1);
-  std::vector<Body> discs;
-  for (int k = 0; k < 24; ++k) {
-    const int row = k / 4;
-    discs.push_back(
-        disc({1.5 + 2.3 * (k % 4) + random.uniform(0, 0.2), 2 + 2.5 * row}, random.normal_pair()));
-  }
-  Scene scene = falling_scene(discs, 0.5, 0.3);
-  scene.world.size.x = 10.7;
-  EXPECT_TRUE(rests_from(scene, 60));
-}
-
-TEST(Resting, AGridThatExactlyFillsItsBoxSleeps) {
-  std::vector<Body> discs;
-  for (const double y : {1, 3, 5}) {
-    for (const double x : {1, 3, 5}) discs.push_back(disc({x, y}));
-  }
-  Scene scene = falling_scene(discs, 0.5, 0.3);
-  scene.world.size.x = 6;
-  EXPECT_TRUE(rests_from(scene, 10));
-}
-
-TEST(Resting, TwoAttractingInelasticDiscsStopInTouch) {
-  Scene scene = falling_scene({disc({45, 50}), disc({55, 50})}, 0.5, 0);
-  scene.world.gravity = {};
-  scene.world.gravity_constant = 10;
-  EXPECT_TRUE(rests_from(scene, 60));
-  EXPECT_TRUE(near(Outcome(scene, 60).state(0, 60).position, {49, 50}, 1e-3));
-}
-
 TEST(Collapse, ThreeInelasticDiscsGoOnTogether) {
   Scene scene = falling_scene({disc({10, 50}, {1, 0}), disc({13, 50}), disc({17, 50})}, 0.05, 0);
   scene.world.gravity = {};
@@ -262,7 +187,23 @@ TEST(Player, PushesACrateAndJumpsFromOne) {
   EXPECT_GT(pushing.state(1, 5).position.x, 25);
   Scene standing = platformer({box({10, 1}, {4, 2})}, {jump_at(0.3)});
   standing.bodies[0].position.y = 3;
-  EXPECT_NEAR(Outcome(standing, 1.3).state(0, 1.3).position.y, 8, 1e-3);
+  EXPECT_NEAR(Outcome(standing, 1.3).state(0, 1.3).position.y, 8, 1e-12);
+}
+
+TEST(Player, RunsUpARampToTheLeftAsToTheRight) {
+  Scene scene = platformer({segment({85, 0}, {45, 20})}, {run_at(0, -1)});
+  scene.bodies[0].position.x = 90;
+  EXPECT_TRUE(near(Outcome(scene, 6).state(0, 6), {{66, 11}, {-4, 2}}, 1e-10));
+}
+
+TEST(Player, StopsInADeadEndAndBehindACrateAtAWall) {
+  // The box's top corner, at a height of 2, meets the roof at x = 40.
+  const Outcome roofed(platformer({segment({20, 4}, {60, 0})}, {run_at(0, 1)}), 1000);
+  EXPECT_TRUE(near(roofed.state(0, 1000), {{39, 1}, {}}, 1e-10));
+  EXPECT_LT(roofed.progress.events, 20U);
+  const Outcome pushing(platformer({box({15, 1}, {2, 2})}, {run_at(0, 1)}), 1000);
+  EXPECT_TRUE(near(pushing.state(0, 1000), {{97, 1}, {}}, 1e-10));
+  EXPECT_LT(pushing.progress.events, 100U);
 }
 
 TEST(Arcs, ThatOverflowStopTheRunBeforeTheyReachTheTrace) {
@@ -280,28 +221,6 @@ TEST(Arcs, ThatOverflowStopTheRunBeforeTheyReachTheTrace) {
     EXPECT_TRUE(
         std::ranges::all_of(history_of(trace).terms, [](Vec2 term) { return is_finite(term); }));
   }
-}
-
-TEST(RandomGames, KeepBodiesApartAndGainNoEnergyButByInputsAndHops) {
-  int ended = 0;
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
-    const Scene scene = random_game(seed);
-    if (scene.world.gravity_constant > 0 && scene.player)
-      continue;  // The ledger has no entry for that.
-    const Outcome run(scene, {.until = 6, .work = 500'000});
-    ended += run.stop == Stop::until ? 1 : 0;
-    EXPECT_TRUE(keeps_apart_and_inside(run, 40)) << "seed " << seed;
-    const Audit audit = audit_run(run.trace, Promise::of(scene));
-    for (const Finding& finding : audit.findings.earliest())
-      ADD_FAILURE() << "seed " << seed << ": " << finding.message;
-    const EnergyBalance& balance = audit.balance;
-    EXPECT_LT(std::abs(balance.drift()), 1e-7) << "seed " << seed;
-    EXPECT_GT(balance.ledger.lost_in_impacts, -1e-9) << "seed " << seed;
-    // On average a hop lifts a body by less than 1e-4 of a radius, and no weight is above 50 N.
-    const auto hops = static_cast<double>(run.progress.events - run.progress.listed);
-    EXPECT_LE(balance.ledger.added_by_hops, hops * 50 * 1.5e-4) << "seed " << seed;
-  }
-  EXPECT_GE(ended, 50);  // The rest hold piles, whose hops take longer than a test may.
 }
 
 }  // namespace
