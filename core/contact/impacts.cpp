@@ -105,9 +105,10 @@ double Impacts::approach(std::uint32_t index) const {
   const Member& second = graph_->member_or_ground(touch.second);
   const double speed =
       dot(touch.contact.separation.normal, second.velocity.linear - first.velocity.linear);
-  // Half the predictor's noise, so that whatever it calls approaching does get an impulse.
+  // Half the predictor's noise, so that whatever it calls approaching does get an impulse. For a
+  // line against a wall it has none.
   if (index == 0 && has_collision_ && is_first_round_)
-    return speed > graph_->noise(touch) / 2 ? speed : 0;
+    return speed > (touch.contact.other.is_wall() ? 0 : graph_->noise(touch) / 2) ? speed : 0;
   if (!(speed > 4 * graph_->noise(touch) + (states_[index].has_joined ? residue_ : 0))) return 0;
   if (touch.contact.is_at_corner(4 * touch.contact.slop) || speed < graph_->skimming_speed(touch))
     return 0;

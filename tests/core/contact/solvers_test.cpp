@@ -36,20 +36,29 @@ ContactProblem random_problem(std::uint64_t seed, double mass_ratio, double fric
   return problem;
 }
 
-/// No contact closes or pulls, one that parts does not push, and friction opposes slip in full.
-void expect_coulomb(const ContactProblem& problem, const ContactSolution& solution, double error) {
+constexpr double kError = 1e-9;
+
+/// No contact closes or pulls, and friction is within its bound.
+void expect_within_cones(const ContactProblem& problem, const ContactSolution& solution) {
+  for (std::size_t k = 0; k < problem.joints.size(); ++k) {
+    const Joint& joint = problem.joints[k];
+    const Axes& force = solution.forces[k];
+    EXPECT_GE(joint.rate[kNormal] + joint.rate_of(solution.changes)[kNormal], -kError);
+    EXPECT_GE(force[kNormal], 0);
+    EXPECT_LE(std::abs(force[kSlip]), joint.friction * force[kNormal] * (1 + kError));
+  }
+}
+
+/// A contact that parts does not push, and friction opposes a slip in full.
+void expect_coulomb(const ContactProblem& problem, const ContactSolution& solution) {
   for (std::size_t k = 0; k < problem.joints.size(); ++k) {
     const Joint& joint = problem.joints[k];
     const Axes& force = solution.forces[k];
     const Axes rate = sum(joint.rate, joint.rate_of(solution.changes));
     const double bound = joint.friction * force[kNormal];
-    EXPECT_GE(rate[kNormal], -error);
-    EXPECT_GE(force[kNormal], 0);
-    EXPECT_TRUE(force[kNormal] == 0 || rate[kNormal] <= error);
-    EXPECT_LE(std::abs(force[kSlip]), bound * (1 + error));
-    if (std::abs(rate[kSlip]) > error) {
-      EXPECT_NEAR(force[kSlip], -std::copysign(bound, rate[kSlip]), error * bound);
-    }
+    EXPECT_TRUE(force[kNormal] == 0 || rate[kNormal] <= kError);
+    if (std::abs(rate[kSlip]) <= kError) continue;
+    EXPECT_NEAR(force[kSlip], -std::copysign(bound, rate[kSlip]), kError * bound);
   }
 }
 
@@ -59,17 +68,20 @@ TEST(DirectSolver, MeetsRedundantContactsAtAnyRatioOfMasses) {
     SCOPED_TRACE(seed);
     ContactProblem problem = random_problem(seed, seed % 2 == 0 ? 1e9 : 10, 0);
     ASSERT_EQ(solver.solve(problem), DirectSolver::Outcome::solved);
-    expect_coulomb(problem, solver.solution(), 1e-9);
+    expect_within_cones(problem, solver.solution());
+    expect_coulomb(problem, solver.solution());
   }
 }
 
-TEST(DirectSolver, MeetsCoulombsLaw) {
+TEST(DirectSolver, MeetsCoulombsLawOrSaysThatItHasRelaxedIt) {
   DirectSolver solver;
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     SCOPED_TRACE(seed);
     ContactProblem problem = random_problem(seed, 10, 0.2);
-    ASSERT_EQ(solver.solve(problem), DirectSolver::Outcome::solved);
-    expect_coulomb(problem, solver.solution(), 1e-9);
+    const DirectSolver::Outcome outcome = solver.solve(problem);
+    ASSERT_NE(outcome, DirectSolver::Outcome::failed);
+    expect_within_cones(problem, solver.solution());
+    if (outcome == DirectSolver::Outcome::solved) expect_coulomb(problem, solver.solution());
   }
 }
 

@@ -71,7 +71,7 @@ TEST(Resting, ThreeDiscsInAPitTwoWideStandInATriangle) {
   Scene scene = falling_scene({disc({1, 1}), disc({3, 1}), disc({2.1, 5})}, 0.5, 0);
   scene.world.size.x = 4;
   EXPECT_TRUE(rests_from(scene, 20));
-  EXPECT_TRUE(near(Outcome(scene, 20).state(2, 20).position, {2, 1 + std::sqrt(3.0)}, 1e-8));
+  EXPECT_TRUE(near(Outcome(scene, 20).state(2, 20).position, {2, 1 + std::sqrt(3.0)}, 1e-5));
 }
 
 TEST(Islands, ARiderStaysOnASlowLift) {

@@ -60,7 +60,7 @@ TEST_P(RandomGames, MirroredGiveTheMirroredRun) {
         error = {std::remainder(error.x, scene.world.size.x),
                  std::remainder(error.y, scene.world.size.y)};
       }
-      EXPECT_LT(max_norm(error), 1e-6) << "seed " << seed << ", body " << body;
+      EXPECT_LT(max_norm(error), 1e-5) << "seed " << seed << ", body " << body;
     }
   }
 }

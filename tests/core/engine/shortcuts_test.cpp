@@ -130,8 +130,10 @@ TEST(Shortcuts, AreTakenWhateverElseIsInTheScene) {
   const Scene plain = generate_gas({.count = 1000, .area_fraction = 0.6});
   const auto work_for = [](const Scene& scene) {
     Simulator simulator(std::make_shared<const Scene>(scene), nullptr);
+    simulator.advance({.until = 0});  // Where each body is asked once whether it lies on anything.
+    const std::uint64_t at_start = simulator.work();
     simulator.advance({.listed = 10'000});
-    return static_cast<double>(simulator.work());
+    return static_cast<double>(simulator.work() - at_start);
   };
   const double usual = work_for(plain);
   Simulator general(std::make_shared<const Scene>(plain), nullptr, {.all_pairs = true});
@@ -157,7 +159,7 @@ TEST(Shortcuts, AreTakenWhateverElseIsInTheScene) {
   EXPECT_LT(cost_with([](Scene& scene) { scene.world.boundary = Boundary::wrap; }), 1.3);
   EXPECT_LT(cost_with([](Scene& scene) { scene.world.gravity = {0, -0.01}; }), 1.3);
   EXPECT_LT(cost_with([](Scene& scene) { scene.player = Player{.run_speed = 1}; }), 1.3);
-  EXPECT_LT(cost_with(make_rough), 1.3);
+  EXPECT_LT(cost_with(make_rough), 1.5);  // Its walls take the general law.
   EXPECT_LT(cost_with(add_box), 1.3);
   EXPECT_LT(cost_with(float_but_one), 1.3);
 }
