@@ -34,7 +34,9 @@ void Responder::open_epoch(Attraction attraction) {
     const Slot body = bodies_->slot_of(id);
     if (bodies_->is_still(body) || motion_of(body) == Motion::stepped) continue;
     const bool is_spent = max_norm(bodies_->line(body).velocity) < drag * bodies_->slop(body, {});
-    if (is_first || is_spent || motion_of(body) == Motion::held) unsettle(body);
+    const bool may_lean =
+        is_first && (bodies_->world().deceleration > 0 || state_->is_near_others(body, body));
+    if (may_lean || is_spent || motion_of(body) == Motion::held) unsettle(body);
   }
 }
 

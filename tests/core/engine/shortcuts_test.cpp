@@ -130,10 +130,8 @@ TEST(Shortcuts, AreTakenWhateverElseIsInTheScene) {
   const Scene plain = generate_gas({.count = 1000, .area_fraction = 0.6});
   const auto work_for = [](const Scene& scene) {
     Simulator simulator(std::make_shared<const Scene>(scene), nullptr);
-    simulator.advance({.until = 0});  // Where each body is asked once whether it lies on anything.
-    const std::uint64_t at_start = simulator.work();
     simulator.advance({.listed = 10'000});
-    return static_cast<double>(simulator.work() - at_start);
+    return static_cast<double>(simulator.work());
   };
   const double usual = work_for(plain);
   Simulator general(std::make_shared<const Scene>(plain), nullptr, {.all_pairs = true});
