@@ -124,6 +124,9 @@ bool ImpactAudit::may_land(const ReplayedEvent& replayed, const Collision& colli
   if (collision.lawful_rebound(normal) <= kPlasticMargin * landing + 2 * collision.slack) {
     return true;
   }
+  // Where kicks stand for mutual gravity, the next would undo such a rebound.
+  if (holds_.is_in_pile(event.first) && collision.lawful_rebound(normal) <= scales_.kick_speed())
+    return true;
   const bool is_elastic = collision.pairing.restitution == 1 && collision.soft_speed == 0;
   const double collapse = kPlasticMargin * kCollapseShare * scales_.top_speed();
   if (!is_elastic && collision.approach(normal) <= collapse) return true;

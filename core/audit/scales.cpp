@@ -64,6 +64,10 @@ double Scales::settling_speed(const Body& body, Vec2 position) const {
   return kSettlingLandings * (landing_speed(size, position) + kLandingHeight * top_speed_);
 }
 
+double Scales::kick_speed() const {
+  return has_lines_ && most_attraction_ > 0 ? 2 * pull() * longest_step(pull()) : 0;
+}
+
 double Scales::longest_step(double pull) const {
   return pull > 0 ? kStepShare * std::sqrt(length_ / pull) : kInfinity;
 }

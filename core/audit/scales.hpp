@@ -31,6 +31,9 @@ class Scales final : public RunObserver {
   /// The speed up to which lasting contact may be taken as no motion: a few landing speeds.
   [[nodiscard]] double settling_speed(const Body& body, Vec2 position) const;
 
+  /// The most that the kicks of a step can give a pair; 0 if no epoch has been on lines.
+  [[nodiscard]] double kick_speed() const;
+
   /// The longest step of a pile that feels `pull`. Infinite if that is 0.
   [[nodiscard]] double longest_step(double pull) const;
 

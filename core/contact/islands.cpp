@@ -160,9 +160,13 @@ bool Islands::is_pressed() const {
 bool Islands::solve(const ContactGraph& graph, double share_of_landing) {
   settlement_.work += 16 + own_.size() * own_.size() * island_.members.size() / 4;
   if (!stop_closing(graph)) return false;
-  pose_forces(share_of_landing);
-  if (forces_.solve(island_.problem) != DirectSolver::Outcome::solved || !close_loaded())
-    return false;
+  // Closing a contact can turn a slow body, and with it the force of `deceleration`.
+  const int passes = bodies_->world().deceleration > 0 && !own_.empty() ? 2 : 1;
+  for (int pass = 0; pass < passes; ++pass) {
+    pose_forces(share_of_landing);
+    if (forces_.solve(island_.problem) != DirectSolver::Outcome::solved || !close_loaded())
+      return false;
+  }
   for (std::size_t k = 0; k < island_.problem.joints.size(); ++k) {
     if (forces_.is_jammed(k)) return false;
   }
