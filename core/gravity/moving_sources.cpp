@@ -140,10 +140,11 @@ class PullSum {
     const Lanes size = hn::Abs(x) + hn::Abs(y);
     const Lanes vx = way(block, lane, 1, 0);
     const Lanes vy = way(block, lane, 1, 1);
-    const Lanes sweep = hn::IfThenElseZero(size > all(kUnfelt * limits_[0]),
+    // A softened source that is just where the target is has no pull yet, but soon will.
+    const Lanes sweep = hn::IfThenElseZero(hn::Or(size > all(kUnfelt * limits_[0]), size == all(0)),
                                            fused(vx, vx, vy * vy) * start.inverse);
     store(hn::Max(load(sweep_, lane), sweep), sweep_, lane);
-    add_from<1>(block, lane, series, size > all(0), size);
+    add_from<1>(block, lane, series, hn::Abs(start.w) > all(0), size);
   }
 
   [[nodiscard]] HWY_INLINE Pull total() const {

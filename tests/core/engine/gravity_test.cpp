@@ -254,5 +254,14 @@ TEST(Gravity, ATightBinaryShortensOnlyItsOwnSteps) {
   EXPECT_LT(quantile(after, 0.5), of_binary / 30 + 2 * quantile(before, 0.5));
 }
 
+TEST(Softening, TwoBodiesThatStartInOnePlaceKeepTheirEnergy) {
+  Scene scene = space({disc({1, 1}, {2, 1}, 0), disc({1, 1}, {}, 0)});
+  scene.world.softening = 0.25;
+  for (const GravityMethod method :
+       {GravityMethod::joint_series, GravityMethod::individual_series}) {
+    EXPECT_LT(std::abs(drift_of(Outcome(scene, 1, {.gravity_method = method}))), 1e-12);
+  }
+}
+
 }  // namespace
 }  // namespace carom::test
