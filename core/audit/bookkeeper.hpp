@@ -22,7 +22,7 @@ class Bookkeeper final : public RunObserver {
   Bookkeeper(const Scene& scene, const Promise& promise, double potential_error = 0);
 
   void on_epoch(const Epoch& epoch, const Arcs& arcs) override;
-  void on_arc_end(BodyId body, double offset, const Arcs& arcs) override;
+  void on_arc_end(BodyId id, double offset, const Arcs& arcs) override;
   void on_event(const ReplayedEvent& replayed, const Arcs& arcs) override;
   void on_span(double from, double to, const Arcs& arcs) override;
   void on_run_end(const Arcs& arcs) override;

@@ -51,11 +51,11 @@ class Impacts {
     bool is_closing = false;  ///< In this round.
   };
 
-  [[nodiscard]] double approach(std::uint32_t touch) const;
+  [[nodiscard]] double approach(std::uint32_t index) const;
   void find_jams();
   void find_closing();
-  void note_rebound(std::uint32_t touch, double approach, double rebound);
-  void resolve_alone(std::uint32_t touch);
+  void note_rebound(std::uint32_t index, double approach, double rebound);
+  void resolve_alone(std::uint32_t index);
   void resolve_singly(std::span<const std::uint32_t> touches);
   [[nodiscard]] bool resolve_jointly(std::span<const std::uint32_t> touches);
   void pose(std::span<const std::uint32_t> touches);

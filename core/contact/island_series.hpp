@@ -58,7 +58,7 @@ class IslandSeries {
   [[nodiscard]] Twist velocity_term(std::uint32_t member, std::size_t order) const;
   [[nodiscard]] Vec2 relative_term(const Joint& joint, std::size_t power) const;
   [[nodiscard]] Vec2 turned_normal(std::size_t joint, std::size_t order) const;
-  [[nodiscard]] Axes rate_term(std::size_t joint, std::size_t order) const;
+  [[nodiscard]] Axes rate_term(std::size_t index, std::size_t order) const;
   [[nodiscard]] Vec2 heading_term(std::uint32_t member, std::size_t order);
   void start();
   void add_order(std::size_t order);
@@ -67,9 +67,9 @@ class IslandSeries {
   [[nodiscard]] double reach(bool is_abrupt) const;
   void watch(std::span<const double> height);
   void watch_forces();
-  void watch_velocities(std::size_t joint);
-  void watch_gap(std::size_t joint);
-  void watch_feature(std::size_t joint);
+  void watch_velocities(std::size_t index);
+  void watch_gap(std::size_t index);
+  void watch_feature(std::size_t index);
   void watch_coasting(std::uint32_t member);
   void close_gaps(double time);
   void round_terms(double time);

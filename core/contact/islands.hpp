@@ -54,10 +54,10 @@ class Islands {
   [[nodiscard]] bool is_pressed() const;
   [[nodiscard]] bool solve(const ContactGraph& graph, double share_of_landing);
   [[nodiscard]] double stopped_speed(const Member& member) const;
-  [[nodiscard]] Twist free_acceleration(std::uint32_t member) const;
+  [[nodiscard]] Twist free_acceleration(std::uint32_t place) const;
   [[nodiscard]] Axes velocity_of(const Joint& joint) const;
   void pose_forces(double share_of_landing);
-  void pose_drives(std::uint32_t member);
+  void pose_drives(std::uint32_t place);
   [[nodiscard]] bool stop_closing(const ContactGraph& graph);
   [[nodiscard]] bool close_loaded();
   [[nodiscard]] double change_velocities();

@@ -18,7 +18,7 @@ namespace {
 /// What the general law adds to the work of an event, in collisions of a gas.
 constexpr std::uint64_t kGeneralWork = 6;
 
-/// One turn of what is no shortcut. The epoch's end is reviewed once the responder is through.
+/// One turn of what no shortcut covers: an event, the next part of one, or a step of the piles.
 HWY_NOINLINE void take_turn(const EventLoop& loop, const Prediction* event) {
   const auto [state, responder, epoch_end, pace, work, takes_shortcuts] = loop;
   if (event != nullptr) {

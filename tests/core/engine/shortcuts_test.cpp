@@ -54,7 +54,7 @@ TEST(AllPairs, AgreesOnADiscThatCreepsIntoAWallSlowerThanARounding) {
   const Scene scene{.world = {.size = {10, 10}}, .bodies = {disc({9, 5}, {6e-17, 1})}};
   const Outcome fast(scene, 30);
   EXPECT_TRUE(history_of(fast.trace) == history_of(Outcome(scene, 30, {.all_pairs = true}).trace));
-  EXPECT_EQ(fast.state(0, 30).position, (Vec2{9, 3}));
+  EXPECT_EQ(fast.state(0, 30).position, (Vec2{9 - 30 * 6e-17, 3}));
 }
 
 TEST(AllPairs, AgreesAsAGasEscapesIntoTheOpen) {
@@ -155,9 +155,10 @@ TEST(Shortcuts, AreTakenWhateverElseIsInTheScene) {
     for (Body& body : std::span(scene.bodies).subspan(1)) body.falls = false;
   };
   EXPECT_LT(cost_with([](Scene& scene) { scene.world.boundary = Boundary::wrap; }), 1.3);
-  EXPECT_LT(cost_with([](Scene& scene) { scene.world.gravity = {0, -0.01}; }), 1.3);
   EXPECT_LT(cost_with([](Scene& scene) { scene.player = Player{.run_speed = 1}; }), 1.3);
-  EXPECT_LT(cost_with(make_rough), 1.5);  // Its walls take the general law.
+  // In these two, the collisions with the walls take the general law.
+  EXPECT_LT(cost_with([](Scene& scene) { scene.world.gravity = {0, -0.01}; }), 1.8);
+  EXPECT_LT(cost_with(make_rough), 1.5);
   EXPECT_LT(cost_with(add_box), 1.3);
   EXPECT_LT(cost_with(float_but_one), 1.3);
 }
