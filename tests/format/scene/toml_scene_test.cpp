@@ -245,30 +245,30 @@ TEST(TomlScene, RefusesSpinWhereNothingTurns) {
   const std::string box = "[[body]]\nshape = 'box'\nposition = [5, 5]\nsize = [1, 1]\n";
   const std::string segment = "[[body]]\nshape = 'segment'\nfrom = [1, 1]\nto = [2, 2]\n";
   const std::string point = "[[body]]\nposition = [5, 5]\nradius = 0\nmass = 1\n";
-  for (const auto& [text, message] : std::initializer_list<std::pair<std::string, const char*>>{
-           {plain + "rotation = 1\n", ":4: found rotation = 1, expected true or false"},
-           {plain + "deceleration = -1\n", ":4: found deceleration = -1, expected a number from 0"},
-           {plain + "rolling_resistance = 1\n" + ball,
-            ":4: found rolling_resistance = 1, expected it only with rotation = true"},
-           {plain + ball + "rolling_resistance = 1\n", ":8: found rolling_resistance = 1"},
-           {plain + ball + "spin = -1\n", ":8: found spin = -1, expected it only with rotation"},
-           {plain + ball + "inertia = 1\n", ":8: found inertia = 1, expected it only with"},
-           {world + "rolling_resistance = -1\n", ":4: found rolling_resistance = -1"},
-           {world + ball + "rolling_resistance = -1\n", ":8: found rolling_resistance = -1"},
-           {world + box + "spin = 1\n", ":8: found spin = 1, expected none: a box never turns"},
-           {world + segment + "inertia = 1\n", ":8: found inertia = 1, expected none: a segment"},
-           {world + point + "spin = 1\n", ":8: found spin = 1, expected none: a point mass"},
-           {world + ball + "spin = 1\nfixed = true\n",
-            ":8: found spin = 1, expected none: a fixed"},
-           {world + ball + "spin = inf\n", ":8: found spin = inf, expected a finite number"},
-           {world + ball + "spin = 9e69\n", "at most 1e70 at the rim"},
-           {world + ball + "inertia = 0\n", ":8: found inertia = 0, expected a number above 0"},
-           {world + ball + "inertia = -1\n", ":8: found inertia = -1, expected a number above 0"},
-           {world + ball + "inertia = 1e-9\n", "1e-9 to 1e30 times mass * radius^2, which is 4"},
-           {world + ball + "inertia = 1e31\n", ":8: found inertia = 1e+31"},
-           {world + box + "spin = 0\nrolling_resistance = 1\n", "accepted"},
-           {plain + "deceleration = 1\n", "accepted"},
-       }) {
+  const std::vector<std::pair<std::string, const char*>> cases{
+      {plain + "rotation = 1\n", ":4: found rotation = 1, expected true or false"},
+      {plain + "deceleration = -1\n", ":4: found deceleration = -1, expected a number from 0"},
+      {plain + "rolling_resistance = 1\n" + ball,
+       ":4: found rolling_resistance = 1, expected it only with rotation = true"},
+      {plain + ball + "rolling_resistance = 1\n", ":8: found rolling_resistance = 1"},
+      {plain + ball + "spin = -1\n", ":8: found spin = -1, expected it only with rotation"},
+      {plain + ball + "inertia = 1\n", ":8: found inertia = 1, expected it only with"},
+      {world + "rolling_resistance = -1\n", ":4: found rolling_resistance = -1"},
+      {world + ball + "rolling_resistance = -1\n", ":8: found rolling_resistance = -1"},
+      {world + box + "spin = 1\n", ":8: found spin = 1, expected none: a box never turns"},
+      {world + segment + "inertia = 1\n", ":8: found inertia = 1, expected none: a segment"},
+      {world + point + "spin = 1\n", ":8: found spin = 1, expected none: a point mass"},
+      {world + ball + "spin = 1\nfixed = true\n", ":8: found spin = 1, expected none: a fixed"},
+      {world + ball + "spin = inf\n", ":8: found spin = inf, expected a finite number"},
+      {world + ball + "spin = 9e69\n", "at most 1e70 at the rim"},
+      {world + ball + "inertia = 0\n", ":8: found inertia = 0, expected a number above 0"},
+      {world + ball + "inertia = -1\n", ":8: found inertia = -1, expected a number above 0"},
+      {world + ball + "inertia = 1e-9\n", "1e-9 to 1e30 times mass * radius^2, which is 4"},
+      {world + ball + "inertia = 1e31\n", ":8: found inertia = 1e+31"},
+      {world + box + "spin = 0\nrolling_resistance = 1\n", "accepted"},
+      {plain + "deceleration = 1\n", "accepted"},
+  };
+  for (const auto& [text, message] : cases) {
     EXPECT_THAT(refusal(text), HasSubstr(message)) << text;
   }
 }
