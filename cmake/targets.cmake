@@ -1,5 +1,9 @@
 # How every target of this project is compiled.
 
+include(CheckCXXSymbolExists)
+unset(CAROM_CAN_FUSE CACHE) # The flags may have changed.
+check_cxx_symbol_exists(__FP_FAST_FMA "" CAROM_CAN_FUSE)
+
 if(CAROM_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
@@ -17,6 +21,10 @@ function(carom_configure target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
     # g++ 12 sees an overlapping copy in `"text" + std::string`, where there is none.
     target_compile_options(${target} PRIVATE -Wno-restrict)
+    # Its vectoriser fuses the products of a rotation, whatever -ffp-contract says.
+    if(CAROM_CAN_FUSE)
+      target_compile_options(${target} PRIVATE -fno-tree-vectorize)
+    endif()
   endif()
 endfunction()
 
