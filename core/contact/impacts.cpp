@@ -236,12 +236,28 @@ std::span<const Change> Impacts::next_round() {
       from = to;
       if (std::ranges::none_of(set, [&](std::uint32_t index) { return states_[index].is_closing; }))
         continue;
-      const bool is_alone = set.size() == 1 && !states_[set[0]].has_joined;
-      if (is_alone || !resolve_jointly(set)) resolve_singly(set);
+      if (are_independent(set) || !resolve_jointly(set)) resolve_singly(set);
     }
   }
   is_first_round_ = false;
   return changes_;
+}
+
+/// Whether each contact rebounds as it would alone, as in a smooth corner at a right angle. The law
+/// of a pair then keeps more digits.
+bool Impacts::are_independent(std::span<const std::uint32_t> touches) const {
+  if (touches.size() > 2 || states_[touches.front()].has_joined ||
+      states_[touches.back()].has_joined)
+    return false;
+  const Touch& a = graph_->touches()[touches.front()];
+  const Touch& b = graph_->touches()[touches.back()];
+  const auto is_smooth_ground = [](const Touch& touch) {
+    const Material& material = touch.contact.material;
+    return touch.second == kGround && material.friction == 0 && material.rolling_resistance == 0;
+  };
+  return touches.size() == 1 ||
+         (is_smooth_ground(a) && is_smooth_ground(b) &&
+          dot(a.contact.separation.normal, b.contact.separation.normal) == 0);
 }
 
 void Impacts::note_rebound(std::uint32_t index, double approach, double rebound) {

@@ -54,6 +54,7 @@ class Impacts {
   [[nodiscard]] double approach(std::uint32_t index) const;
   void find_jams();
   void find_closing();
+  [[nodiscard]] bool are_independent(std::span<const std::uint32_t> touches) const;
   void note_rebound(std::uint32_t index, double approach, double rebound);
   void resolve_alone(std::uint32_t index);
   void resolve_singly(std::span<const std::uint32_t> touches);

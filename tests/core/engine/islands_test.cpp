@@ -144,6 +144,14 @@ TEST(JointImpacts, ADiscThatHitsTwoAtOnceReboundsAlongItsAxis) {
   EXPECT_TRUE(near(run.state(2, 3).velocity, {3, -std::sqrt(3.0)}, 1e-13));
 }
 
+TEST(JointImpacts, ACornerOfTheWallsIsTwoExactReflections) {
+  const Scene scene{.world = {.size = {12, 9}}, .bodies = {disc({1, 1}, {3, 1})}};
+  const Outcome run(scene, 7001);  // It meets a corner every 70 s.
+  EXPECT_TRUE(near(run.state(0, 7001), {{4, 2}, {3, 1}}, 0));
+  for (const ReplayedEvent& replayed : run.events())
+    ASSERT_EQ(replayed.event.kind(), EventKind::reflect);
+}
+
 TEST(JointImpacts, AHeavyBodyDoesNotRubALightOneWithoutEnd) {
   for (const double offset : {0.3, 0.5, 1.0}) {
     Scene scene = falling_scene({disc({50, 1}), disc({50 + offset, 4}, {0, -5}, 1, 1e9)}, 1, 0.7);
