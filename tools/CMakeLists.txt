@@ -12,7 +12,9 @@ target_link_libraries(carom_tools
   PUBLIC carom_format
   PRIVATE CLI11::CLI11 PkgConfig::carom_codecs fmt::fmt nlohmann_json::nlohmann_json)
 # Nothing in these is hot, and they are the slowest to optimise.
-set_source_files_properties(cli/command_line.cpp trace_summary.cpp trust_report.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(
+  cli/command_line.cpp grading/key.cpp grading/report.cpp trace_summary.cpp trust_report.cpp
+  PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(carom main.cpp)
 carom_configure(carom)

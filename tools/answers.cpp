@@ -63,7 +63,7 @@ void Answers::refuse(std::size_t index, const std::string& reason, int exit_stat
 }
 
 Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<const Query> queries,
-                         MaxWork max_work, const std::function<void(double)>& on_progress) {
+                         MaxWork max_work, const AnswerListener& on_progress) {
   Answers answers(queries.size());
   const std::vector<Turn> turns = schedule(*scene, queries, answers);
   if (turns.empty()) return answers;
@@ -71,16 +71,23 @@ Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<co
   DriftMeter meter(*scene);
   Simulator simulator(scene, meter.sink(nullptr));
   auto next = turns.begin();
+  std::vector<bool> open(queries.size());
+  for (const Turn& turn : turns) open[turn.second] = true;
+  const auto report = [&](const WorkLimit& limit) {
+    while (answers.settled < open.size() && !open[answers.settled]) ++answers.settled;
+    if (on_progress) on_progress(answers, limit.fraction_done());
+  };
   const auto answer_up_to = [&](double end) {
     WorkLimit limit(*scene, {.until = end}, max_work);
     for (; next != turns.end() && next->first <= end; ++next) {
       while (simulator.time() < next->first &&
              limit.advance(simulator, {.until = next->first}) == Stop::work) {
-        if (on_progress) on_progress(limit.fraction_done());
+        report(limit);
       }
-      if (on_progress) on_progress(limit.fraction_done());
       answers.states[next->second] =
           simulator.state(static_cast<BodyId>(queries[next->second].body));
+      open[next->second] = false;
+      report(limit);
     }
   };
   try {
@@ -139,22 +146,34 @@ void append_answer(std::string& text, const BodyState& state, std::optional<Rota
   text.back() = '\n';
 }
 
-void print_answers(const Answers& answers, std::uint64_t asked_before) {
-  std::string line;
-  for (std::size_t index = 0; index < answers.states.size(); ++index) {
-    line.clear();
-    append_answer(
-        line, answers.states[index],
-        answers.rotations.empty() ? std::nullopt : std::optional(answers.rotations[index]));
-    print(line);
-    if (const auto reason = answers.reasons.find(index); reason != answers.reasons.end()) {
-      tell("query " + std::to_string(asked_before + index + 1) + ": " + reason->second);
-    }
+void AnswerPrinter::print_settled(const Answers& answers) {
+  using namespace std::chrono_literals;
+  print_up_to(answers, answers.settled);
+  if (const auto now = std::chrono::steady_clock::now(); now >= next_flush_) {
+    next_flush_ = now + 20ms;
+    flush_output();
   }
+}
+
+void AnswerPrinter::print_rest(const Answers& answers) {
+  print_up_to(answers, answers.states.size());
   if (const std::size_t untold = answers.refused - answers.reasons.size(); untold > 0) {
     tell("further queries with no answer: " + std::to_string(untold));
   }
   flush_output();
+}
+
+void AnswerPrinter::print_up_to(const Answers& answers, std::size_t count) {
+  for (std::string line; printed_ < count; ++printed_) {
+    line.clear();
+    append_answer(
+        line, answers.states[printed_],
+        answers.rotations.empty() ? std::nullopt : std::optional(answers.rotations[printed_]));
+    print(line);
+    if (const auto reason = answers.reasons.find(printed_); reason != answers.reasons.end()) {
+      tell("query " + std::to_string(asked_before_ + printed_ + 1) + ": " + reason->second);
+    }
+  }
 }
 
 std::string cut_message(const TraceReader& trace) {

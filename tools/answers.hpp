@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -37,17 +38,21 @@ struct Answers {
   std::vector<Rotation> rotations;             ///< Likewise; empty unless they were asked for.
   std::map<std::size_t, std::string> reasons;  ///< Of the first queries that have none, by index.
   std::size_t refused = 0;
+  std::size_t settled = 0;  ///< The first so many are answered or refused for good.
   int status = kExitDone;
   /// Of a simulation that reached its last query: the relative drift of the energy, if `DriftMeter`
   /// has a measure.
   std::optional<double> drift;
 };
 
-/// Simulates a valid scene as far as its last query, and calls `on_progress` now and then with the
-/// fraction done. A run that is wedged or passes `max_work` leaves the later queries unanswered.
+/// Takes the answers so far, and the fraction of the work that is done.
+using AnswerListener = std::function<void(const Answers& answers, double done)>;
+
+/// Simulates a valid scene as far as its last query, and calls `on_progress` now and then. A run
+/// that is wedged or passes `max_work` leaves the later queries unanswered.
 [[nodiscard]] Answers simulate_answers(const std::shared_ptr<const Scene>& scene,
                                        std::span<const Query> queries, MaxWork max_work,
-                                       const std::function<void(double)>& on_progress = {});
+                                       const AnswerListener& on_progress = {});
 
 /// Answers in order of time, so that each chunk is decoded once. `replay` is one of `trace`, and
 /// may serve again. The query at each index of `unreadable` is refused for the reason given there.
@@ -60,8 +65,24 @@ struct Answers {
 void append_answer(std::string& text, const BodyState& state,
                    std::optional<Rotation> rotation = {});
 
-/// Prints the answers, and tells the reasons. `asked_before` queries came before these.
-void print_answers(const Answers& answers, std::uint64_t asked_before = 0);
+/// Prints answers in the order asked, and tells the reasons of those that are refused.
+class AnswerPrinter {
+ public:
+  /// `asked_before` queries came before these.
+  explicit AnswerPrinter(std::uint64_t asked_before = 0) : asked_before_(asked_before) {}
+
+  /// Prints those that have been settled since the last call. Cheap enough to call often.
+  void print_settled(const Answers& answers);
+
+  void print_rest(const Answers& answers);
+
+ private:
+  void print_up_to(const Answers& answers, std::size_t count);
+
+  std::uint64_t asked_before_;
+  std::size_t printed_ = 0;
+  std::chrono::steady_clock::time_point next_flush_{};
+};
 
 /// Says where and why a trace that was not closed ends.
 [[nodiscard]] std::string cut_message(const TraceReader& trace);

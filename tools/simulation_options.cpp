@@ -87,13 +87,4 @@ int report_drift(const Scene& scene, std::optional<double> drift, const Argument
   return strict ? kExitBadInput : kExitDone;
 }
 
-std::optional<double> default_end(const Scene& scene) {
-  if (scene.until) return scene.until;
-  std::optional<double> last;
-  for (const Query& query : scene.queries) {
-    if (query.time >= last.value_or(0) && query.time < kInfinity) last = query.time;
-  }
-  return last;
-}
-
 }  // namespace carom

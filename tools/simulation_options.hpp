@@ -34,7 +34,4 @@ inline constexpr GravitySettings kGravityOptions{"--softening", "--tolerance"};
 [[nodiscard]] int report_drift(const Scene& scene, std::optional<double> drift,
                                const Arguments& arguments);
 
-/// Where a recording ends by default: at the scene's `until`, else at its last query.
-[[nodiscard]] std::optional<double> default_end(const Scene& scene);
-
 }  // namespace carom

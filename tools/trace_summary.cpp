@@ -3,17 +3,15 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "core/base/errors.hpp"
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/answers.hpp"
+#include "tools/json.hpp"
 
 namespace carom {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 double bytes_per_event(const TraceSummary& summary) {
   return static_cast<double>(summary.bytes) / static_cast<double>(summary.progress.listed);
@@ -122,7 +120,7 @@ std::string summary_json(const TraceSummary& summary) {
       {"relative_energy_drift", summary.balance.relative_drift()},
       {"angular_momentum_lost", angular_momentum_lost(summary)},
       {"angular_momentum_lost_to", cause_name(summary.torque_source)}};
-  return json.dump(2) + "\n";
+  return json_text(json);
 }
 
 }  // namespace carom

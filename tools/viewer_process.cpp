@@ -12,7 +12,6 @@
 #include <filesystem>
 
 #include "core/base/errors.hpp"
-#include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 
 namespace carom {
@@ -44,36 +43,49 @@ void become_viewer(const std::string& command, std::vector<std::string> words) {
   fail_to_start(words[0], errno);
 }
 
-bool viewer_can_open() {
-  try {
-    return ViewerProcess({"probe"}, "").wait() == kExitDone;
-  } catch (const IoError&) {
-    return false;
-  }
-}
-
 ViewerProcess::ViewerProcess(std::vector<std::string> words, std::string_view input) {
   const std::vector<char*> pointers = argument_vector(words);
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start(words[0], errno);
+  path_ = words[0];
+  std::array<int, 2> in{};
+  std::array<int, 2> out{};
+  if (pipe2(in.data(), O_CLOEXEC) != 0 || pipe2(out.data(), O_CLOEXEC) != 0) {
+    fail_to_start(path_, errno);
+  }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  const int error =
-      posix_spawn(&process_, pointers[0], &actions, nullptr, pointers.data(), environ);
+  posix_spawn_file_actions_adddup2(&actions, in[0], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, out[1], STDERR_FILENO);
+  start_error_ = posix_spawn(&process_, pointers[0], &actions, nullptr, pointers.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  close(ends[0]);
+  close(in[0]);
+  close(out[1]);
+  messages_ = out[0];
   // A viewer that ends before it has read everything says why itself.
-  if (error == 0) write_all(ends[1], input);
-  close(ends[1]);
-  if (error != 0) fail_to_start(words[0], error);
+  if (start_error_ == 0) write_all(in[1], input);
+  close(in[1]);
 }
 
-int ViewerProcess::wait() const {
+ViewerProcess::~ViewerProcess() { close(messages_); }
+
+void ViewerProcess::reap(int options) {
   int status = 0;
-  while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
+  if (!status_ && waitpid(process_, &status, options) == process_) status_ = status;
+}
+
+bool ViewerProcess::was_closed() {
+  if (start_error_ == 0) reap(WNOHANG);
+  return status_ == 0;
+}
+
+int ViewerProcess::wait() {
+  if (start_error_ != 0) fail_to_start(path_, start_error_);
+  std::array<char, 4096> text{};
+  for (ssize_t size = 0; (size = read(messages_, text.data(), text.size())) > 0;) {
+    write_all(STDERR_FILENO, {text.data(), static_cast<std::size_t>(size)});
   }
+  reap(0);
+  const int status = status_.value_or(0);
   if (WIFEXITED(status)) return WEXITSTATUS(status);
   throw IoError(std::string("the viewer ended with a signal: ") + strsignal(WTERMSIG(status)));
 }

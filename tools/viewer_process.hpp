@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,20 +15,30 @@ namespace carom {
 /// Replaces this process with `carom-view command words...`.
 [[noreturn]] void become_viewer(const std::string& command, std::vector<std::string> words);
 
-/// Whether the viewer is there and can open a window. Throws nothing.
-[[nodiscard]] bool viewer_can_open();
-
-/// A running `carom-view words...`.
+/// A running `carom-view words...`. What it says, or why it did not start, is kept for `wait`, so
+/// that it comes after the results.
 class ViewerProcess {
  public:
   /// `input` is all of its standard input.
   ViewerProcess(std::vector<std::string> words, std::string_view input);
+  ViewerProcess(const ViewerProcess&) = delete;
+  ViewerProcess& operator=(const ViewerProcess&) = delete;
+  ~ViewerProcess();
 
-  /// Waits for it to end, and returns its exit status.
-  [[nodiscard]] int wait() const;
+  /// Whether it has ended, and well. Does not wait.
+  [[nodiscard]] bool was_closed();
+
+  /// Passes on its messages until it ends, and returns its exit status.
+  [[nodiscard]] int wait();
 
  private:
+  void reap(int options);
+
+  std::string path_;
+  int start_error_ = 0;
   pid_t process_ = 0;
+  int messages_ = -1;
+  std::optional<int> status_;  ///< As `waitpid` gives it.
 };
 
 }  // namespace carom

@@ -12,6 +12,7 @@
 #include "format/trace/trace_reader.hpp"
 #include "viewer/movie/render.hpp"
 #include "viewer/options.hpp"
+#include "viewer/paint/lettering.hpp"
 #include "viewer/source/failure.hpp"
 #include "viewer/window/display.hpp"
 #include "viewer/window/window.hpp"
@@ -71,8 +72,10 @@ std::optional<double> end_of(const Scene& scene, const ViewerOptions& options) {
 /// How far `render` must simulate a scene.
 double render_end(const Source& source, const ViewerOptions& options) {
   if (picture_format(options.output) == PictureFormat::png) return options.at.value_or(0);
-  std::optional<double> end = options.to ? options.to : source.scene->until;
-  if (!end) throw InputError(source.name + " has no end; say with --to where the movie ends");
+  std::optional<double> end = options.to ? options.to : default_end(*source.scene);
+  if (!end)
+    throw InputError(source.name +
+                     " has no end and no queries; say with --to where the movie ends");
   return *end;
 }
 
@@ -99,6 +102,9 @@ std::unique_ptr<Session> start_session(std::vector<Source> sources, const Viewer
   }
   session->look() = options.look;
   if (options.speed) session->playback().set_speed(*options.speed);
+  if (options.region) session->fit_region(*options.region);
+  if (options.framing == Framing::world) session->fit_all();
+  if (options.framing == Framing::bodies) session->keep_in_view(true);
   if (options.follow) {
     session->select(options.follow);
     session->follow(true);
@@ -107,6 +113,9 @@ std::unique_ptr<Session> start_session(std::vector<Source> sources, const Viewer
 }
 
 void check_request(const Source& source, const ViewerOptions& options) {
+  if (const auto problem = lettering_problem(); problem && (options.look.labels || options.clock)) {
+    throw IoError(*problem);
+  }
   const Scene& scene = source.trace ? source.trace->scene() : *source.scene;
   if (options.follow && *options.follow >= scene.bodies.size()) {
     throw InputError(fmt::format("--follow: found body {}, but {} has {} bodies, numbered from 0",
@@ -130,6 +139,12 @@ void require_display(const ViewerOptions& options) {
 }
 
 void render_file(Session& session, const ViewerOptions& options) {
+  if (options.frame_rate > kFastestGif && picture_format(options.output) == PictureFormat::gif) {
+    tell(
+        fmt::format("note: a GIF holds at most {} frames a second, so it gets that many; an .mp4 "
+                    "holds more",
+                    kFastestGif));
+  }
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
   int shown = 0;
   const auto keep_going = [&](double fraction) {
@@ -145,6 +160,7 @@ void render_file(Session& session, const ViewerOptions& options) {
                    .speed = options.speed,
                    .frame_rate = options.frame_rate,
                    .size = options.size,
+                   .clock = options.clock,
                    .keep_going = keep_going});
 }
 
@@ -158,8 +174,10 @@ void render_file(Session& session, const ViewerOptions& options) {
   }
   if (!options.paused && !options.at) playback.play();
   if (session.scales().orbits) session.look().trails = true;
-  Window window(session,
-                {.size = options.size, .save_path = options.output, .report_path = options.report});
+  Window window(session, {.size = options.size,
+                          .full_screen = options.full_screen,
+                          .save_path = options.output,
+                          .report_path = options.report});
   window.run([] { return interrupted == 0; });
   session.finish();
   // All that matters is on disk. A sum over a large crowd may be under way, and is not waited for.

@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/base/errors.hpp"
@@ -54,6 +55,36 @@ void add_time(CLI::App& command, const std::string& name, const char* help,
   add_number(command, name, "T", help, kTime, [&time](double number) { time = number; });
 }
 
+/// Adds an option with two values. `take` learns whether it was the second.
+void add_choice(CLI::App& command, const std::string& name, const std::string& first,
+                const std::string& second, const char* help,
+                const std::function<void(bool)>& take) {
+  add_text(command, name, (first + '|' + second).c_str(), help, [=](const std::string& text) {
+    if (text != first && text != second) {
+      throw InputError(name + ": found \"" + text + "\", expected " + first + " or " + second);
+    }
+    take(text == second);
+  });
+}
+
+Rectangle read_region(const std::string& text) {
+  constexpr Range kCoordinate{-1e150, 1e150, "X0,Y0,X1,Y1: two opposite corners"};
+  std::array<double, 4> numbers{};
+  std::string_view rest = text;
+  for (double& number : numbers) {
+    const std::size_t comma = &number == &numbers.back() ? rest.size() : rest.find(',');
+    number = read_number("--region", text, rest.substr(0, comma), kCoordinate);
+    rest.remove_prefix(comma < rest.size() ? comma + 1 : rest.size());
+  }
+  Rectangle region = kNothing;
+  region.include({numbers[0], numbers[1]});
+  region.include({numbers[2], numbers[3]});
+  if (!(std::min(region.size().x, region.size().y) > 1e-150)) {
+    throw InputError("--region: found \"" + text + "\", expected one with a width and a height");
+  }
+  return region;
+}
+
 void add_look_options(CLI::App& command, ViewerOptions& options) {
   add_text(command, "--size", "WxH", "In pixels", [&](const std::string& text) {
     const std::size_t cross = std::min(text.find('x'), text.size());
@@ -64,13 +95,15 @@ void add_look_options(CLI::App& command, ViewerOptions& options) {
   add_number(command, "--speed", "X", "Simulated seconds for each second shown",
              {Playback::kSlowest, Playback::kFastest, "a speed from 1e-6 to 1e9"},
              [&](double speed) { options.speed = speed; });
-  add_text(command, "--color", "scene|speed", "What colours the bodies",
-           [&](const std::string& text) {
-             if (text != "scene" && text != "speed") {
-               throw InputError("--color: found \"" + text + "\", expected scene or speed");
-             }
-             options.look.color_by_speed = text == "speed";
-           });
+  add_choice(command, "--color", "scene", "speed", "What colours the bodies",
+             [&](bool by_speed) { options.look.color_by_speed = by_speed; });
+  add_choice(command, "--theme", "dark", "light", "The colours of all else",
+             [&](bool light) { options.look.theme = light ? Theme::light : Theme::dark; });
+  add_choice(command, "--frame", "world", "bodies", "Show the world, or keep the bodies in view",
+             [&](bool bodies) { options.framing = bodies ? Framing::bodies : Framing::world; });
+  add_text(command, "--region", "X0,Y0,X1,Y1", "Show this part of the world",
+           [&](const std::string& text) { options.region = read_region(text); });
+  command.add_flag("--labels", options.look.labels, "Write each body's index");
   command.add_flag("--trails", options.look.trails, "Draw where the bodies have been");
   command.add_flag("--arrows", options.look.arrows, "Draw velocities");
   add_number(command, "--follow", "BODY", "Keep this body in the middle",
@@ -98,6 +131,7 @@ void add_simulation_options(CLI::App& command, ViewerOptions& options) {
 void add_window_options(CLI::App& command, ViewerOptions& options) {
   add_time(command, "--until", "Simulate a scene up to this time", options.limits.until);
   command.add_flag("--paused", options.paused, "Start paused");
+  command.add_flag("--fullscreen", options.full_screen, "Fill the screen");
   command.add_option("--report", options.report, "Keep what is shown in this file, as text");
 }
 
@@ -158,6 +192,7 @@ std::optional<ViewerOptions> read_viewer_options(std::vector<std::string> words)
   add_number(render, "--fps", "N", "Frames a second of a movie",
              {0.1, 240, "a number from 0.1 to 240"},
              [&](double rate) { options.frame_rate = rate; });
+  render.add_flag("--clock", options.clock, "Write the time in the picture");
   add_budget(render, options);
 
   add_window_options(add_command(app, options, ViewerCommand::play, "play", "Play a scene live"),
@@ -182,6 +217,12 @@ std::optional<ViewerOptions> read_viewer_options(std::vector<std::string> words)
   }
   if (std::ranges::count(options.files, "-") > 1) {
     throw InputError("found - twice, but standard input holds one scene");
+  }
+  if (options.region && options.framing) {
+    throw InputError("found both --region and --frame, expected at most one");
+  }
+  if (options.follow && options.framing == Framing::bodies) {
+    throw InputError("found both --follow and --frame bodies, expected at most one");
   }
   if (options.command == ViewerCommand::render) check_render_options(options);
   return options;

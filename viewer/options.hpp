@@ -12,6 +12,8 @@ namespace carom {
 
 enum class ViewerCommand : std::uint8_t { view, render, play, probe };
 
+enum class Framing : std::uint8_t { world, bodies };
+
 /// The command line of carom-view. docs/viewer.md says what each means.
 struct ViewerOptions {
   ViewerCommand command = ViewerCommand::view;
@@ -26,7 +28,11 @@ struct ViewerOptions {
   std::optional<double> frame_rate;
   std::optional<Vec2> size;
   std::optional<BodyId> follow;
+  std::optional<Framing> framing;
+  std::optional<Rectangle> region;
   bool paused = false;
+  bool full_screen = false;
+  bool clock = false;
   Look look;
   SimulationLimits limits;
   SceneOptions scene;

@@ -35,11 +35,11 @@ void discs_in_memory(benchmark::State& state) {
   Crowd crowd(state);
   Canvas canvas;
   canvas.resize(kSide, kSide);
-  Presenter presenter(kWhite);
+  Presenter presenter;
   for ([[maybe_unused]] const auto iteration : state) {
     canvas.clear({0, 0, 0});
     for (const Vec2 centre : crowd.centres) canvas.disc(centre, crowd.radius, kWhite, kWhite, 1);
-    presenter.present(canvas, kSide, kSide);
+    presenter.present(canvas, kSide, kSide, kWhite);
     crowd.window.display();
   }
 }

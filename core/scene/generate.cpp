@@ -18,12 +18,6 @@ namespace {
 
 constexpr double kSmallestRadius = 0.5;
 
-void require_within(const char* name, double value, double low, double high) {
-  if (value >= low && value <= high) return;
-  throw InputError(std::string("found ") + name + " = " + number_text(value) + ", expected " +
-                   number_text(low) + " to " + number_text(high));
-}
-
 void require_count(std::size_t count) {
   require_within("count", static_cast<double>(count), 1, kMaxBodies);
 }
@@ -115,6 +109,12 @@ Color blend(Color from, Color to, double part) {
 }
 
 }  // namespace
+
+void require_within(const char* name, double value, double low, double high) {
+  if (value >= low && value <= high) return;
+  throw InputError(std::string("found ") + name + " = " + number_text(value) + ", expected " +
+                   number_text(low) + " to " + number_text(high));
+}
 
 Scene generate_gas(const GasOptions& options) {
   require_count(options.count);

@@ -11,6 +11,9 @@ namespace carom {
 // Scenes made from a seed, with the same bits on every platform. Each is valid and free of
 // overlaps. They throw InputError for options out of range, and for a gas too dense to place.
 
+/// Throws InputError unless the option of this name lies in [low, high].
+void require_within(const char* name, double value, double low, double high);
+
 /// Elastic discs in a square with walls and no gravity. The smallest radius is 0.5 with a mass of
 /// 1, mass goes with area, and velocities are Maxwell's at kT = 1.
 struct GasOptions {

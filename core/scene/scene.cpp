@@ -50,4 +50,12 @@ bool is_dissipative(const Scene& scene) {
          std::ranges::any_of(scene.bodies, loses);
 }
 
+std::optional<double> last_query_time(const Scene& scene) {
+  std::optional<double> last;
+  for (const Query& query : scene.queries) {
+    if (query.time >= last.value_or(0) && std::isfinite(query.time)) last = query.time;
+  }
+  return last;
+}
+
 }  // namespace carom

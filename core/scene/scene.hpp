@@ -169,4 +169,12 @@ struct Rotation {
 /// Whether restitution, friction, drag or the like can take energy out of the scene.
 [[nodiscard]] bool is_dissipative(const Scene& scene);
 
+/// The latest time that a query asks about, if any asks about one that a run can reach.
+[[nodiscard]] std::optional<double> last_query_time(const Scene& scene);
+
+/// Where a recording or a movie ends by default: at the scene's `until`, else at its last query.
+[[nodiscard]] inline std::optional<double> default_end(const Scene& scene) {
+  return scene.until ? scene.until : last_query_time(scene);
+}
+
 }  // namespace carom

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/numbers/compensated.hpp"
 #include "core/scene/contact_bounds.hpp"
 
 namespace carom {
@@ -9,24 +10,14 @@ namespace carom {
 PileErrors::PileErrors(const Scene& scene)
     : scene_(scene), length_(typical_length(scene)), steps_(scene.bodies.size()) {}
 
-void PileErrors::write(Stretch stretch) {
-  DoubleDouble start = stretch.epoch_start;
-  auto epoch = stretch.epochs.begin();
-  for (std::size_t index = 0; index < stretch.events.size(); ++index) {
-    for (; epoch != stretch.epochs.end() && epoch->events_before <= index; ++epoch) {
-      start = epoch->start;
-    }
-    const Event& event = stretch.events[index];
-    const auto* arc = event.as<NewArc>();
-    if (arc == nullptr || arc->kind == ArcKind::drive) continue;
-    Steps& steps = steps_[event.first];
-    const double time = time_at(start, event.offset);
-    if (time < steps.last_arc) continue;
-    if (steps.is_stepping) steps.longest = std::max(steps.longest, time - steps.last_arc);
-    steps.is_stepping = arc->kind == ArcKind::step;
-    steps.any |= steps.is_stepping;
-    steps.last_arc = time;
-  }
+void PileErrors::note(const Event& event, double time) {
+  const auto* arc = event.as<NewArc>();
+  if (arc == nullptr || arc->kind == ArcKind::drive) return;
+  Steps& steps = steps_[event.first];
+  if (steps.is_stepping) steps.longest = std::max(steps.longest, time - steps.last_arc);
+  steps.is_stepping = arc->kind == ArcKind::step;
+  steps.any |= steps.is_stepping;
+  steps.last_arc = time;
 }
 
 double PileErrors::position(BodyId id) const {

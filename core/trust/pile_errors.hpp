@@ -2,20 +2,18 @@
 
 #include <vector>
 
-#include "core/history/chunk.hpp"
+#include "core/history/event.hpp"
 
 namespace carom {
 
 /// The errors of the bodies that have been in stepped piles. Steps stand in for contact alike in
 /// every run, so reruns do not show them.
-class PileErrors final : public ChunkSink {
+class PileErrors {
  public:
   explicit PileErrors(const Scene& scene);
 
-  void write(Keyframe /*keyframe*/) override {}
-
-  /// The same events may be given again.
-  void write(Stretch stretch) override;
+  /// Takes the events of a run in order.
+  void note(const Event& event, double time);
 
   /// The overlap that a pile may have, or 0 for a body that has been in none.
   [[nodiscard]] double position(BodyId id) const;

@@ -1,202 +1,167 @@
 #include "core/trust/trust.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <limits>
-#include <memory>
-#include <span>
+#include <array>
 
-#include "core/audit/contact.hpp"
-#include "core/base/errors.hpp"
-#include "core/base/parallel.hpp"
-#include "core/engine/simulator.hpp"
-#include "core/numbers/random.hpp"
-#include "core/trust/pile_errors.hpp"
+#include "core/trust/ensemble.hpp"
 
 namespace carom {
 namespace {
 
-constexpr int kReruns = 3;
 constexpr double kMargin = 2;  ///< For the reruns that were not made.
-constexpr double kTighter = 100;
-constexpr double kRounding = std::numeric_limits<double>::epsilon();
-constexpr int kMostDigits = 15;
-constexpr double kSurveyRatio = 1.05;
 
-double nudge(double value, std::uint64_t seed) {
-  if (value == 0) return value;
-  const std::uint64_t choice =
-      Random(std::bit_cast<std::uint64_t>(value) + Random(seed).bits()).bits();
-  const double towards = (choice & 1) != 0 ? kInfinity : -kInfinity;
-  const double next = std::nextafter(value, towards);
-  return (choice & 2) != 0 ? next : std::nextafter(next, towards);
+/// The tolerance is blamed where it errs this many times as much as chaos. Below that, the tighter
+/// run differs by its roundings alone.
+constexpr double kToBlame = 10;
+
+/// Up to this relative error, two runs part in proportion to what first parted them.
+constexpr double kLinear = 1e-2;
+
+Deviation error_of_chaos(const Spread& spread) {
+  return larger(kMargin * spread.by_chaos, spread.by_piles);
 }
 
-int digits_of(double relative_error) {
-  int digits = 0;
-  while (digits < kMostDigits && (relative_error *= 10) <= 1) ++digits;
-  return digits;
+TrustedAnswer answer_of(const Ensemble& ensemble, const Spread& spread) {
+  const Deviation chaos = error_of_chaos(spread);
+  const Deviation error = larger(chaos, kMargin * spread.by_tolerance);
+  const int digits = ensemble.digits(error, spread.state);
+  const bool blames =
+      ensemble.relative(error, spread.state) > kToBlame * ensemble.relative(chaos, spread.state);
+  return {.exists = true,
+          .state = spread.state,
+          .error = error,
+          .typical_speed = ensemble.typical_speed(),
+          .digits = digits,
+          .lost_to_tolerance = blames ? ensemble.digits(chaos, spread.state) - digits : 0};
 }
 
-/// The scene and its reruns, kept at one time.
-class Ensemble {
- public:
-  Ensemble(const Scene& scene, double end, const TrustOptions& options)
-      : scene_(scene), options_(options), length_(typical_length(scene)), piles_(scene) {
-    for (BodyId id = 0; id < scene.bodies.size(); ++id) {
-      if (!scene.bodies[id].fixed) moving_.push_back(id);
-    }
-    for (int seed = 0; seed <= kReruns; ++seed) {
-      Scene copy = seed == 0 ? scene : nudged(scene, seed);
-      if (seed == 1) copy.world.tolerance = effective_tolerance(scene) / kTighter;
-      runs_.push_back({Simulator(std::make_shared<const Scene>(std::move(copy)),
-                                 seed == 0 ? &piles_ : nullptr, {.stretch_size = 1024}),
-                       WorkLimit(scene, {.until = end}, options.max_work)});
-    }
-    note_speed([&](BodyId id) { return scene.bodies[id].velocity; });
-  }
-
-  /// The time in which a typical body moves its own length; infinite if none moves at first.
-  [[nodiscard]] double crossing_time() const { return speed_ > 0 ? length_ / speed_ : kInfinity; }
-
-  void advance(double time) {
-    const auto behind = [time](const Run& run) {
-      return !run.wedged && (run.mid_instant || run.simulator.time() < time);
-    };
-    while (std::ranges::any_of(runs_, behind)) {
-      parallel_for(runs_.size(), [&](std::size_t index) {
-        Run& run = runs_[index];
-        if (!behind(run)) return;
-        try {
-          run.mid_instant = run.limit.advance(run.simulator, {.until = time}) == Stop::work;
-        } catch (const WedgedError&) {
-          if (index == 0) throw;
-          run.wedged = true;
-        }
-      });
-      if (options_.on_progress) options_.on_progress(runs_[1].limit.fraction_done());
-    }
-    const Simulator& ours = runs_[0].simulator;
-    if (ours.progress().events > ours.progress().listed) piles_.write(ours.open_stretch());
-  }
-
-  /// Whether most bodies have no digit left. Also keeps the typical speed up to date.
-  bool survey() {
-    note_speed([&](BodyId id) { return runs_[0].simulator.state(id).velocity; });
-    const auto lost = [&](BodyId id) { return answer(id).digits == 0; };
-    return 2 * std::ranges::count_if(moving_, lost) > std::ssize(moving_);
-  }
-
-  [[nodiscard]] TrustedAnswer answer(BodyId id) const {
-    const BodyState state = runs_[0].simulator.state(id);
-    Deviation error{kRounding * max_norm(state.position), kRounding * max_norm(state.velocity)};
-    error.position += piles_.position(id);
-    if (state.velocity != Vec2{}) error.velocity += piles_.velocity(id);
-    for (const Run& run : std::span(runs_).subspan(1)) {
-      const Deviation apart = run.wedged ? Deviation{kInfinity, kInfinity}
-                                         : deviation(scene_.world, state, run.simulator.state(id));
-      error = {std::max(error.position, kMargin * apart.position),
-               std::max(error.velocity, kMargin * apart.velocity)};
-    }
-    const double position = error.position / std::max(max_norm(state.position), length_);
-    const double velocity =
-        error.velocity == 0 ? 0 : error.velocity / std::max(max_norm(state.velocity), speed_ / 10);
-    return {.exists = true,
-            .state = state,
-            .error = error,
-            .typical_speed = speed_,
-            .digits = digits_of(std::max(position, velocity))};
-  }
-
- private:
-  struct Run {
-    Simulator simulator;
-    WorkLimit limit;
-    bool mid_instant = false;  ///< It stopped for work, so it has no states to give.
-    bool wedged = false;       ///< A rerun that a rounding wedges vouches for nothing.
-  };
-
-  void note_speed(const std::function<Vec2(BodyId)>& velocity_of) {
-    double sum = 0;
-    for (const BodyId id : moving_) sum += length_squared(velocity_of(id));
-    if (sum > 0) speed_ = std::max(speed_, std::sqrt(sum / static_cast<double>(moving_.size())));
-  }
-
-  const Scene& scene_;
-  const TrustOptions& options_;
-  double length_;
-  PileErrors piles_;
-  double speed_ = 0;
-  std::vector<BodyId> moving_;
-  std::vector<Run> runs_;
+/// Of all the bodies that move, at one time.
+struct Survey {
+  bool most_are_lost = false;
+  bool most_are_lost_to_chaos = false;
+  double of_chaos = 0;  ///< The largest relative error that each cause gives a body.
+  double of_tolerance = 0;
 };
 
-/// The indices of the queries that have an answer, by time.
-std::vector<std::size_t> schedule(const Scene& scene) {
-  std::vector<std::size_t> order;
-  for (std::size_t index = 0; index < scene.queries.size(); ++index) {
-    const auto [time, body] = scene.queries[index];
-    if (time >= 0 && body >= 0 && body < std::ssize(scene.bodies)) order.push_back(index);
+Survey survey(const Ensemble& ensemble) {
+  Survey found;
+  std::size_t lost = 0;
+  std::size_t lost_to_chaos = 0;
+  for (const BodyId id : ensemble.moving()) {
+    const Spread spread = ensemble.spread(id);
+    const TrustedAnswer answer = answer_of(ensemble, spread);
+    lost += answer.digits == 0 ? 1 : 0;
+    lost_to_chaos += answer.lost_to_chaos() == TrustedAnswer::kAllDigits ? 1 : 0;
+    found.of_chaos = std::max(found.of_chaos, ensemble.relative(spread.by_chaos, spread.state));
+    found.of_tolerance =
+        std::max(found.of_tolerance, ensemble.relative(spread.by_tolerance, spread.state));
   }
-  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return scene.queries[index].time; });
-  return order;
+  found.most_are_lost = 2 * lost > ensemble.moving().size();
+  found.most_are_lost_to_chaos = 2 * lost_to_chaos > ensemble.moving().size();
+  return found;
+}
+
+/// The largest power of ten up to `most`, or the tightest tolerance that there is.
+double round_tolerance(double most) {
+  constexpr std::array kPowers{1e-10, 1e-11, 1e-12, 1e-13, 1e-14, 1e-15, 1e-16, 1e-17};
+  return *std::find_if(kPowers.begin(), kPowers.end() - 1,
+                       [most](double power) { return power <= most; });
+}
+
+/// What one ensemble tells.
+struct Assessment {
+  TrustReport report;
+  bool blames = false;  ///< The tolerance.
+  double excess = 0;    ///< The most times that its error was that of chaos, while both were small.
+  double work = 0;
+};
+
+Assessment assess(const Scene& scene, const TrustOptions& options, double budget) {
+  const std::vector<std::size_t> order = answerable_queries(scene);
+  TrustReport report{
+      .answers = std::vector<TrustedAnswer>(scene.queries.size()),
+      .end = std::max(options.until, order.empty() ? 0 : scene.queries[order.back()].time)};
+  for (const std::size_t index : order) report.answers[index].exists = true;
+
+  Ensemble ensemble(scene, report.end,
+                    {.pairs = 2,
+                     .roundings = 2,
+                     .max_work = options.max_work,
+                     .budget = budget,
+                     .on_progress = options.on_progress});
+  const auto answer = [&](std::size_t index) {
+    return answer_of(ensemble, ensemble.spread(static_cast<BodyId>(scene.queries[index].body)));
+  };
+  const auto is_lost_to_chaos = [&](std::size_t index) {
+    return answer(index).lost_to_chaos() == TrustedAnswer::kAllDigits;
+  };
+  // What friction brings to rest may regain digits that it had lost.
+  const bool lost_for_good = !is_dissipative(scene);
+  double excess = kInfinity;
+  double peak_excess = 0;
+  bool blames = false;
+  ensemble.walk(
+      order,
+      [&](std::size_t index) {
+        report.answers[index] = answer(index);
+        blames |= report.answers[index].lost_to_tolerance > 0;
+      },
+      [&](std::span<const std::size_t> to_come) {
+        const Survey found = survey(ensemble);
+        if (found.most_are_lost && !report.horizon) {
+          report.horizon = ensemble.time();
+          blames |= !found.most_are_lost_to_chaos && excess > kToBlame;
+        }
+        if (found.most_are_lost_to_chaos && !report.chaos_horizon) {
+          report.chaos_horizon = ensemble.time();
+        }
+        if (!report.horizon && found.of_tolerance < kLinear) {
+          excess = found.of_tolerance / found.of_chaos;
+          peak_excess = std::max(peak_excess, excess);
+        }
+        const bool all_told =
+            to_come.empty() || (lost_for_good && std::ranges::all_of(to_come, is_lost_to_chaos));
+        return !(report.chaos_horizon && all_told);
+      });
+  return {report, blames, excess < kInfinity ? peak_excess : excess, ensemble.work()};
+}
+
+/// Replaces what `own` has estimated of a better tolerance by what a run at it shows, as far as
+/// that is cheap. A nudge can change a run's steps, and the tolerance then passes for chaos.
+void try_out(Scene scene, double tolerance, const TrustOptions& options, Assessment& own) {
+  constexpr double kBudget = 1e7;
+  if (own.work > kBudget / 10) return;
+  scene.world.tolerance = tolerance;
+  try {
+    const Assessment better = assess(scene, options, kBudget);
+    for (std::size_t index = 0; index < scene.queries.size(); ++index) {
+      TrustedAnswer& answer = own.report.answers[index];
+      const TrustedAnswer& tried = better.report.answers[index];
+      const int won = tried.digits + tried.lost_to_tolerance - answer.digits;
+      // One digit may come or go by chance.
+      if (tried.state && (won > 1 || answer.lost_to_tolerance > 0)) {
+        answer.lost_to_tolerance = std::max(won, 0);
+      }
+      own.blames |= answer.lost_to_tolerance > 0;
+    }
+    if (own.blames && better.work <= kBudget)
+      own.report.chaos_horizon = better.report.chaos_horizon;
+  } catch (const InputError&) {  // That run is refused, so the estimates stand.
+  }
 }
 
 }  // namespace
 
-Deviation deviation(const World& world, const BodyState& a, const BodyState& b) {
-  return {max_norm(nearest_image(world, a.position - b.position)),
-          max_norm(a.velocity - b.velocity)};
-}
-
-Scene nudged(Scene scene, std::uint64_t seed) {
-  for (Body& body : scene.bodies) {
-    if (body.fixed) continue;
-    body.mass = nudge(body.mass, seed);
-    for (const int axis : {0, 1}) {
-      body.velocity[axis] = nudge(body.velocity[axis], seed);
-      double& position = body.position[axis];
-      position = nudge(position, seed);
-      if (scene.world.boundary == Boundary::wrap) {
-        position = std::min(position, scene.world.size[axis]);
-      }
-    }
-  }
-  return scene;
-}
-
 TrustReport assess_trust(const Scene& scene, const TrustOptions& options) {
-  const std::vector<std::size_t> order = schedule(scene);
-  const auto time_of = [&](std::size_t index) { return scene.queries[index].time; };
-  const auto body_of = [&](std::size_t index) {
-    return static_cast<BodyId>(scene.queries[index].body);
-  };
-  TrustReport report{.answers = std::vector<TrustedAnswer>(scene.queries.size()),
-                     .end = std::max(options.until, order.empty() ? 0 : time_of(order.back()))};
-  for (const std::size_t index : order) report.answers[index].exists = true;
-
-  Ensemble ensemble(scene, report.end, options);
-  const auto is_lost = [&](std::size_t index) {
-    return ensemble.answer(body_of(index)).digits == 0;
-  };
-  // What friction brings to rest may regain digits that it had lost.
-  const bool lost_for_good = !is_dissipative(scene);
-  auto next = order.begin();
-  double survey_time = std::min(report.end / 1000, ensemble.crossing_time());
-  if (survey_time < std::numeric_limits<double>::min()) survey_time = report.end;
-  while (true) {
-    for (; next != order.end() && time_of(*next) <= survey_time; ++next) {
-      ensemble.advance(time_of(*next));
-      report.answers[*next] = ensemble.answer(body_of(*next));
-    }
-    ensemble.advance(survey_time);
-    if (ensemble.survey() && !report.horizon) report.horizon = survey_time;
-    const bool all_told =
-        next == order.end() || (lost_for_good && std::all_of(next, order.end(), is_lost));
-    if (survey_time == report.end || (report.horizon && all_told)) return report;
-    survey_time = std::min(report.end, survey_time * kSurveyRatio);
-  }
+  constexpr double kSuspect = 1000;
+  constexpr double kSpare = 4;  // Errors fall a little more slowly than the tolerance.
+  Assessment own = assess(scene, options, kInfinity);
+  if (!has_mutual_gravity(scene) || !(own.blames || own.excess > kSuspect)) return own.report;
+  const double better =
+      round_tolerance(felt_tolerance(scene) / std::max(own.excess, kToBlame) / kSpare);
+  try_out(scene, better, options, own);
+  if (own.blames) own.report.better_tolerance = better;
+  return own.report;
 }
 
 }  // namespace carom

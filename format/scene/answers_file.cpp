@@ -1,7 +1,10 @@
 #include "format/scene/answers_file.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cmath>
 
 #include "core/base/errors.hpp"
 #include "format/scene/rows.hpp"
@@ -9,40 +12,112 @@
 namespace carom {
 namespace {
 
-bool is_nan(std::string_view field) {
-  return field == "nan" || field == "NaN" || field == "NAN" || field == "-nan";
+constexpr std::array<std::string_view, 4> kNames{"x", "y", "vx", "vy"};
+
+/// For each of `kNames`, the field that holds it.
+using Columns = std::array<std::size_t, kNames.size()>;
+using Numbers = std::array<double, kNames.size()>;
+
+std::string lower_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
 }
 
-BodyState read_state(const Source& source, const FieldReader& reader, const Row& row) {
-  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-  const std::vector<std::string> fields = reader.split(row, 4);
-  if (fields.size() != 4) source.refuse(row.line, excerpt(row.text), "x y vx vy");
-  if (std::ranges::all_of(fields, is_nan)) return {{kNan, kNan}, {kNan, kNan}};
-  return {{reader.number(row, fields[0], "x"), reader.number(row, fields[1], "y")},
-          {reader.number(row, fields[2], "vx"), reader.number(row, fields[3], "vy")}};
+std::optional<Columns> read_header(std::vector<std::string> fields) {
+  for (std::string& field : fields) field = lower_case(field);
+  if (!std::ranges::is_permutation(fields, kNames)) return {};
+  Columns columns{};
+  for (std::size_t k = 0; k < kNames.size(); ++k) {
+    columns[k] = static_cast<std::size_t>(std::ranges::find(fields, kNames[k]) - fields.begin());
+  }
+  return columns;
+}
+
+/// Whether a field is how some language prints a number that is not finite.
+bool is_not_finite(const std::string& field) {
+  std::string word = lower_case(field);
+  if (word.starts_with('-') || word.starts_with('+')) word.erase(0, 1);
+  return word == "nan" || word == "inf" || word == "infinity";
+}
+
+/// Where the digits of a number stand, as powers of ten.
+struct Places {
+  int last = 0;
+  int significant = 0;  ///< How many there are from the first that is not 0.
+};
+
+Places places_of(std::string_view field) {
+  const std::size_t mark = std::min(field.find_first_of("eE"), field.size());
+  std::string_view exponent = field.substr(std::min(mark + 1, field.size()));
+  if (exponent.starts_with('+')) exponent.remove_prefix(1);
+  short power = 0;
+  std::from_chars(exponent.begin(), exponent.end(), power);
+
+  Places places{.last = power};
+  bool after_point = false;
+  for (const char c : field.substr(0, mark)) {
+    after_point |= c == '.' || c == ',';
+    if (c < '0' || c > '9') continue;
+    if (after_point) --places.last;
+    if (c != '0' || places.significant > 0) ++places.significant;
+  }
+  return places;
+}
+
+/// Half a unit of the last digit that the program would have printed of each number. Many drop
+/// final zeros, so `0.5` beside `0.123456` has six decimals or six significant digits too.
+Numbers roundings(const std::array<Places, kNames.size()>& places) {
+  const int last = std::ranges::min(places, {}, &Places::last).last;
+  const int significant = std::ranges::max(places, {}, &Places::significant).significant;
+  constexpr int kLeastRounded = 3;  // Shorter numbers, such as `1 2 0 0.5`, are meant as they are.
+  Numbers halves{};
+  if (significant < kLeastRounded && last > -2) return halves;
+  for (std::size_t k = 0; k < halves.size(); ++k) {
+    const int by_significance = places[k].last + places[k].significant - significant;
+    const int place = places[k].significant == 0 ? last : std::max(last, by_significance);
+    halves[k] = std::pow(10.0, place) / 2;
+  }
+  return halves;
+}
+
+BodyState state_of(const Numbers& numbers) {
+  return {{numbers[0], numbers[1]}, {numbers[2], numbers[3]}};
+}
+
+AnswerLine read_answer(const FieldReader& reader, const Row& row,
+                       const std::vector<std::string>& fields, const Columns& columns) {
+  Numbers numbers{};
+  std::array<Places, kNames.size()> places{};
+  for (std::size_t k = 0; k < kNames.size(); ++k) {
+    const std::string& field = fields[columns[k]];
+    numbers[k] = is_not_finite(field) ? std::nan("") : reader.number(row, field, kNames[k]);
+    places[k] = places_of(field);
+  }
+  return {.line = row.line, .state = state_of(numbers), .rounding = state_of(roundings(places))};
 }
 
 }  // namespace
 
-std::vector<AnswerLine> parse_answers(std::string_view bytes, const std::string& name,
-                                      std::size_t expected) {
+std::vector<AnswerLine> parse_answers(std::string_view bytes, const std::string& name) {
   const Source source(bytes, name);
   const FieldReader reader(source);
   std::vector<AnswerLine> lines;
-  std::size_t titles = 0;
+  Columns columns{0, 1, 2, 3};
   Rows rows(source.text());
   while (const std::optional<Row> row = rows.next()) {
-    if (titles == lines.size() && !looks_numeric(reader.split(*row, 4).front())) ++titles;
-    AnswerLine& line = lines.emplace_back(AnswerLine{.line = row->line});
+    const std::vector<std::string> fields = reader.split(*row, kNames.size());
+    if (const std::optional<Columns> named = read_header(fields)) {
+      columns = *named;
+      continue;
+    }
     try {
-      line.state = read_state(source, reader, *row);
+      if (fields.size() != kNames.size()) source.refuse(row->line, excerpt(row->text), "x y vx vy");
+      lines.push_back(read_answer(reader, *row, fields, columns));
     } catch (const InputError& error) {
-      line.fault = std::string_view(error.what()).substr(source.at(row->line, "").size());
+      const std::string fault = std::string(error.what()).substr(source.at(row->line, "").size());
+      lines.push_back({.line = row->line, .fault = fault});
     }
   }
-  const std::size_t surplus = lines.size() - std::min(lines.size(), expected);
-  lines.erase(lines.begin(),
-              lines.begin() + static_cast<std::ptrdiff_t>(std::min(titles, surplus)));
   return lines;
 }
 

@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <map>
-
 #include "core/base/errors.hpp"
 #include "tests/paths.hpp"
 #include "tests/tools/program.hpp"
@@ -20,7 +18,6 @@ constexpr const char* kSampleAnswers = "7 5 1 0\n8 5 1 0\n9 5 1 0\n";
 using GenerateCommand = ProgramTest;
 using StateCommand = ProgramTest;
 using TrustCommand = ProgramTest;
-using GradeCommand = ProgramTest;
 
 TEST_F(GenerateCommand, EachKindRunsAsItIs) {
   for (const char* kind : {"gas", "galaxy", "billiards"}) {
@@ -54,37 +51,6 @@ TEST_F(TrustCommand, TellsEarlyAnswersFromLateOnes) {
   EXPECT_THAT(carom({"trust", gas}).out,
               testing::ContainsRegex(" 1 +27 +1[1-5] .* 60 +27 +0 .*No digits survive after"));
   EXPECT_THAT(carom({"trust", "-", "--json"}, kSample).out, HasSubstr("\"horizon\": null"));
-}
-
-TEST_F(GradeCommand, MarksEachLine) {
-  write("s.txt", kSample);
-  const auto grade = [](const std::string& answers) {
-    return carom({"grade", "s.txt", "-"}, answers);
-  };
-  const Finished untidy = grade("My answers:\r\n7,0 5,0 1,0 -0,0\r\n8E0 5 1 0\r\n\r\n9 5 1 0");
-  EXPECT_EQ(untidy.status, 0);
-  EXPECT_THAT(untidy.out, HasSubstr("3 right, 0 wrong, 0 ungradable, 0 missing"));
-  for (const auto& [answers, counts] : std::map<std::string, const char*>{
-           {"7 5 1 0\n8.01 5 1 0\n", "1 right, 1 wrong, 0 ungradable, 1 missing"},
-           {"error\n8 5 1 0\nnan nan nan nan\n", "1 right, 2 wrong"},
-           {std::string(kSampleAnswers) + "9 5 1 0\n", "3 right, 1 wrong"},
-           {"", "3 missing"}}) {
-    const Finished graded = grade(answers);
-    EXPECT_EQ(graded.status, 1);
-    EXPECT_THAT(graded.out, HasSubstr(counts));
-  }
-  const Finished kind =
-      carom({"grade", "s.txt", "-", "--within", "1e-3", "--json"}, "7 5 1 0\n8.01 5 1 0\n9 5 1 0");
-  EXPECT_EQ(kind.status, 0);
-  EXPECT_THAT(kind.out, HasSubstr("\"passed\": true"));
-}
-
-TEST_F(GradeCommand, NeitherFailsNorPraisesWhatChaosHides) {
-  const Finished graded = shell(
-      "carom generate gas --count 99 --until 60 --format toml >g.txt && "
-      "echo 1 2 3 4 | carom grade g.txt - && carom g.txt | carom grade g.txt -");
-  EXPECT_EQ(graded.status, 0);
-  EXPECT_THAT(graded.out, testing::ContainsRegex("1 ungradable.*1 ungradable"));
 }
 
 class BatchCommand : public ProgramTest {

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <fstream>
 #include <iterator>
 #include <system_error>
@@ -10,6 +9,8 @@
 
 #include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
+#include "tools/cells.hpp"
+#include "tools/replace_file.hpp"
 
 namespace carom {
 namespace {
@@ -18,15 +19,6 @@ namespace fs = std::filesystem;
 
 /// Holds a receipt for each scene: a line that says what was done, then its row of the summary.
 constexpr const char* kReceipts = ".receipts";
-
-/// A field that stays text, in a spreadsheet too.
-std::string csv_text(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, 1, '\'');
-  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
 
 std::string csv_row(const BatchItem& item, const SummaryRow& row) {
   const auto cell = [](const auto& value) {
@@ -87,13 +79,14 @@ void BatchResults::forget(const BatchItem& item) const {
 }
 
 void BatchResults::write_answers(const BatchItem& item, std::string_view text) const {
-  replace(answers(item), text);
+  replace_file(answers(item), text, writer_);
 }
 
 void BatchResults::write_row(const BatchItem& item, std::string_view fingerprint,
                              const SummaryRow& row) const {
-  replace(receipt(item),
-          (row.status == "done" ? stamp(item, fingerprint) : "failed\n") + csv_row(item, row));
+  replace_file(receipt(item),
+               (row.status == "done" ? stamp(item, fingerprint) : "failed\n") + csv_row(item, row),
+               writer_);
 }
 
 std::string BatchResults::summary(std::span<const BatchItem> items) const {
@@ -109,21 +102,9 @@ void BatchResults::write_summary(std::span<const BatchItem> items) const {
   // Another process may have finished, and written a fuller summary, just before this one's landed.
   std::string written;
   for (std::string text = summary(items); text != written; text = summary(items)) {
-    replace(folder_ / "summary.csv", text);
+    replace_file(folder_ / "summary.csv", text, writer_);
     written = text;
   }
-}
-
-void BatchResults::replace(const fs::path& path, std::string_view text) const {
-  const fs::path temporary = path.parent_path() / ("." + path.filename().string() + "." + writer_);
-  std::ofstream file(temporary, std::ios::binary);
-  file.write(text.data(), std::ssize(text));
-  file.close();
-  std::error_code error(file ? 0 : errno == 0 ? EIO : errno, std::generic_category());
-  if (!error) fs::rename(temporary, path, error);
-  std::error_code ignored;
-  if (error) fs::remove(temporary, ignored);
-  check(error, path);
 }
 
 }  // namespace carom

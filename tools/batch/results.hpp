@@ -52,7 +52,6 @@ class BatchResults {
   [[nodiscard]] std::filesystem::path receipt(const BatchItem& item) const;
   [[nodiscard]] std::string stamp(const BatchItem& item, std::string_view fingerprint) const;
   [[nodiscard]] std::string summary(std::span<const BatchItem> items) const;
-  void replace(const std::filesystem::path& path, std::string_view text) const;
 
   std::filesystem::path folder_;
   std::string writer_;

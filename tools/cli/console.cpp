@@ -114,14 +114,21 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::show(double fraction) {
-  if (!on_terminal_) return;
+  const auto line = [&] {
+    const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
+    return progress_line(label_, fraction, seconds);
+  };
+  if (!on_terminal_) {
+    if (!next_tenth_ || !(10 * fraction >= *next_tenth_)) return;
+    next_tenth_ = static_cast<int>(10 * fraction) + 1;
+    return tell(line());
+  }
   const std::scoped_lock lock(console.mutex);
   const Clock::time_point now = Clock::now();
   if (now < next_draw_) return;
   next_draw_ = now + 100ms;
   write_results();
-  const double seconds = std::chrono::duration<double>(now - start_).count();
-  write_all(STDERR_FILENO, "\r" + progress_line(label_, fraction, seconds) + "\033[K");
+  write_all(STDERR_FILENO, "\r" + line() + "\033[K");
   console.bar_drawn = true;
 }
 

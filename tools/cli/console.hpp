@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -34,11 +35,15 @@ class ProgressBar {
   /// `fraction` of the work is done. Cheap enough to call often.
   void show(double fraction);
 
+  /// From now on, a standard error that is no terminal gets a line for each tenth of the work.
+  void show_anywhere() { next_tenth_ = 0; }
+
  private:
   using Clock = std::chrono::steady_clock;
 
   std::string label_;
   bool on_terminal_;
+  std::optional<int> next_tenth_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_draw_;
 };

@@ -1,7 +1,9 @@
 #include "core/scene/generate.hpp"
 
 #include "core/base/errors.hpp"
+#include "core/trust/exam.hpp"
 #include "format/scene/source.hpp"
+#include "format/scene/table_reader.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"
 
@@ -16,6 +18,28 @@ std::vector<Option> gas_options() {
       {"--occupied", "F", "Gas: start in this share of the box, in its middle (default: 1)"},
       {"--format", "course|toml",
        "Gas: a plain-text course file, with weak gravity (default), or TOML without"}};
+}
+
+/// Refuses the options of other kinds, but for a --format that names what `kind` prints anyway.
+void check_options(const std::string& kind, const Arguments& arguments) {
+  const auto refuse = [&](const std::string& name, const char* expected) {
+    if (!arguments.has(name)) return;
+    throw InputError("found " + name + " with " + kind + ", expected " + expected);
+  };
+  if (kind != "gas" && kind != "exam" && kind != "galaxy" && kind != "billiards") {
+    throw InputError("found the kind " + excerpt(kind) +
+                     ", expected gas, exam, galaxy or billiards");
+  }
+  if (kind == "exam") {
+    refuse("--until", "none: an exam ends while its queries are still gradable");
+  } else {
+    refuse("--queries", "it only with exam");
+  }
+  for (const Option& option : gas_options()) {
+    const bool changes_nothing =
+        arguments.text(option.name) == (kind == "exam" ? "course" : "toml");
+    if (kind != "gas" && !changes_nothing) refuse(option.name, "it only with gas");
+  }
 }
 
 template <typename Options>
@@ -35,25 +59,31 @@ Scene make_gas(const Arguments& arguments) {
   return generate_gas(gas);
 }
 
+Scene make_exam(const Arguments& arguments) {
+  ProgressBar bar("choosing queries");
+  auto exam = with_count_and_seed<ExamOptions>(arguments);
+  exam.queries = arguments.count("--queries", 1).value_or(exam.queries);
+  exam.gravity_constant = kCourseGravityConstant;
+  exam.on_progress = [&](double done) { bar.show(done); };
+  return generate_exam(exam);
+}
+
 Scene make_scene(const std::string& kind, const Arguments& arguments) {
-  if (kind == "gas") return make_gas(arguments);
-  if (kind != "galaxy" && kind != "billiards") {
-    throw InputError("found the kind " + excerpt(kind) + ", expected gas, galaxy or billiards");
-  }
-  for (const Option& option : gas_options()) {
-    if (!arguments.has(option.name) || arguments.text(option.name) == "toml") continue;
-    throw InputError("found " + option.name + " with " + kind + ", expected it only with gas");
-  }
-  return kind == "galaxy" ? generate_galaxy(with_count_and_seed<GalaxyOptions>(arguments))
-                          : generate_billiards(with_count_and_seed<BilliardsOptions>(arguments));
+  if (kind == "exam") return make_exam(arguments);
+  const double until = arguments.number("--until").value_or(10);
+  Scene scene = kind == "gas" ? make_gas(arguments)
+                : kind == "galaxy"
+                    ? generate_galaxy(with_count_and_seed<GalaxyOptions>(arguments))
+                    : generate_billiards(with_count_and_seed<BilliardsOptions>(arguments));
+  scene.queries = {{.time = until, .body = 0}};
+  return scene;
 }
 
 int run(const Arguments& arguments) {
   const std::string kind = *arguments.text("KIND");
-  const double until = arguments.number("--until").value_or(10);
-  Scene scene = make_scene(kind, arguments);
-  scene.queries = {{.time = until, .body = 0}};
-  const bool course = kind == "gas" && arguments.text("--format") != "toml";
+  check_options(kind, arguments);
+  const Scene scene = make_scene(kind, arguments);
+  const bool course = kind == "exam" || (kind == "gas" && arguments.text("--format") != "toml");
   print(course ? scene_to_course(scene) : scene_to_toml(scene));
   return kExitDone;
 }
@@ -62,15 +92,17 @@ int run(const Arguments& arguments) {
 
 Command generate_command() {
   const std::vector<Option> own{
-      {.name = "KIND", .help = "gas, galaxy or billiards", .required = true},
-      {"--count", "N", "The number of bodies (default: 1000, 2000 or 16)"},
+      {.name = "KIND", .help = "gas, exam, galaxy or billiards", .required = true},
+      {"--count", "N", "The number of bodies (default: 1000, 100, 2000 or 16)"},
       {"--seed", "S", "Which of the possible scenes (default: 1)"},
-      {"--until", "T", "The time of the scene's one query, where a recording ends (default: 10)"}};
+      {"--until", "T", "The time of the scene's one query, where a recording ends (default: 10)"},
+      {"--queries", "N", "Exam: the number of queries, all gradable (default: 30)"}};
   return {.name = "generate",
           .summary = "Print a seeded scene",
           .details = "The same options give the same bytes on every platform.",
           .options = own + gas_options(),
           .examples = {{"carom generate gas --count 10000 > gas.txt", "A gas, as a course file"},
+                       {"carom generate exam --seed 7 > exam.txt", "A course file to grade by"},
                        {"carom generate galaxy | carom view -", "Watch a galaxy"}},
           .run = run};
 }

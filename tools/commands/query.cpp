@@ -23,7 +23,7 @@ int run(const Arguments& arguments) {
   std::uint64_t asked = 0;
   const auto answer = [&](const QueryBatch& batch) {
     const Answers answers = replay_answers(trace, replay, batch.queries, batch.unreadable, form);
-    print_answers(answers, asked);
+    AnswerPrinter(asked).print_rest(answers);
     asked += batch.queries.size();
     status = std::max(status, answers.status);
     return !batch.queries.empty();

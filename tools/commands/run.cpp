@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -11,21 +13,33 @@
 namespace carom {
 namespace {
 
-ViewerProcess show(const Scene& scene, const std::string& path, const Arguments& arguments) {
+std::vector<std::string> viewer_words(const std::string& path, const Arguments& arguments) {
   std::vector<std::string> words{"view", "-", "--gui-file", path == "-" ? "standard input" : path};
   if (const auto threads = arguments.count("--threads")) {
     words.insert(words.end(), {"--threads", std::to_string(*threads)});
   }
-  try {
-    return {words, scene_to_toml(scene)};
-  } catch (const IoError& error) {
-    throw IoError(std::string(error.what()) + "; --no-gui prints the answers alone");
-  }
+  return words;
 }
 
-Answers answer(const std::shared_ptr<const Scene>& scene, MaxWork limit) {
+/// Prints the answers as they are found. `viewer` may be null.
+Answers answer(const std::shared_ptr<const Scene>& scene, MaxWork limit, ViewerProcess* viewer) {
   ProgressBar bar("simulating");
-  return simulate_answers(scene, scene->queries, limit, [&bar](double done) { bar.show(done); });
+  AnswerPrinter printer;
+  Answers answers =
+      simulate_answers(scene, scene->queries, limit, [&](const Answers& so_far, double done) {
+        printer.print_settled(so_far);
+        const std::size_t left = so_far.states.size() - so_far.settled;
+        if (viewer != nullptr && left > 0 && viewer->was_closed()) {
+          tell(
+              fmt::format("the window is closed; {} of {} answers are still to come (Ctrl-C stops)",
+                          left, so_far.states.size()));
+          bar.show_anywhere();
+          viewer = nullptr;
+        }
+        bar.show(done);
+      });
+  printer.print_rest(answers);
+  return answers;
 }
 
 int run(const Arguments& arguments) {
@@ -38,15 +52,14 @@ int run(const Arguments& arguments) {
   }
 
   std::optional<ViewerProcess> viewer;
-  if (gui && viewer_can_open()) viewer = show(*scene, path, arguments);
-  const Answers answers = answer(scene, limit);
-  print_answers(answers);
+  if (gui) viewer.emplace(viewer_words(path, arguments), scene_to_toml(*scene));
+  const Answers answers = answer(scene, limit, viewer ? &*viewer : nullptr);
   const int status = std::max(answers.status, report_drift(*scene, answers.drift, arguments));
-  if (!gui) return status;
-
-  // A viewer that cannot open says why, after the answers.
-  if (!viewer) viewer = show(*scene, path, arguments);
-  return std::max(status, viewer->wait());
+  try {
+    return viewer ? std::max(status, viewer->wait()) : status;
+  } catch (const IoError& error) {
+    throw IoError(std::string(error.what()) + "; --no-gui prints the answers alone");
+  }
 }
 
 }  // namespace

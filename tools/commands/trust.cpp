@@ -40,9 +40,9 @@ Command trust_command() {
   return {.name = "trust",
           .summary = "Say how many digits of each answer survive chaos",
           .details =
-              "The scene is run beside three copies whose inputs are nudged by a rounding, one at "
-              "a hundredth of the tolerance. Digits in which they differ mean nothing, in any "
-              "program's output.",
+              "The scene is run beside four copies whose inputs are nudged by a rounding or two. "
+              "Digits in which they differ are lost to chaos, in any program's output. A copy at a "
+              "hundredth of the tolerance shows those that --tolerance would win back.",
           .options = own + simulation_options(),
           .examples = {{"carom trust examples/gas.txt", "The digits of each query"},
                        {"carom trust examples/figure-eight.txt --until 1e4", "Is it chaotic?"}},

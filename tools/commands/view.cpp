@@ -14,16 +14,22 @@ std::vector<Option> compared_files() {
 std::vector<Option> window_options() {
   return {{"--until", "T", "Simulate a scene up to this time"},
           {"--paused", "", "Start paused"},
+          {"--fullscreen", "", "Fill the screen"},
           {"--report", "FILE", "Keep what is shown in FILE, as text, for scripts"}};
 }
 
 std::vector<Option> picture_options() {
-  return std::vector<Option>{{"--size", "WxH", "The size of the picture, in pixels"},
-                             {"--speed", "X", "Simulated seconds for each second shown"},
-                             {"--color", "scene|speed", "What colours the bodies"},
-                             {"--trails", "", "Draw where the bodies have been"},
-                             {"--arrows", "", "Draw velocities"},
-                             {"--follow", "BODY", "Keep this body in the middle"}} +
+  return std::vector<Option>{
+             {"--size", "WxH", "The size of the picture, in pixels"},
+             {"--speed", "X", "Simulated seconds for each second shown"},
+             {"--color", "scene|speed", "What colours the bodies"},
+             {"--theme", "dark|light", "The colours of all else"},
+             {"--frame", "world|bodies", "Show the world, or keep the bodies in view"},
+             {"--region", "X0,Y0,X1,Y1", "Show this part of the world"},
+             {"--labels", "", "Write each body's index"},
+             {"--trails", "", "Draw where the bodies have been"},
+             {"--arrows", "", "Draw velocities"},
+             {"--follow", "BODY", "Keep this body in the middle"}} +
          simulation_options();
 }
 
@@ -48,7 +54,8 @@ Command render_command() {
       {"--output", "OUT", "A .png, or a .gif or .mp4, which need ffmpeg", 'o', true},
       {"--at", "T", "The time of a still"},
       {"--from", "T", "The start of a movie"},
-      {"--to", "T", "The end of a movie"},
+      {"--to", "T", "The end of a movie (default: that of the run, or its last query)"},
+      {"--clock", "", "Write the time in the picture"},
       {"--fps", "N", "Frames a second of a movie"}};
   return {.name = "render",
           .summary = "Draw a picture or a movie of a trace",

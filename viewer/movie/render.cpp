@@ -16,12 +16,15 @@
 #include "core/numbers/number_text.hpp"
 #include "format/trace/trace_reader.hpp"
 #include "viewer/movie/ffmpeg.hpp"
+#include "viewer/paint/captions.hpp"
 #include "viewer/paint/painter.hpp"
+#include "viewer/state/text.hpp"
 
 namespace carom {
 namespace {
 
-constexpr double kLongestDefaultMovie = 60;  // Seconds.
+constexpr double kShortestDefaultMovie = 1;  // Seconds.
+constexpr double kLongestDefaultMovie = 60;
 constexpr double kMostFrames = 1e6;
 constexpr int kPaletteFrames = 24;
 
@@ -71,7 +74,7 @@ class Renderer {
  public:
   Renderer(Session& session, const RenderRequest& request, PictureFormat format)
       : session_(session), request_(request), format_(format) {
-    const Vec2 view = session.scales().view.size();
+    const Vec2 view = session.camera().fitted_size();
     const Vec2 shape = view * ((format == PictureFormat::gif ? 480 : 960) / max_norm(view));
     const auto even = [](double pixels) { return 2 * std::round(std::max(pixels, 120.0) / 2); };
     session.camera().resize(request.size.value_or(Vec2{even(shape.x), even(shape.y)}));
@@ -84,7 +87,7 @@ class Renderer {
     show(request_.from);
     show(request_.from);  // In a crowd, the event is looked up once time stands still.
     session_.look().events = session_.event() && session_.event()->time == request_.from;
-    paint(session_, canvas_);
+    draw(number_text(request_.from));
     std::ofstream file(draft.path(), std::ios::binary);
     const auto append = [](void* stream, void* bytes, int count) {
       static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
@@ -102,6 +105,7 @@ class Renderer {
     session_.look().events = false;
     frame_rate_ = request_.frame_rate.value_or(gif ? 25 : 60);
     if (gif) {
+      frame_rate_ = std::min(frame_rate_, kFastestGif);
       // A pass over a few frames chooses the colours, so that ffmpeg need not hold every frame.
       const Draft colors(request_.path, "png");
       encode({"-vf", "palettegen=max_colors=128:reserve_transparent=1", "-f", "image2", "-update",
@@ -152,6 +156,21 @@ class Renderer {
     if (session_.main().replay() == nullptr) throw DamageError(session_.main().gap());
   }
 
+  void draw(const std::string& time) {
+    paint(session_, canvas_);
+    if (!request_.clock) return;
+    const Palette& palette = palette_of(session_.look().theme);
+    paint_clock(canvas_, palette, time);
+    if (session_.look().color_by_speed) paint_speed_key(canvas_, palette, session_.top_speed());
+  }
+
+  [[nodiscard]] double default_speed(double duration) const {
+    const double speed = session_.playback().speed();
+    return duration > 0 ? std::clamp(speed, duration / kLongestDefaultMovie,
+                                     duration / kShortestDefaultMovie)
+                        : speed;
+  }
+
   /// Sends all frames to ffmpeg, or at most `sample` of them, evenly spread.
   void encode(const std::vector<std::string>& output, int sample = 0) {
     const Vec2 size = session_.camera().viewport();
@@ -165,8 +184,7 @@ class Renderer {
     reach(request_.to.value_or(request_.from));
     const double to = request_.to.value_or(session_.main().feed().end_time());
     const double duration = to - request_.from;
-    const double speed = request_.speed.value_or(
-        std::max(session_.playback().speed(), duration / kLongestDefaultMovie));
+    const double speed = request_.speed.value_or(default_speed(duration));
     const double steps = std::round(duration / speed * frame_rate_);
     if (steps >= kMostFrames) {
       throw InputError(
@@ -177,12 +195,13 @@ class Renderer {
     const int last =
         sample > 0 ? std::min(static_cast<int>(steps), sample) : static_cast<int>(steps);
 
+    session_.keep_in_view(session_.keeps_in_view());  // Each pass is framed afresh.
     Ffmpeg ffmpeg(std::move(arguments));
     for (int frame = 0; frame <= last; ++frame) {
       const double fraction = last > 0 ? static_cast<double>(frame) / last : 0;
       report(sample > 0 ? 0 : fraction);
       show(std::lerp(request_.from, to, fraction));
-      paint(session_, canvas_);
+      draw(running_time_text(session_.time(), speed));
       ffmpeg.write({canvas_.bytes(), canvas_.byte_count()});
     }
     ffmpeg.finish();

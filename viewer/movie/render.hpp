@@ -13,13 +13,18 @@ enum class PictureFormat : std::uint8_t { png, gif, mp4 };
 /// By the ending of `path`. Throws InputError for any other.
 [[nodiscard]] PictureFormat picture_format(const std::string& path);
 
+/// Frames a second. A GIF counts in hundredths of a second, and players take a delay of one for
+/// ten.
+inline constexpr double kFastestGif = 50;
+
 struct RenderRequest {
   std::string path;
-  double from = 0;                ///< The time of a picture, or of a movie's first frame.
-  std::optional<double> to{};     ///< Unset: the end of the run.
-  std::optional<double> speed{};  ///< Unset: the session's, or faster where that takes too long.
-  std::optional<double> frame_rate{};
-  std::optional<Vec2> size{};  ///< Unset: the shape of the scene.
+  double from = 0;                     ///< The time of a picture, or of a movie's first frame.
+  std::optional<double> to{};          ///< Unset: the end of the run.
+  std::optional<double> speed{};       ///< Unset: the session's, but within a second and a minute.
+  std::optional<double> frame_rate{};  ///< A GIF gets no more than `kFastestGif`.
+  std::optional<Vec2> size{};          ///< Unset: the shape of what the camera has been fitted to.
+  bool clock = false;                  ///< With the key to the colours, if they show speed.
   /// Called often, with the fraction done. False gives up, and leaves no file.
   std::function<bool(double)> keep_going{};
 };

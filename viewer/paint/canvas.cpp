@@ -245,4 +245,15 @@ void Canvas::stroke(Vec2 from, Vec2 to, float width, Color color, float opacity)
   scan_line<false>(from, to, width, color, opacity);
 }
 
+void Canvas::stencil(int left, int top, int columns, std::span<const std::uint8_t> opacities,
+                     Color color) {
+  const std::uint32_t paint = pack(color);
+  for (int y = top; !opacities.empty(); ++y, opacities = opacities.subspan(columns)) {
+    if (y < 0 || y >= height_) continue;
+    for (int x = std::max(left, 0); x < std::min(left + columns, width_); ++x) {
+      row(y)[x] = blend(row(y)[x], paint, static_cast<float>(opacities[x - left]) / 255);
+    }
+  }
+}
+
 }  // namespace carom

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/numbers/vec2.hpp"
@@ -31,6 +32,11 @@ class Canvas {
 
   /// A line without ends, so that translucent pieces join without a bead.
   void stroke(Vec2 from, Vec2 to, float width, Color color, float opacity);
+
+  /// Paints through a stencil of `columns` bytes a row, each an opacity, from the pixel at
+  /// (`left`, `top`) on.
+  void stencil(int left, int top, int columns, std::span<const std::uint8_t> opacities,
+               Color color);
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "core/audit/contact.hpp"
-#include "viewer/paint/palette.hpp"
+#include "viewer/paint/captions.hpp"
 
 namespace carom {
 namespace {
@@ -37,6 +38,7 @@ class Painter {
         scene_(session.main().scene()),
         states_(session.main().states()),
         canvas_(canvas),
+        palette_(palette_of(session.look().theme)),
         world_low_(camera_.to_pixel({0, scene_.world.size.y})),
         world_high_(camera_.to_pixel({scene_.world.size.x, 0})),
         least_radius_(least_radius(scene_.bodies.size())) {}
@@ -51,21 +53,22 @@ class Painter {
     border();
     if (session_.look().arrows) paint_arrows();
     if (session_.look().events && session_.event()) paint_event(*session_.event());
+    if (session_.look().labels) labels();
   }
 
  private:
   void halos() {
     if (states_.empty()) return;
-    if (session_.selected()) halo(*session_.selected(), palette::kAccent);
+    if (session_.selected()) halo(*session_.selected(), palette_.accent);
     if (const Game* game = session_.game(); game != nullptr && game->player().window) {
       const BodyId player = game->player().body;
-      if (game->in_window(states_[player].velocity)) halo(player, palette::kGo);
+      if (game->in_window(states_[player].velocity)) halo(player, palette_.go);
     }
   }
 
   void ground() {
-    if (scene_.world.boundary == Boundary::open) return canvas_.clear(palette::kFloor);
-    canvas_.rectangle(world_low_ - Vec2{1, 1}, world_high_ + Vec2{1, 1}, palette::kFloor);
+    if (scene_.world.boundary == Boundary::open) return canvas_.clear(palette_.floor);
+    canvas_.rectangle(world_low_ - Vec2{1, 1}, world_high_ + Vec2{1, 1}, palette_.floor);
     outside();
   }
 
@@ -74,16 +77,16 @@ class Painter {
     const Vec2 size = camera_.viewport();
     const double top = std::round(world_low_.y);
     const double bottom = std::round(world_high_.y);
-    canvas_.rectangle({0, 0}, {size.x, top}, palette::kBackdrop);
-    canvas_.rectangle({0, bottom}, size, palette::kBackdrop);
-    canvas_.rectangle({0, top}, {std::round(world_low_.x), bottom}, palette::kBackdrop);
-    canvas_.rectangle({std::round(world_high_.x), top}, {size.x, bottom}, palette::kBackdrop);
+    canvas_.rectangle({0, 0}, {size.x, top}, palette_.backdrop);
+    canvas_.rectangle({0, bottom}, size, palette_.backdrop);
+    canvas_.rectangle({0, top}, {std::round(world_low_.x), bottom}, palette_.backdrop);
+    canvas_.rectangle({std::round(world_high_.x), top}, {size.x, bottom}, palette_.backdrop);
   }
 
   /// Walls are solid, the seams of a wrapped world dashed.
   void border() {
     if (scene_.world.boundary == Boundary::walls) {
-      frame(world_low_ - Vec2{2, 2}, world_high_ + Vec2{2, 2}, 2, palette::kWall);
+      frame(world_low_ - Vec2{2, 2}, world_high_ + Vec2{2, 2}, 2, palette_.wall);
     }
     if (scene_.world.boundary != Boundary::wrap) return;
     for (const int axis : {0, 1}) {
@@ -95,7 +98,7 @@ class Painter {
           Vec2 high{side + 1.5, side + 1.5};
           low[axis] = start + 2 * dash * kDashLength;
           high[axis] = std::min(low[axis] + kDashLength, end);
-          canvas_.rectangle(low, high, palette::kWall);
+          canvas_.rectangle(low, high, palette_.wall);
         }
       }
     }
@@ -112,7 +115,7 @@ class Painter {
   [[nodiscard]] Color color_of(BodyId id) const {
     const Body& body = scene_.bodies[id];
     if (!session_.look().color_by_speed || body.fixed) return body.color;
-    return speed_color(length(states_[id].velocity / (kTopSpeedFactor * session_.scales().speed)));
+    return palette_.speed_color(length(states_[id].velocity / session_.top_speed()));
   }
 
   /// Half the width and height that a body is drawn with, in pixels.
@@ -158,11 +161,11 @@ class Painter {
                  static_cast<float>(width), color);
   }
 
-  // A body keeps its own colour, however dark, inside a rim that is light enough to see.
+  // A body keeps its own colour, however like the floor, inside a rim that stands out.
   void paint_body(BodyId id) {
     const Body& body = scene_.bodies[id];
     const Color fill = color_of(id);
-    const Color rim = visible(fill);
+    const Color rim = palette_.visible(fill);
     const Vec2 half = half_size(body);
     for_each_image(scene_.world, body, states_[id].position, [&](Vec2 centre) {
       if (body.shape == Shape::disc) {
@@ -189,12 +192,12 @@ class Painter {
       for_each_image(scene.world, body, track.states()[id].position, [&](Vec2 centre) {
         if (body.shape == Shape::disc) {
           const float width = half.x < 5 ? 1 : kOutlineWidth;
-          canvas_.ring(centre, std::max(half.x, least_radius_ + 1), width, palette::kOther);
-          if (turns(scene.world, body)) spoke(track, id, centre, palette::kOther);
+          canvas_.ring(centre, std::max(half.x, least_radius_ + 1), width, palette_.other);
+          if (turns(scene.world, body)) spoke(track, id, centre, palette_.other);
         } else if (body.shape == Shape::box) {
-          frame(centre - half, centre + half, kOutlineWidth, palette::kOther);
+          frame(centre - half, centre + half, kOutlineWidth, palette_.other);
         } else {
-          segment(body, centre, 1, palette::kOther);
+          segment(body, centre, 1, palette_.other);
         }
       });
     }
@@ -206,7 +209,7 @@ class Painter {
       const bool chosen = piece.body == session_.selected();
       const auto fresh = static_cast<float>(1 - piece.age);
       canvas_.stroke(camera_.to_pixel(piece.from), camera_.to_pixel(piece.to), chosen ? 2 : width,
-                     chosen ? palette::kAccent : visible(color_of(piece.body)),
+                     chosen ? palette_.accent : palette_.visible(color_of(piece.body)),
                      fresh * (chosen ? 1 : 0.3F + 0.45F * fresh));
     });
   }
@@ -225,8 +228,8 @@ class Painter {
                      shade, strength);
       }
     };
-    // A dark edge keeps a bold arrow clear on a body of its own colour.
-    if (width > 1) lines(width + 2, palette::kFloor, 0.6F * opacity);
+    // An edge keeps a bold arrow clear on a body of its own colour.
+    if (width > 1) lines(width + 2, palette_.floor, 0.6F * opacity);
     lines(width, color, opacity);
   }
 
@@ -244,7 +247,7 @@ class Painter {
     for (BodyId id = 0; id < states_.size(); ++id) {
       if ((id % every != 0 && id != session_.selected()) || !in_view(states_[id])) continue;
       arrow(camera_.to_pixel(states_[id].position), states_[id].velocity * pixels_of_speed, width,
-            palette::kText, 0.85F);
+            palette_.text, 0.85F);
     }
   }
 
@@ -256,12 +259,28 @@ class Painter {
     if (!(opacity > 0)) return;
     const auto contact = contact_of(scene_, event);
     const Vec2 point = camera_.to_pixel(contact.point);
-    canvas_.ring(point, 2.5, 3, palette::kEvent, opacity);
-    canvas_.ring(point, playback.playing() ? 7 + 9 * age : 7, 1.5F, palette::kEvent, opacity);
+    canvas_.ring(point, 2.5, 3, palette_.event, opacity);
+    canvas_.ring(point, playback.playing() ? 7 + 9 * age : 7, 1.5F, palette_.event, opacity);
     if (const double size = max_norm(contact.impulse); size > 0 && !playback.playing() && age < 1) {
       const Vec2 way = contact.impulse / size;
-      arrow(point, way * (kImpulseLength / length(way)), 2, palette::kEvent, opacity);
+      arrow(point, way * (kImpulseLength / length(way)), 2, palette_.event, opacity);
     }
+  }
+
+  void labels() {
+    const Vec2 middle = camera_.viewport() / 2;
+    std::vector<Labelled> in_view;
+    for (BodyId id = 0; id < states_.size(); ++id) {
+      const Body& body = scene_.bodies[id];
+      const Vec2 centre = camera_.to_pixel(states_[id].position);
+      const bool shows =
+          std::abs(centre.x - middle.x) < middle.x && std::abs(centre.y - middle.y) < middle.y;
+      const bool selected = id == session_.selected();
+      if (!shows || (body.fixed && !selected)) continue;
+      const Vec2 half = body.shape == Shape::segment ? Vec2{1, 1} : half_size(body);
+      in_view.push_back({id, centre, half, color_of(id), selected});
+    }
+    paint_labels(canvas_, palette_, in_view);
   }
 
   void halo(BodyId id, Color color) {
@@ -283,6 +302,7 @@ class Painter {
   const Scene& scene_;
   std::span<const BodyState> states_;
   Canvas& canvas_;
+  const Palette& palette_;
   Vec2 world_low_;  ///< The world's top left corner, in pixels.
   Vec2 world_high_;
   double least_radius_;

@@ -5,7 +5,6 @@
 namespace carom {
 namespace {
 
-constexpr double kFill = 0.95;        // Of the viewport, by fitted bounds.
 constexpr double kWidestZoom = 1e-9;  // Relative to the fitted scale.
 constexpr double kMostPixels = 1e14;  // From the origin, where a rounding is 0.01 pixels.
 
@@ -16,9 +15,10 @@ void Camera::resize(Vec2 viewport) {
   if (fitted_) scale_ = fitting_scale();
 }
 
-void Camera::fit(const Rectangle& bounds) {
+void Camera::fit(const Rectangle& bounds, double fill) {
   if (!is_finite(bounds.size())) return;
   centre_ = bounds.centre();
+  fill_ = fill;
   if (max_norm(bounds.size()) > 0) fitted_size_ = bounds.size();
   scale_ = fitting_scale();
   fitted_ = true;
@@ -40,7 +40,7 @@ void Camera::zoom(double factor, Vec2 pixel) {
 void Camera::centre_on(Vec2 point) { centre_ = point; }
 
 double Camera::fitting_scale() const {
-  return kFill / std::max(fitted_size_.x / viewport_.x, fitted_size_.y / viewport_.y);
+  return fill_ / std::max(fitted_size_.x / viewport_.x, fitted_size_.y / viewport_.y);
 }
 
 }  // namespace carom

@@ -12,6 +12,11 @@ struct Rectangle {
   [[nodiscard]] Vec2 size() const { return high - low; }
   [[nodiscard]] Vec2 centre() const { return low / 2 + high / 2; }
 
+  [[nodiscard]] bool overlaps(const Rectangle& other) const {
+    return low.x < other.high.x && other.low.x < high.x && low.y < other.high.y &&
+           other.low.y < high.y;
+  }
+
   /// Grows to hold the box of half-size `half` around `point`.
   void include(Vec2 point, Vec2 half = {}) {
     low = {std::min(low.x, point.x - half.x), std::min(low.y, point.y - half.y)};
@@ -25,8 +30,12 @@ class Camera {
   /// A fitted view stays fitted. Any other keeps its centre and scale.
   void resize(Vec2 viewport);
 
-  /// Shows all of `bounds`, with a small margin.
-  void fit(const Rectangle& bounds);
+  /// Shows all of `bounds`, which take up the share `fill` of the viewport's width or height.
+  void fit(const Rectangle& bounds, double fill = 0.95);
+
+  /// Whether it has been neither panned nor zoomed since the last `fit`.
+  [[nodiscard]] bool fitted() const { return fitted_; }
+  [[nodiscard]] Vec2 fitted_size() const { return fitted_size_; }
 
   /// Moves the picture by `pixels`.
   void pan(Vec2 pixels);
@@ -59,6 +68,7 @@ class Camera {
   Vec2 centre_{};
   double scale_ = 1;
   Vec2 fitted_size_{1, 1};  ///< Of the bounds last fitted.
+  double fill_ = 1;
   bool fitted_ = false;
 };
 

@@ -5,21 +5,14 @@
 #include <vector>
 
 #include "core/numbers/compensated.hpp"
+#include "core/numbers/quantile.hpp"
+#include "viewer/state/framing.hpp"
 
 namespace carom {
 namespace {
 
 /// Above this many bodies the eye follows the crowd, not each one.
 constexpr std::size_t kFewBodies = 100;
-
-constexpr Rectangle kNothing{{kInfinity, kInfinity}, {-kInfinity, -kInfinity}};
-
-/// Here and below, a negative mass counts by its magnitude: it stirs the others as much.
-double total_mass(const Scene& scene) {
-  double mass = 0;
-  for (const Body& body : scene.bodies) mass += std::abs(body.mass);
-  return mass;
-}
 
 double median_mass(const Scene& scene) {
   std::vector<double> masses;
@@ -30,33 +23,6 @@ double median_mass(const Scene& scene) {
   const auto middle = masses.begin() + (std::ssize(masses) - 1) / 2;
   std::ranges::nth_element(masses, middle);
   return *middle;
-}
-
-/// A square that holds orbits about the centre of mass. It leaves out the strays of a crowd.
-Rectangle orbit_bounds(const Scene& scene) {
-  const double mass = total_mass(scene);
-  Vec2 centre{};
-  for (const Body& body : scene.bodies) centre += body.position * (std::abs(body.mass) / mass);
-  std::vector<double> reaches;
-  reaches.reserve(scene.bodies.size());
-  for (const Body& body : scene.bodies) {
-    reaches.push_back(length(body.position - centre) + max_norm(half_extent(body)));
-  }
-  const auto farthest = reaches.end() - 1 - std::ssize(reaches) / 50;
-  std::ranges::nth_element(reaches, farthest);
-  const double reach = 1.15 * (*farthest > 0 ? *farthest : typical_length(scene));
-  return {centre - Vec2{reach, reach}, centre + Vec2{reach, reach}};
-}
-
-Rectangle first_view(const Scene& scene) {
-  const World& world = scene.world;
-  Rectangle view{{}, world.size};
-  if (world.boundary != Boundary::open) return view;
-  if (world.gravity_constant > 0 && total_mass(scene) > 0) return orbit_bounds(scene);
-  if (max_norm(world.size) == 0 && !scene.bodies.empty()) view = kNothing;
-  for (const Body& body : scene.bodies) view.include(body.position, half_extent(body));
-  if (max_norm(view.size()) == 0) view.include(view.centre(), {1, 1});
-  return view;
 }
 
 double typical_speed(const Scene& scene, double extent) {
@@ -79,10 +45,50 @@ double typical_speed(const Scene& scene, double extent) {
   return speed > 0 && std::isfinite(speed) ? speed : extent / 5;
 }
 
+/// When two bodies that fly straight on would touch, taken as discs; infinite if never.
+double meeting_time(const Body& a, const Body& b) {
+  const Vec2 apart = b.position - a.position;
+  const Vec2 closing = a.velocity - b.velocity;
+  const double reach = bounding_radius(a) + bounding_radius(b);
+  const double gap = length_squared(apart) - reach * reach;
+  const double approach = dot(apart, closing);
+  const double discriminant = approach * approach - length_squared(closing) * gap;
+  return gap > 0 && approach > 0 && discriminant > 0 ? gap / (approach + std::sqrt(discriminant))
+                                                     : kInfinity;
+}
+
+/// The median time of the first collision, among the bodies that are heading for one.
+double first_collisions(const Scene& scene) {
+  std::vector<double> times;
+  for (const Body& body : scene.bodies) {
+    double first = kInfinity;
+    for (const Body& other : scene.bodies) {
+      if (is_solid(body) && is_solid(other)) first = std::min(first, meeting_time(body, other));
+    }
+    if (first < kInfinity) times.push_back(first);
+  }
+  return times.empty() ? kInfinity : quantile(times, 0.5);
+}
+
+/// `watchable`, or slower where the first collisions or the queries would go by too quickly.
+double pace_of_story(const Scene& scene, double watchable) {
+  constexpr double kSecondsToCollisions = 0.5;
+  constexpr double kSecondsToLastQuery = 10;
+  double pace = watchable;
+  if (scene.bodies.size() <= kFewBodies && scene.world.gravity == Vec2{}) {
+    pace = std::clamp(first_collisions(scene) / kSecondsToCollisions, watchable / 5, watchable);
+  }
+  const double last = last_query_time(scene).value_or(0);
+  return last > 0 ? std::clamp(last / kSecondsToLastQuery, watchable / 25, pace) : pace;
+}
+
 }  // namespace
 
 Scales scales_of(const Scene& scene) {
-  Scales scales{.view = first_view(scene), .mass = median_mass(scene)};
+  const std::optional<Rectangle> close = close_view(scene);
+  Scales scales{.view = close ? *close : whole_view(scene),
+                .close = close.has_value(),
+                .mass = median_mass(scene)};
   const double extent = max_norm(scales.view.size());
   scales.speed = typical_speed(scene, extent);
 
@@ -90,7 +96,8 @@ Scales scales_of(const Scene& scene) {
   const bool few = scene.bodies.size() <= kFewBodies;
   const double body_size = typical_length(scene);
   const double stride = few ? extent / 4 : std::clamp(12 * body_size, extent / 40, extent / 4);
-  const double pace = stride / scales.speed;
+  const double watchable = stride / scales.speed;
+  const double pace = pace_of_story(scene, watchable);
   // Real time is what people expect, so it wins wherever it is watchable.
   const bool falls = scene.world.gravity != Vec2{};
   const bool real_time = scene.player || (pace > (falls ? 0.02 : 0.25) && pace < 4);
@@ -98,20 +105,34 @@ Scales scales_of(const Scene& scene) {
 
   scales.orbits = few && scene.world.gravity_constant * total_mass(scene) / extent >
                              0.05 * scales.speed * scales.speed;
-  scales.trail = few ? (scales.orbits ? 5 : 2) * std::max(pace, scales.pace / 2) : 1.5 * pace;
+  scales.trail =
+      few ? (scales.orbits ? 5 : 2) * std::max(watchable, scales.pace / 2) : 1.5 * watchable;
+  scales.creep = std::sqrt(length(scene.world.gravity) * body_size);
   scales.arrow =
       std::min(extent / 10, std::max(4 * body_size, extent / (few ? 14 : 100))) / scales.speed;
   return scales;
 }
 
-Rectangle bounds_of_all(const Scene& scene, std::span<const BodyState> states) {
-  if (scene.world.boundary != Boundary::open || states.empty()) return {{}, scene.world.size};
-  Rectangle bounds = kNothing;
-  for (std::size_t body = 0; body < states.size(); ++body) {
-    bounds.include(states[body].position, half_extent(scene.bodies[body]));
+double top_speed(const Scene& scene, const Scales& scales, std::span<const BodyState> states) {
+  constexpr std::size_t kLargestSample = 4096;
+  constexpr double kSmallestCrowd = 20;
+  const double usual = 2.5 * scales.speed;
+  double sum = 0;
+  double moving = 0;
+  for (std::size_t id = 0; id < states.size(); id += 1 + states.size() / kLargestSample) {
+    if (scene.bodies[id].fixed || states[id].velocity == Vec2{}) continue;
+    sum += length(states[id].velocity);
+    ++moving;
   }
-  const double margin = max_norm(bounds.size()) / 20;
-  return {bounds.low - Vec2{margin, margin}, bounds.high + Vec2{margin, margin}};
+  if (moving < kSmallestCrowd || !std::isnormal(sum / moving)) return usual;
+  const double mean = std::max(sum / moving, scales.creep);
+  return std::clamp(usual, 2 * mean, 3 * mean);
+}
+
+double total_mass(const Scene& scene) {
+  double mass = 0;
+  for (const Body& body : scene.bodies) mass += std::abs(body.mass);
+  return mass;
 }
 
 double round_number_below(double number) {

@@ -1,5 +1,7 @@
 #include "viewer/state/session.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
 #include <limits>
@@ -14,10 +16,11 @@ namespace carom {
 namespace {
 
 constexpr double kPickReach = 8;       // Pixels.
-constexpr double kMessageSeconds = 6;  // Of wall time, like the next three.
+constexpr double kMessageSeconds = 6;  // Of wall time, like the next four.
 constexpr double kShortestPlayback = 5;
 constexpr double kFirstHorizon = 60;
 constexpr double kLeastLead = 10;
+constexpr double kFarthestQuery = 600;
 constexpr int kStretchesOfFrame = 4;
 
 /// Up to this many bodies, the current event is looked up during playback too.
@@ -30,8 +33,10 @@ Session::Session(std::unique_ptr<Track> main, std::unique_ptr<Track> other,
     : game_(std::move(game)),
       main_(std::move(main)),
       other_(std::move(other)),
-      scales_(scales_of(main_->scene())) {
+      scales_(scales_of(main_->scene())),
+      queries_(main_->scene()) {
   camera_.fit(scales_.view);
+  keep_in_view(scales_.close);
   refresh_feeds();
   // A short trace is slowed down so that it can be seen, but real time is kept where it can be.
   const Timespan span = playback_.span();
@@ -61,9 +66,8 @@ void Session::update(double seconds) {
   main_->keep_trails(look_.trails ? scales_.trail * look_.trail_length : 0, selected_);
   main_->show(time_);
   if (other_) other_->show(time_);
-  if (following_ && !main_->states().empty()) {
-    camera_.centre_on(main_->states()[*selected_].position);
-  }
+  top_speed_ = carom::top_speed(main_->scene(), scales_, main_->states());
+  move_camera();
   look_up_event(at_rest);
 }
 
@@ -98,10 +102,15 @@ void Session::refresh_feeds() {
 }
 
 /// A run without an end is kept ahead of playback. Its horizon moves in strides, so that the
-/// timeline seldom changes its scale, and comes back when the user does.
+/// timeline seldom changes its scale, and comes back when the user does. It takes in the queries
+/// unless they are far off.
 void Session::extend_simulations() {
   const double now = playback_.wanted_time();
-  const double needed = std::max(1.5 * now, now + kFirstHorizon * playback_.speed());
+  double needed = std::max(1.5 * now, now + kFirstHorizon * playback_.speed());
+  if (const std::span<const QueryMark> later = queries_.from(needed); !later.empty()) {
+    const double last = later.back().query.time;
+    if (last < now + kFarthestQuery * playback_.speed()) needed = 1.05 * last;
+  }
   const bool too_near = horizon_ < now + kLeastLead * playback_.speed();
   const bool too_far = horizon_ > 100 * needed;
   if (held_ || !(too_near || too_far)) return;
@@ -111,10 +120,40 @@ void Session::extend_simulations() {
   if (other_) other_->feed().want(horizon_);
 }
 
+void Session::move_camera() {
+  if (!camera_.fitted()) frame_.reset();
+  if (main_->states().empty()) return;
+  if (following_) camera_.centre_on(main_->states()[*selected_].position);
+  if (!frame_) return;
+  Rectangle bodies = bounds_of_bodies(main_->scene(), main_->states());
+  if (other_) bodies = bounds_of_bodies(other_->scene(), other_->states(), bodies);
+  camera_.fit(frame_->around(bodies));
+}
+
+void Session::keep_in_view(bool on) {
+  frame_.reset();
+  if (!on) return;
+  following_ = false;
+  frame_.emplace(main_->scene());
+  camera_.fit(scales_.view);
+}
+
+void Session::follow(bool on) {
+  following_ = on && selected_;
+  if (following_) frame_.reset();
+}
+
+void Session::fit_region(const Rectangle& region) {
+  following_ = false;
+  frame_.reset();
+  camera_.fit(region, 1);
+}
+
 void Session::fit_all() {
   following_ = false;
+  frame_.reset();
   camera_.fit(main_->states().size() > 1 ? bounds_of_all(main_->scene(), main_->states())
-                                         : scales_.view);
+                                         : whole_view(main_->scene()));
   if (main_->states().size() == 1 && main_->scene().world.boundary == Boundary::open) {
     camera_.centre_on(main_->states().front().position);
   }
@@ -153,6 +192,20 @@ void Session::step_event(bool backwards, bool of_selected) {
     --from;
   }
   search_.emplace(main_->feed(), from, backwards, of_selected ? selected_ : std::nullopt);
+}
+
+void Session::step_query(bool backwards) {
+  const QueryMark* mark = queries_.step(playback_.wanted_time(), backwards);
+  if (mark == nullptr) return tell(backwards ? "No earlier query" : "No later query");
+  const auto [time, body] = mark->query;
+  const bool exists = body >= 0 && body < std::ssize(main_->scene().bodies);
+  playback_.pause();
+  playback_.seek(time);
+  select(exists ? std::optional(static_cast<BodyId>(body)) : std::nullopt);
+  tell(fmt::format("Query {}: body {} at t = {}{}", mark->number, body, number_text(time),
+                   !exists                           ? ", but there is no such body"
+                   : playback_.wanted_time() != time ? ", but the run ends before that"
+                                                     : ""));
 }
 
 void Session::continue_search() {

@@ -8,22 +8,15 @@
 #include "viewer/source/game.hpp"
 #include "viewer/state/camera.hpp"
 #include "viewer/state/event_search.hpp"
+#include "viewer/state/framing.hpp"
+#include "viewer/state/look.hpp"
 #include "viewer/state/parting.hpp"
 #include "viewer/state/playback.hpp"
+#include "viewer/state/query_marks.hpp"
 #include "viewer/state/scales.hpp"
 #include "viewer/state/track.hpp"
 
 namespace carom {
-
-/// What is drawn besides the bodies, and how.
-struct Look {
-  bool color_by_speed = false;
-  bool trails = false;
-  bool arrows = false;
-  bool events = true;  ///< The contact point and impulse of the current event.
-  bool names = true;
-  float trail_length = 1;  ///< Relative to the length that suits the scene.
-};
 
 /// All that the viewer shows and all that its user can do, without a window.
 ///
@@ -45,6 +38,10 @@ class Session {
   [[nodiscard]] const Track& main() const { return *main_; }
   [[nodiscard]] const Track* other() const { return other_.get(); }
   [[nodiscard]] const Scales& scales() const { return scales_; }
+  [[nodiscard]] const QueryMarks& queries() const { return queries_; }
+
+  /// Where the scale of speeds ends at present.
+  [[nodiscard]] double top_speed() const { return top_speed_; }
 
   /// The right end of the timeline, which a simulation may not have reached yet.
   [[nodiscard]] double timeline_end() const { return timeline_end_; }
@@ -59,7 +56,15 @@ class Session {
   /// While the timeline is held, playback rests and the timeline keeps its length.
   void hold_timeline(bool held) { held_ = held; }
 
+  /// Shows the world, or all the bodies of an open one.
   void fit_all();
+
+  /// Shows `region`, from edge to edge.
+  void fit_region(const Rectangle& region);
+
+  /// Moves the camera with the bodies from now on, until the user moves it.
+  void keep_in_view(bool on);
+  [[nodiscard]] bool keeps_in_view() const { return frame_.has_value(); }
 
   /// Selects the body at a pixel of the viewport, or nothing.
   void pick(Vec2 pixel);
@@ -69,12 +74,15 @@ class Session {
   [[nodiscard]] std::optional<BodyId> selected() const { return selected_; }
 
   /// Keeps the selected body in the middle.
-  void follow(bool on) { following_ = on && selected_; }
+  void follow(bool on);
   [[nodiscard]] bool following() const { return following_; }
 
   /// Pauses at the next or previous listed event: of any body, or of the selected one. The events
   /// of one instant are visited one by one.
   void step_event(bool backwards, bool of_selected = false);
+
+  /// Pauses at the next or previous query, and selects its body.
+  void step_query(bool backwards);
 
   /// The last listed event up to now, or the one stepped to. In a crowd it is looked up only while
   /// time stands still.
@@ -105,6 +113,7 @@ class Session {
   void refresh_feeds();
   void extend_simulations();
   void scale_timeline();
+  void move_camera();
   void continue_search();
   void collect_parting();
   void show_parting(const PartingPoint& point);
@@ -116,10 +125,13 @@ class Session {
   std::unique_ptr<Track> main_;
   std::unique_ptr<Track> other_;
   Scales scales_;
+  QueryMarks queries_;
   Playback playback_;
   Camera camera_;
+  std::optional<BodyFrame> frame_;
   Look look_;
   double time_ = 0;
+  double top_speed_ = 1;
   double timeline_end_ = 0;
   double horizon_ = 0;  ///< How far simulations without an end have been asked to go.
   bool held_ = false;

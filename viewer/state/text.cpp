@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
+
+#include "core/numbers/number_text.hpp"
 
 namespace carom {
 
@@ -35,6 +38,11 @@ std::string duration_text(double seconds) {
   return seconds >= 1e4 && seconds < 1e7
              ? count_text(static_cast<std::uint64_t>(std::round(seconds))) + " s"
              : fmt::format("{:.4g} s", seconds);
+}
+
+std::string running_time_text(double time, double speed) {
+  const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(speed))), 0, 20);
+  return time < 1e15 ? fmt::format("{:.{}f}", time, decimals) : number_text(time);
 }
 
 }  // namespace carom

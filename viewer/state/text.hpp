@@ -19,4 +19,7 @@ namespace carom {
 /// Seconds to four digits: "92.5 s".
 [[nodiscard]] std::string duration_text(double seconds);
 
+/// The digits of `time` that can be read while it runs at `speed`.
+[[nodiscard]] std::string running_time_text(double time, double speed);
+
 }  // namespace carom

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "viewer/paint/palette.hpp"
+#include "core/numbers/number_text.hpp"
 
 namespace carom {
 namespace {
@@ -53,6 +53,8 @@ const std::array kBindings = std::to_array<Binding>({
      [](Session& session, Ui&, int direction) { session.step_event(direction < 0); }},
     {"B  N", "Step by event of the body", {"b"}, {"n"},
      [](Session& session, Ui&, int direction) { session.step_event(direction < 0, true); }},
+    {"J  K", "Step by query", {"j"}, {"k"},
+     [](Session& session, Ui&, int direction) { session.step_query(direction < 0); }},
     {"Down  Up", "Slower, faster", {"-", Key::Down}, {"+=", Key::Up},
      [](Session& session, Ui&, int direction) { session.playback().shift_speed(direction); },
      "-  +"},
@@ -69,14 +71,17 @@ const std::array kBindings = std::to_array<Binding>({
     {"S", "Save the simulated run", {"s"}, {},
      [](Session& session, Ui& ui, int) { save_run(session, ui); }},
     {"Click", "Select a body"},
+    {"0 ... 9", "Select a body by its index"},
     {"Drag", "Pan"},
     {"Wheel  X  Z", "Zoom out, in", {"x", Key::PageDown}, {"z", Key::PageUp},
      [](Session& session, Ui&, int direction) {
        Camera& camera = session.camera();
        camera.zoom(direction < 0 ? 1 / kZoomStep : kZoomStep, camera.viewport() / 2);
      }},
-    {"F", "Fit all", {"f"}, {},
+    {"F", "Show the whole world", {"f"}, {},
      [](Session& session, Ui&, int) { session.fit_all(); }},
+    {"A", "Keep the bodies in view", {"a"}, {},
+     [](Session& session, Ui&, int) { session.keep_in_view(true); }},
     {"G", "Follow the body", {"g"}, {},
      [](Session& session, Ui&, int) {
        if (!session.selected()) session.tell("Click a body first");
@@ -88,11 +93,20 @@ const std::array kBindings = std::to_array<Binding>({
      [](Session& session, Ui&, int) { flip(session.look().arrows); }},
     {"C", "Colour by speed", {"c"}, {},
      [](Session& session, Ui&, int) { flip(session.look().color_by_speed); }},
+    {"O", "Index labels", {"o"}, {},
+     [](Session& session, Ui&, int) { toggle_labels(session); }},
+    {"M", "Light or dark", {"m"}, {},
+     [](Session& session, Ui&, int) { toggle_theme(session); }},
+    {"F11", "Full screen", {"", Key::F11}, {},
+     [](Session&, Ui& ui, int) { flip(ui.full_screen); }},
     {"I", "The side panel", {"i"}, {},
      [](Session&, Ui& ui, int) { ui.panel_wanted = !ui.panel_shown; }},
     {"?  Esc", "This list; close, deselect", {"", Key::Escape}, {"?", Key::F1},
      [](Session& session, Ui& ui, int direction) {
-       if (direction < 0 && !ui.help_shown) session.select(std::nullopt);
+       if (direction < 0 && !ui.help_shown) {
+         if (!session.selected()) ui.full_screen = false;
+         session.select(std::nullopt);
+       }
        ui.help_shown = direction > 0 && !ui.help_shown;
      }},
     {"Q", "Quit", {"q"}, {},
@@ -132,10 +146,23 @@ std::vector<HelpLine> help_lines(const Game* game) {
 void Keys::handle(const sf::Event& event, Session& session, Ui& ui) {
   if (session.game() != nullptr && handle_in_game(event, session)) return;
   if (ImGui::GetIO().WantTextInput) return;
+  handle_digits(event, session);
   for (const Binding& binding : kBindings) {
     if (matches(binding.first, event)) binding.act(session, ui, -1);
     if (matches(binding.second, event)) binding.act(session, ui, 1);
   }
+}
+
+void Keys::handle_digits(const sf::Event& event, Session& session) {
+  constexpr std::chrono::seconds kLongestPause{2};
+  if (event.type == sf::Event::MouseButtonPressed) digits_.clear();
+  if (event.type != sf::Event::TextEntered) return;
+  const bool is_digit = event.text.unicode >= '0' && event.text.unicode <= '9';
+  const auto now = std::chrono::steady_clock::now();
+  if (!is_digit || now - std::exchange(last_digit_, now) > kLongestPause) digits_.clear();
+  if (!is_digit) return;
+  digits_ += static_cast<char>(event.text.unicode);
+  select_typed(session, digits_);
 }
 
 bool Keys::handle_in_game(const sf::Event& event, Session& session) {
@@ -181,20 +208,21 @@ void draw_help(const Session& session, Ui& ui, const Area& area) {
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav);
   ImGui::PushFont(ui.fonts.title);
-  label("Keys", palette::kText);
+  label("Keys", colors().text);
   ImGui::PopFont();
   if (ImGui::BeginTable("keys", 2 * halves, ImGuiTableFlags_SizingFixedFit)) {
     for (std::size_t row = 0; row < rows; ++row) {
       ImGui::TableNextRow();
       for (std::size_t line = row; line < lines.size(); line += rows) {
         ImGui::TableNextColumn();
-        label(lines[line].first, palette::kAccent);
+        label(lines[line].first, colors().accent);
         ImGui::TableNextColumn();
-        label(lines[line].second, palette::kText);
+        label(lines[line].second, colors().text);
       }
     }
     ImGui::EndTable();
   }
+  ui.record("help_overflow", number_text(ImGui::GetScrollMaxY()));
   ImGui::End();
   ImGui::PopStyleVar(4);
   ui.record("help", "shown");

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <SFML/Window/Event.hpp>
+#include <chrono>
+#include <string>
 
 #include "viewer/window/ui.hpp"
 
@@ -18,6 +20,11 @@ class Keys {
   /// Returns whether the event was one for the game.
   bool handle_in_game(const sf::Event& event, Session& session);
 
+  /// Digits that follow each other closely are the index of a body.
+  void handle_digits(const sf::Event& event, Session& session);
+
+  std::string digits_;
+  std::chrono::steady_clock::time_point last_digit_;
   bool left_held_ = false;
   bool right_held_ = false;
   bool jump_held_ = false;

@@ -10,7 +10,7 @@
 
 namespace carom {
 
-Presenter::Presenter(Color surround) : surround_(surround) {
+Presenter::Presenter() {
   if (!sf::Context::isExtensionAvailable("GL_ARB_framebuffer_object")) {
     throw IoError("the display's OpenGL lacks framebuffer objects; try LIBGL_ALWAYS_SOFTWARE=1");
   }
@@ -23,15 +23,15 @@ Presenter::~Presenter() {
   glDeleteTextures(1, &texture_);
 }
 
-void Presenter::present(const Canvas& canvas, int window_width, int window_height) {
+void Presenter::present(const Canvas& canvas, int window_width, int window_height, Color surround) {
   glBindTexture(GL_TEXTURE_2D, texture_);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
-  const Sizes sizes{canvas.width(), canvas.height(), window_width, window_height};
-  if (sizes != sizes_) {
-    sizes_ = sizes;
+  const Layout layout{canvas.width(), canvas.height(), window_width, window_height, surround};
+  if (layout != layout_) {
+    layout_ = layout;
     Canvas plain;
     plain.resize(window_width, window_height);
-    plain.clear(surround_);
+    plain.clear(surround);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, window_width, window_height, 0, GL_BGRA,
                  GL_UNSIGNED_BYTE, plain.bytes());
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);

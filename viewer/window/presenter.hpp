@@ -11,28 +11,28 @@ namespace carom {
 class Presenter {
  public:
   /// Throws IoError if OpenGL is too old.
-  explicit Presenter(Color surround);
+  Presenter();
   Presenter(const Presenter&) = delete;
   Presenter& operator=(const Presenter&) = delete;
   ~Presenter();
 
   /// The canvas is no larger than the window.
-  void present(const Canvas& canvas, int window_width, int window_height);
+  void present(const Canvas& canvas, int window_width, int window_height, Color surround);
 
  private:
-  struct Sizes {
+  struct Layout {
     int canvas_width = 0;
     int canvas_height = 0;
     int window_width = 0;
     int window_height = 0;
+    Color surround{};
 
-    friend bool operator==(const Sizes&, const Sizes&) = default;
+    friend bool operator==(const Layout&, const Layout&) = default;
   };
 
-  Color surround_;
   unsigned texture_ = 0;
   unsigned framebuffer_ = 0;
-  Sizes sizes_;
+  Layout layout_;
 };
 
 }  // namespace carom

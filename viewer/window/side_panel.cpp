@@ -9,8 +9,6 @@
 #include "core/audit/contact.hpp"
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
-#include "viewer/paint/painter.hpp"
-#include "viewer/paint/palette.hpp"
 #include "viewer/state/statistics.hpp"
 #include "viewer/state/text.hpp"
 
@@ -20,21 +18,20 @@ namespace {
 // In heights of the font.
 constexpr float kPanelWidth = 21;
 constexpr float kValueColumn = 6;
-constexpr float kPlotHeight = 3.2F;
+constexpr float kAllButPlots = 41;  ///< The most that the rest of the panel takes.
 
 constexpr std::size_t kSpeedBins = 32;
 constexpr int kPlotPoints = 128;
 
 /// Opens a part of the panel. Returns whether it is unfolded.
 bool section(const char* title) {
-  ImGui::Dummy({0, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {6, 3});
   const bool open = ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
   ImGui::PopStyleVar();
   return open;
 }
 
-void remark(std::string_view text, Color color = palette::kFaint) {
+void remark(std::string_view text, Color color = colors().faint) {
   ImGui::PushTextWrapPos();
   label(text, color);
   ImGui::PopTextWrapPos();
@@ -44,10 +41,10 @@ void remark(std::string_view text, Color color = palette::kFaint) {
 void row(Ui& ui, const char* key, const char* name, const std::string& value) {
   const float em = ImGui::GetFontSize();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em / 8)});
-  label(name, palette::kFaint);
+  label(name, colors().faint);
   ImGui::SameLine(std::round(kValueColumn * em) + ImGui::GetStyle().WindowPadding.x);
   ImGui::PushFont(ui.fonts.numbers);
-  label(value, palette::kText);
+  label(value, colors().text);
   ImGui::PopFont();
   ImGui::PopStyleVar();
   if (ImGui::IsItemClicked()) ImGui::SetClipboardText(value.c_str());
@@ -62,10 +59,10 @@ std::string file_name(const Track& track) {
 void heading(Session& session, Ui& ui) {
   const Track& track = session.main();
   ImGui::PushFont(ui.fonts.title);
-  remark(file_name(track), palette::kText);
+  remark(file_name(track), colors().text);
   ImGui::PopFont();
   if (const Track* other = session.other())
-    remark("Outlines: " + file_name(*other), palette::kOther);
+    remark("Outlines: " + file_name(*other), colors().other);
 
   const std::size_t bodies = track.scene().bodies.size();
   std::string facts = count_text(bodies) + (bodies == 1 ? " body" : " bodies");
@@ -83,23 +80,18 @@ void heading(Session& session, Ui& ui) {
   if (toggle_button("Save the run", false, "Keep it as a trace  S")) save_run(session, ui);
 }
 
-void body_chooser(Session& session) {
-  int index = session.selected() ? static_cast<int>(*session.selected()) : -1;
+void body_chooser(Session& session, Ui& ui) {
   const ImGuiStyle& style = ImGui::GetStyle();
-  ImGui::SetNextItemWidth(-ImGui::CalcTextSize("PreviousNextFollow").x -
-                          3 * (2 * style.FramePadding.x + style.ItemSpacing.x));
-  if (ImGui::InputScalar(
-          "##body", ImGuiDataType_S32, &index, nullptr, nullptr, index < 0 ? "" : "%d",
-          ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
-    if (index >= 0 && static_cast<std::size_t>(index) < session.main().scene().bodies.size()) {
-      session.select(BodyId(static_cast<std::uint32_t>(index)));
-    } else {
-      session.tell(fmt::format("There is no body {}", index));
-    }
+  const float buttons = ImGui::CalcTextSize("PreviousNextFollow").x +
+                        3 * (2 * style.FramePadding.x + style.ItemSpacing.x);
+  const std::string index = session.selected() ? std::to_string(*session.selected()) : "";
+  if (const auto typed = field("##body", index, -buttons, ui.fonts.numbers)) {
+    select_typed(session, *typed);
   }
   hint("The body's index. Type one and press Enter");
+  ui.record("body_field", last_item_area());
   ImGui::SameLine();
-  if (!session.selected()) return label("Click one, or type it", palette::kFaint);
+  if (!session.selected()) return label("Click one, or type it", colors().faint);
   if (toggle_button("Previous", false, "Its previous collision  B")) session.step_event(true, true);
   ImGui::SameLine();
   if (toggle_button("Next", false, "Its next collision  N")) session.step_event(false, true);
@@ -110,12 +102,11 @@ void body_chooser(Session& session) {
 }
 
 void body(Session& session, Ui& ui) {
-  body_chooser(session);
+  body_chooser(session, ui);
   const Track& track = session.main();
   if (!session.selected() || track.states().empty()) return;
   const BodyId id = *session.selected();
   const BodyState& state = track.states()[id];
-  ui.record("body", std::to_string(id));
   if (const auto name = track.scene().names.find(id); name != track.scene().names.end()) {
     row(ui, "name", "name", name->second);
   }
@@ -148,7 +139,7 @@ void event(const Session& session, Ui& ui) {
   if (!current) return remark(number == 0 ? "None yet" : "Pause to see the last one");
   const EventContact contact = contact_of(track.scene(), *current);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 2});
-  remark(event_text(current->event), palette::kEvent);
+  remark(event_text(current->event), colors().event);
   ImGui::PopStyleVar();
   row(ui, "event_time", "time", number_text(current->time));
   row(ui, "contact_x", "contact x", number_text(contact.point.x));
@@ -158,14 +149,16 @@ void event(const Session& session, Ui& ui) {
 }
 
 ImVec2 plot_size() {
-  return {ImGui::GetContentRegionAvail().x, std::round(kPlotHeight * ImGui::GetFontSize())};
+  const float em = ImGui::GetFontSize();
+  const float room = (ImGui::GetWindowHeight() - kAllButPlots * em) / 2;
+  return {ImGui::GetContentRegionAvail().x, std::round(std::clamp(room, 2 * em, 4 * em))};
 }
 
 /// A caption with one text at each end of a line.
 void caption(const std::string& left, const std::string& right) {
-  label(left, palette::kFaint);
+  label(left, colors().faint);
   ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - ImGui::CalcTextSize(right.c_str()).x);
-  label(right, palette::kFaint);
+  label(right, colors().faint);
 }
 
 /// `history` starts at time 0.
@@ -201,7 +194,7 @@ void energy_plot(const Session& session, const std::vector<EnergySample>& histor
     const auto fraction = static_cast<float>(std::min(session.time() / end, 1.0));
     const float x = std::round(plot.corner.x + inset + (plot.size.x - 2 * inset) * fraction);
     ImGui::GetWindowDrawList()->AddRectFilled(
-        {x, plot.corner.y}, {x + 1, plot.corner.y + plot.size.y}, ink(palette::kFaint));
+        {x, plot.corner.y}, {x + 1, plot.corner.y + plot.size.y}, ink(colors().faint));
   }
   caption("over the run", fmt::format("{:.2g} to {:.2g}", low, high));
   ui.record("energy_samples", std::to_string(history.size()));
@@ -209,7 +202,7 @@ void energy_plot(const Session& session, const std::vector<EnergySample>& histor
 
 void speeds(const Session& session) {
   const Track& track = session.main();
-  const double top = kTopSpeedFactor * session.scales().speed;
+  const double top = session.top_speed();
   const std::vector<float> counts = speed_histogram(track.scene(), track.states(), top, kSpeedBins);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 3});
   ImGui::PlotHistogram("##speeds", counts.data(), static_cast<int>(counts.size()), 0, nullptr, 0,
@@ -224,34 +217,10 @@ void speeds(const Session& session) {
       const float left = plot.corner.x + inset.x + static_cast<float>(bin) * step;
       ImGui::GetWindowDrawList()->AddRectFilled(
           {left, bottom - inset.y + 1}, {left + step, bottom},
-          ink(speed_color((static_cast<double>(bin) + 0.5) / kSpeedBins)));
+          ink(colors().speed_color((static_cast<double>(bin) + 0.5) / kSpeedBins)));
     }
   }
   caption("0", fmt::format("{:.4g} m/s and above", top));
-}
-
-void look_settings(Session& session) {
-  Look& look = session.look();
-  const float second_column = 8 * ImGui::GetFontSize();
-  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {4, 2});
-  ImGui::Checkbox("Trails", &look.trails);
-  ImGui::SameLine(second_column);
-  ImGui::SetNextItemWidth(-1);
-  ImGui::BeginDisabled(!look.trails);
-  const std::string length = duration_text(session.scales().trail * look.trail_length);
-  ImGui::SliderFloat(
-      "##length", &look.trail_length, 0.1F, 10, length.c_str(),
-      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-  ImGui::EndDisabled();
-  ImGui::Checkbox("Arrows", &look.arrows);
-  ImGui::SameLine(second_column);
-  ImGui::Checkbox("Colour by speed", &look.color_by_speed);
-  ImGui::Checkbox("Events", &look.events);
-  if (!session.main().scene().names.empty()) {
-    ImGui::SameLine(second_column);
-    ImGui::Checkbox("Names", &look.names);
-  }
-  ImGui::PopStyleVar();
 }
 
 }  // namespace
@@ -259,14 +228,17 @@ void look_settings(Session& session) {
 float SidePanel::width() { return std::round(kPanelWidth * ImGui::GetFontSize()); }
 
 void SidePanel::draw(Session& session, Ui& ui, const Area& area) {
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
+                      {ImGui::GetStyle().ItemSpacing.x, std::round(ImGui::GetFontSize() / 4)});
   begin_area("side panel", area);
   heading(session, ui);
   if (section("Body")) body(session, ui);
   if (section("Event")) event(session, ui);
   if (section("Energy and momentum")) totals(session, ui);
   if (section("Speeds")) speeds(session);
-  if (section("Show")) look_settings(session);
+  ui.record("panel_overflow", number_text(ImGui::GetScrollMaxY()));
   ImGui::End();
+  ImGui::PopStyleVar();
 }
 
 void SidePanel::totals(Session& session, Ui& ui) {
@@ -280,7 +252,7 @@ void SidePanel::totals(Session& session, Ui& ui) {
       energy_problem_ = error.what();
     }
   }
-  if (!energy_) return remark(energy_problem_, palette::kOther);
+  if (!energy_) return remark(energy_problem_, colors().other);
   const std::optional<EnergySample> now = energy_->now(track, session.time());
   const std::vector<EnergySample> history = energy_->history();
   if (!now || history.empty()) return remark(track.replay() != nullptr ? "Summing..." : "");

@@ -8,7 +8,7 @@
 
 namespace carom {
 
-/// The panel on the right: the selected body, the current event, totals, and what is drawn.
+/// The panel on the right: the selected body, the current event, totals and speeds.
 class SidePanel {
  public:
   [[nodiscard]] static float width();

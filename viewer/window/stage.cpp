@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "core/numbers/number_text.hpp"
-#include "viewer/paint/palette.hpp"
 #include "viewer/state/text.hpp"
 
 namespace carom {
@@ -48,14 +47,14 @@ void use_mouse(Session& session, const Area& area) {
   }
 }
 
-/// Text on a dark plate, with its top left corner at `corner`. Returns the plate's height.
+/// Text on a plate, with its top left corner at `corner`. Returns the plate's height.
 float plate(ImVec2 corner, const std::string& text, Color color, float widest) {
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const float wrap = std::max(widest - 2 * padding.x, 1.0F);
   const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(corner, {corner.x + size.x + 2 * padding.x, corner.y + size.y + 2 * padding.y},
-                     ink(palette::kPanel, 0.92F), 4);
+                     ink(colors().panel, 0.92F), 4);
   list.AddText(nullptr, 0, {corner.x + padding.x, corner.y + padding.y}, ink(color), text.c_str(),
                nullptr, wrap);
   return size.y + 2 * padding.y;
@@ -74,15 +73,12 @@ void draw_names(const Session& session) {
         session.camera().to_pixel(track.states()[id].position + Vec2{0, half_extent(body).y});
     if (!(max_norm(top) < 1e5)) continue;
     const Vec2 low{std::round(top.x - size.x / 2), std::round(top.y - size.y - 7)};
-    const Vec2 high = low + size;
-    const auto overlaps = [&](const Rectangle& other) {
-      return low.x < other.high.x && other.low.x < high.x && low.y < other.high.y &&
-             other.low.y < high.y;
-    };
+    const Rectangle place{low, low + size};
+    const auto overlaps = [&](const Rectangle& other) { return place.overlaps(other); };
     if (std::ranges::any_of(taken, overlaps)) continue;
     ImGui::GetWindowDrawList()->AddText({static_cast<float>(low.x), static_cast<float>(low.y)},
-                                        ink(palette::kText, 0.8F), name.c_str());
-    taken.push_back({low, high});
+                                        ink(colors().text, 0.8F), name.c_str());
+    taken.push_back(place);
     if (taken.size() == kMostNames) return;
   }
 }
@@ -98,9 +94,9 @@ void draw_scale_bar(const Camera& camera, const Area& area) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled({left - em / 2, middle - 0.7F * em},
                      {left + pixels + size.x + em, middle + 0.7F * em},
-                     ink(palette::kBackdrop, 0.8F), 4);
-  list.AddRectFilled({left, middle - 1}, {left + pixels, middle + 1}, ink(palette::kFaint));
-  list.AddText({left + pixels + em / 2, middle - size.y / 2}, ink(palette::kFaint), text.c_str());
+                     ink(colors().backdrop, 0.8F), 4);
+  list.AddRectFilled({left, middle - 1}, {left + pixels, middle + 1}, ink(colors().faint));
+  list.AddText({left + pixels + em / 2, middle - size.y / 2}, ink(colors().faint), text.c_str());
 }
 
 std::string controls_text(const Player& player) {
@@ -127,32 +123,32 @@ void draw_notices(Session& session, Ui& ui, const Area& area) {
     if (game->player().kick != Vec2{}) {
       ImGui::PushFont(ui.fonts.title);
       say("score", fmt::format("Kicks {}   Missed {}", game->kicks(), game->misses()),
-          palette::kText);
+          colors().text);
       ImGui::PopFont();
     }
     ui.record("inputs", std::to_string(game->inputs()));
     if (game->over()) {
-      say("game", "The game is over. Drag the timeline to watch it again.", palette::kText);
+      say("game", "The game is over. Drag the timeline to watch it again.", colors().text);
     } else if (session.live_game() == nullptr) {
-      say("game", "This is a replay. Press End to go on playing.", palette::kText);
+      say("game", "This is a replay. Press End to go on playing.", colors().text);
     } else if (!session.playback().playing()) {
-      say("game", "Paused. Press P to go on.", palette::kText);
+      say("game", "Paused. Press P to go on.", colors().text);
     } else if (game->inputs() + game->misses() == 0) {
-      say("game", controls_text(game->player()), palette::kFaint);
+      say("game", controls_text(game->player()), colors().faint);
     }
   }
   for (const Track* track : {&session.main(), session.other()}) {
     if (track == nullptr) continue;
     const FeedStatus status = track->feed().status();
-    if (status.troubled) say("trouble", status.note, palette::kOther);
-    if (track->gap() != status.note) say("gap", track->gap(), palette::kOther);
+    if (status.troubled) say("trouble", status.note, colors().other);
+    if (track->gap() != status.note) say("gap", track->gap(), colors().other);
   }
   const Playback& playback = session.playback();
   if (playback.wanted_time() > playback.time()) {
-    say("waiting", "On the way to t = " + number_text(playback.wanted_time()), palette::kText);
+    say("waiting", "On the way to t = " + number_text(playback.wanted_time()), colors().text);
   }
-  say("message", session.message(), palette::kText);
-  if (session.busy()) say("busy", "Working...", palette::kFaint);
+  say("message", session.message(), colors().text);
+  if (session.busy()) say("busy", "Working...", colors().faint);
 }
 
 }  // namespace
@@ -169,6 +165,10 @@ void draw_stage(Session& session, Ui& ui, const Area& area) {
 
   const Camera& camera = session.camera();
   ui.record("stage", area);
+  ui.record("framing", session.following()       ? "follow"
+                       : session.keeps_in_view() ? "bodies"
+                                                 : "still");
+  if (session.selected()) ui.record("body", std::to_string(*session.selected()));
   ui.record("camera", number_text(camera.centre().x) + ' ' + number_text(camera.centre().y) + ' ' +
                           number_text(camera.scale()));
 }

@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "core/scene/scene.hpp"
+#include "viewer/paint/palette.hpp"
 
 namespace carom {
 
@@ -12,9 +12,13 @@ struct Fonts {
   ImFont* title = nullptr;
 };
 
-/// Sets ImGui's colours and sizes, magnified by `scale`, and loads the best fonts that are
+/// Sets ImGui's sizes, magnified by `scale`, and loads the best fonts that are
 /// installed. ImGui's own stands in for any that is not.
-[[nodiscard]] Fonts apply_theme(float scale);
+[[nodiscard]] Fonts apply_sizes(float scale);
+
+/// Sets ImGui's colours, and what `colors` returns.
+void apply_theme(Theme theme);
+[[nodiscard]] const Palette& colors();
 
 [[nodiscard]] inline ImVec4 tint(Color color, float opacity = 1) {
   return {static_cast<float>(color.red) / 255, static_cast<float>(color.green) / 255,

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "core/numbers/number_text.hpp"
-#include "viewer/paint/palette.hpp"
 #include "viewer/state/statistics.hpp"
 #include "viewer/state/text.hpp"
+#include "viewer/window/show_menu.hpp"
 
 namespace carom {
 namespace {
@@ -19,19 +19,14 @@ constexpr float kTimelineHeight = 2.4F;
 constexpr float kButtonWidth = 2.1F;
 constexpr float kTimeWidth = 13.5F;
 constexpr float kSpeedWidth = 4.8F;
-constexpr float kOneRowWidth = 57;
+constexpr float kOneRowWidth = 61;
 
 // In pixels.
 constexpr float kBarWidth = 3;
 constexpr float kGrabWidth = 3;
 constexpr float kSliderInset = 2 + kGrabWidth / 2;  // ImGui keeps a grab 2 pixels from the edge.
 
-constexpr ImGuiInputTextFlags kFieldFlags =
-    ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;
-
 enum class Icon : std::uint8_t { play, pause, frame, event };
-
-bool fits_one_row(float width) { return width >= kOneRowWidth * ImGui::GetFontSize(); }
 
 /// An ImGui button with a sign in place of a label, since fonts may lack these signs.
 /// `direction` is 1 or -1.
@@ -39,7 +34,7 @@ bool icon_button(const char* tooltip, Icon icon, float direction, bool lit = fal
   const float em = ImGui::GetFontSize();
   ImGui::PushID(tooltip);
   ImGui::PushStyleColor(ImGuiCol_Button,
-                        tint(mix(palette::kButton, palette::kAccent, lit ? 0.4F : 0)));
+                        tint(mix(colors().button, colors().accent, lit ? 0.4F : 0)));
   const bool pressed = ImGui::Button("", {std::round(kButtonWidth * em), 0});
   ImGui::PopStyleColor();
   ImGui::PopID();
@@ -51,7 +46,7 @@ bool icon_button(const char* tooltip, Icon icon, float direction, bool lit = fal
                   std::round(area.corner.y + area.size.y / 2 + y * em)};
   };
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  const ImU32 color = ink(palette::kText);
+  const ImU32 color = ink(colors().text);
   // Antialiasing wants the corners clockwise.
   const auto triangle = [&](float left, float right, float half) {
     list.AddTriangleFilled(at(left, -half * direction), at(right, 0), at(left, half * direction),
@@ -67,7 +62,7 @@ bool icon_button(const char* tooltip, Icon icon, float direction, bool lit = fal
     triangle(-0.08F, 0.42F, 0.3F);
   } else {
     triangle(-0.5F, 0, 0.3F);
-    list.AddCircleFilled(at(0.28F, 0), 0.2F * em, ink(palette::kEvent));
+    list.AddCircleFilled(at(0.28F, 0), 0.2F * em, ink(colors().event));
   }
   ImGui::SameLine(0, em / 4);
   return pressed;
@@ -108,7 +103,10 @@ void view_buttons(Session& session, Ui& ui) {
     if (width <= room) ImGui::SameLine(right - width + style.ItemSpacing.x);
     return width <= room;
   };
-  if (place("FitInfo?", 3) && toggle_button("Fit", false, "Show all  F")) session.fit_all();
+  if (place("FitShowInfo?", 4) && toggle_button("Fit", false, "Show the whole world  F")) {
+    session.fit_all();
+  }
+  if (place("ShowInfo?", 3)) draw_show_menu(session, ui);
   if (place("Info?", 2) && toggle_button("Info", ui.panel_shown, "The side panel  I")) {
     ui.panel_wanted = !ui.panel_shown;
   }
@@ -116,20 +114,86 @@ void view_buttons(Session& session, Ui& ui) {
     ui.help_shown = !ui.help_shown;
 }
 
-/// A field that shows `value` until the user types into it. Returns what was typed, on Enter.
-template <std::size_t kSize>
-std::optional<std::string> field(const char* id, std::array<char, kSize>& text,
-                                 const std::string& value, float width, ImFont* font) {
-  // While the field is active, ImGui edits a copy of its own.
-  text[value.copy(text.data(), kSize - 1)] = '\0';
-  ImGui::PushFont(font);
-  ImGui::SetNextItemWidth(width);
-  const bool entered = ImGui::InputText(id, text.data(), kSize, kFieldFlags);
-  ImGui::PopFont();
-  return entered ? std::optional<std::string>(text.data()) : std::nullopt;
+void time_field(Session& session, Ui& ui, float width) {
+  ImGui::AlignTextToFramePadding();
+  label("t", colors().faint);
+  ImGui::SameLine();
+  if (std::exchange(ui.focus_time, false)) ImGui::SetKeyboardFocusHere();
+  // A running clock shows only the digits that can be read.
+  const Playback& playback = session.playback();
+  const std::string shown = playback.playing() ? running_time_text(session.time(), playback.speed())
+                                               : number_text(session.time());
+  const std::optional<std::string> typed = field("##time", shown, width, ui.fonts.numbers);
+  if (ImGui::IsItemActivated()) session.playback().pause();
+  hint("The time in seconds. Type one and press Enter  T");
+  ui.record("time", shown);
+  ui.record("time_field", last_item_area());
+  if (!typed) return;
+
+  const std::optional<double> time = typed_number(*typed);
+  if (!time || *time < 0)
+    return session.tell("Found \"" + *typed + "\", expected a time of 0 or more");
+  session.playback().seek(*time);
+  if (session.playback().wanted_time() != *time) {
+    session.tell("The run ends at t = " + number_text(playback.span().end));
+  }
+}
+
+void speed_field(Session& session, Ui& ui) {
+  const float em = ImGui::GetFontSize();
+  Playback& playback = session.playback();
+  ImGui::SameLine(0, em);
+  label("Speed", colors().faint);
+  ImGui::SameLine();
+  if (toggle_button("-", false, "Slower  -")) playback.shift_speed(-1);
+  ImGui::SameLine(0, em / 8);
+  const std::string shown = fmt::format("{:.4g}", playback.speed());
+  const auto typed = field("##speed", shown, kSpeedWidth * em, ui.fonts.numbers);
+  hint("Simulated seconds a second, from 1e-6 to 1e9");
+  ui.record("speed", shown);
+  ImGui::SameLine(0, em / 8);
+  if (toggle_button("+", false, "Faster  +")) playback.shift_speed(1);
+  if (!typed) return;
+
+  const std::optional<double> speed = typed_number(*typed);
+  if (speed && *speed >= Playback::kSlowest && *speed <= Playback::kFastest) {
+    playback.set_speed(*speed);
+  } else {
+    session.tell("Found \"" + *typed + "\", expected a speed from 1e-6 to 1e9");
+  }
+}
+
+/// A notch in the top of `track` for each query, or for the first of those that share a pixel.
+void draw_queries(const Session& session, Ui& ui, const Area& track) {
+  const double end = session.timeline_end();
+  if (!(end > 0)) return;
+  const float half = std::round(ImGui::GetFontSize() / 3.5F);
+  std::string times;
+  for (auto later = session.queries().from(0); !later.empty() && later[0].query.time <= end;) {
+    const double time = later[0].query.time;
+    const float x = std::round(track.corner.x + static_cast<float>(time / end) * track.size.x);
+    const float top = track.corner.y - half / 2;
+    ImGui::GetWindowDrawList()->AddTriangleFilled({x - half, top}, {x + half, top},
+                                                  {x, top + 2 * half}, ink(colors().go));
+    times += number_text(time) + ' ';
+    later = session.queries().from(std::nextafter(time + end / track.size.x, kInfinity));
+  }
+  ui.record("queries", times);
+}
+
+/// The time that the mouse points at, or the query that it is close to.
+std::string pointed_text(const Session& session, double time, double reach) {
+  const std::span<const QueryMark> near = session.queries().from(time - reach);
+  if (near.empty() || near[0].query.time > time + reach) return duration_text(time);
+  return fmt::format("Query {}: body {} at t = {}   J K", near[0].number, near[0].query.body,
+                     number_text(near[0].query.time));
 }
 
 }  // namespace
+
+bool TransportBar::fits_one_row(float width) {
+  return width >= kOneRowWidth * ImGui::GetFontSize();
+}
 
 float TransportBar::height(float width) {
   const float rows = fits_one_row(width) ? 1 : 2;
@@ -171,24 +235,29 @@ void TransportBar::timeline(Session& session, Ui& ui) {
 
   // What has not been simulated yet has only an outline.
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRect(frame.corner, {right, top + height}, ink(palette::kButton), 4);
+  list.AddRect(frame.corner, {right, top + height}, ink(colors().button), 4);
   list.AddRectFilled({frame.corner.x + 1, top + 1},
                      {x_of(session.playback().span().end) + kSliderInset - 1, top + height - 1},
-                     ink(palette::kWell), 3);
+                     ink(colors().well), 3);
   draw_density(session, track);
+  draw_queries(session, ui, track);
   for (const PartingPoint& point : session.parting_points()) {
     const float x = std::round(x_of(point.time));
-    list.AddRectFilled({x - 1, top}, {x + 1, top + height}, ink(palette::kOther));
+    list.AddRectFilled({x - 1, top}, {x + 1, top + height}, ink(colors().other));
   }
-  const std::string end_text = duration_text(end);
+  std::string end_text = duration_text(end);
+  if (const std::size_t later = session.queries().from(std::nextafter(end, kInfinity)).size()) {
+    end_text +=
+        fmt::format("  ·  {} {} later", count_text(later), later == 1 ? "query" : "queries");
+  }
   list.AddText({right - ImGui::CalcTextSize(end_text.c_str()).x - em / 2, top + 2},
-               ink(palette::kFaint), end_text.c_str());
+               ink(colors().faint), end_text.c_str());
 
   for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) {
     ImGui::PushStyleColor(part, 0U);
   }
-  ImGui::PushStyleColor(ImGuiCol_SliderGrab, tint(palette::kText));
-  ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, tint(palette::kText));
+  ImGui::PushStyleColor(ImGuiCol_SliderGrab, tint(colors().text));
+  ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, tint(colors().text));
   ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, kGrabWidth);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, (height - em) / 2});
   ImGui::SetNextItemWidth(frame.size.x);
@@ -203,7 +272,7 @@ void TransportBar::timeline(Session& session, Ui& ui) {
   session.hold_timeline(ImGui::IsItemActive());
   if (ImGui::IsItemActive())
     session.playback().seek(std::min(pointed, session.playback().span().end));
-  hint(duration_text(pointed).c_str());
+  hint(pointed_text(session, pointed, end * em / (3 * track.size.x)).c_str());
   ui.record("timeline", track);
   ui.record("end", number_text(end));
 }
@@ -233,60 +302,7 @@ void TransportBar::draw_density(const Session& session, const Area& area) {
     const float height = std::max(std::round(tallest * std::sqrt(density_[bin] / most)), 2.0F);
     ImGui::GetWindowDrawList()->AddRectFilled(
         {edge(bin), bottom - height}, {edge(bin + 1), bottom},
-        ink(mix(palette::kWell, palette::kAccent, past ? 0.75F : 0.33F)));
-  }
-}
-
-void TransportBar::time_field(Session& session, Ui& ui, float width) {
-  ImGui::AlignTextToFramePadding();
-  label("t", palette::kFaint);
-  ImGui::SameLine();
-  if (std::exchange(ui.focus_time, false)) ImGui::SetKeyboardFocusHere();
-  // A running clock shows only the digits that can be read.
-  const Playback& playback = session.playback();
-  const int decimals =
-      std::clamp(2 - static_cast<int>(std::floor(std::log10(playback.speed()))), 0, 9);
-  const std::string shown = playback.playing() && session.time() < 1e15
-                                ? fmt::format("{:.{}f}", session.time(), decimals)
-                                : number_text(session.time());
-  const std::optional<std::string> typed =
-      field("##time", time_text_, shown, width, ui.fonts.numbers);
-  if (ImGui::IsItemActivated()) session.playback().pause();
-  hint("The time in seconds. Type one and press Enter  T");
-  ui.record("time", shown);
-  ui.record("time_field", last_item_area());
-  if (!typed) return;
-
-  const std::optional<double> time = typed_number(*typed);
-  if (!time || *time < 0)
-    return session.tell("Found \"" + *typed + "\", expected a time of 0 or more");
-  session.playback().seek(*time);
-  if (session.playback().wanted_time() != *time) {
-    session.tell("The run ends at t = " + number_text(playback.span().end));
-  }
-}
-
-void TransportBar::speed_field(Session& session, Ui& ui) {
-  const float em = ImGui::GetFontSize();
-  Playback& playback = session.playback();
-  ImGui::SameLine(0, em);
-  label("Speed", palette::kFaint);
-  ImGui::SameLine();
-  if (toggle_button("-", false, "Slower  -")) playback.shift_speed(-1);
-  ImGui::SameLine(0, em / 8);
-  const std::string shown = fmt::format("{:.4g}", playback.speed());
-  const auto typed = field("##speed", speed_text_, shown, kSpeedWidth * em, ui.fonts.numbers);
-  hint("Simulated seconds a second, from 1e-6 to 1e9");
-  ui.record("speed", shown);
-  ImGui::SameLine(0, em / 8);
-  if (toggle_button("+", false, "Faster  +")) playback.shift_speed(1);
-  if (!typed) return;
-
-  const std::optional<double> speed = typed_number(*typed);
-  if (speed && *speed >= Playback::kSlowest && *speed <= Playback::kFastest) {
-    playback.set_speed(*speed);
-  } else {
-    session.tell("Found \"" + *typed + "\", expected a speed from 1e-6 to 1e9");
+        ink(mix(colors().well, colors().accent, past ? 0.75F : 0.33F)));
   }
 }
 

@@ -24,6 +24,7 @@ struct Ui {
   std::optional<bool> panel_wanted{};  ///< Unset, the side panel shows where there is room.
   bool panel_shown = false;
   bool help_shown = false;
+  bool full_screen = false;
   bool focus_time = false;  ///< The time field is to take the keyboard.
   bool quit = false;
   double frame_rate = 0;
@@ -48,6 +49,17 @@ bool toggle_button(const char* label, bool on, const char* tooltip);
 
 /// A line of text that is taken as it is, never as a format.
 void label(std::string_view text, Color color);
+
+/// A field that shows `value` until the user types into it. Returns what was typed, on Enter.
+[[nodiscard]] std::optional<std::string> field(const char* id, const std::string& value,
+                                               float width, ImFont* font);
+
+/// Selects the body whose index the user has typed. If there is none, it deselects and says so.
+void select_typed(Session& session, const std::string& index);
+
+/// Turns the labels on or off, and tells if they cannot be drawn.
+void toggle_labels(Session& session);
+void toggle_theme(Session& session);
 
 /// Starts to save the session's run where the user asked, or under a new name.
 void save_run(Session& session, const Ui& ui);

@@ -11,7 +11,6 @@
 
 #include "core/base/errors.hpp"
 #include "viewer/paint/painter.hpp"
-#include "viewer/paint/palette.hpp"
 #include "viewer/window/imgui_backend.hpp"
 #include "viewer/window/keys.hpp"
 #include "viewer/window/presenter.hpp"
@@ -86,16 +85,13 @@ class Window::Parts {
  public:
   Parts(Session& session, const WindowOptions& options)
       : session_(session),
-        window_(first_mode(options), title_of(session)),
         imgui_(window_),
-        ui_{.fonts = apply_theme(interface_scale()), .save_path = options.save_path},
+        ui_{.fonts = apply_sizes(interface_scale()),
+            .save_path = options.save_path,
+            .full_screen = options.full_screen},
+        framed_mode_(first_mode(options)),
         report_path_(options.report_path) {
-    window_.setVerticalSyncEnabled(true);
-    // SFML 2.5 centres a window vertically by the screen's width, which can push it off the screen.
-    const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
-    const sf::Vector2i room =
-        sf::Vector2i(sf::Vector2u(desktop.width, desktop.height)) - sf::Vector2i(window_.getSize());
-    window_.setPosition({std::max(room.x / 2, 0), std::max(room.y / 2, 0)});
+    open();
   }
 
   void run(const std::function<bool()>& keep_going) {
@@ -124,6 +120,7 @@ class Window::Parts {
       if (event.type == sf::Event::Closed) ui_.quit = true;
       keys_.handle(event, session_, ui_);
     }
+    apply_theme(session_.look().theme);
     if (ui_.focus_time) imgui_.hold_events(kSettlingFrames);
     keys_.steer(session_);
     session_.update(seconds);
@@ -137,9 +134,31 @@ class Window::Parts {
     paint(session_, canvas_);
     present();
     if (!report_path_.empty()) write_report();
+    if (ui_.full_screen != full_screen_) open();
   }
 
  private:
+  /// SFML makes a new window, with a new OpenGL context, to enter or leave the full screen.
+  void open() {
+    presenter_.reset();
+    const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
+    if (window_.isOpen() && !full_screen_)
+      framed_mode_ = {window_.getSize().x, window_.getSize().y};
+    full_screen_ = ui_.full_screen;
+    // A display that lists no modes, as a virtual one may, gets a window without a frame.
+    const sf::Uint32 style = !full_screen_       ? sf::Style::Default
+                             : desktop.isValid() ? sf::Style::Fullscreen
+                                                 : sf::Style::None;
+    window_.create(full_screen_ ? desktop : framed_mode_, title_of(session_), style);
+    window_.setVerticalSyncEnabled(true);
+    presenter_.emplace();
+    if (style == sf::Style::Fullscreen) return;
+    // SFML 2.5 centres a window vertically by the screen's width, which can push it off the screen.
+    const sf::Vector2i room =
+        sf::Vector2i(sf::Vector2u(desktop.width, desktop.height)) - sf::Vector2i(window_.getSize());
+    window_.setPosition({std::max(room.x / 2, 0), std::max(room.y / 2, 0)});
+  }
+
   [[nodiscard]] bool is_changing() const {
     const Playback& playback = session_.playback();
     return playback.playing() || playback.wanted_time() != session_.time() || session_.busy() ||
@@ -152,24 +171,31 @@ class Window::Parts {
     ui_.panel_shown =
         ui_.panel_wanted.value_or(session_.game() == nullptr &&
                                   size.x - panel_width >= kLeastStageWidth * ImGui::GetFontSize());
+    const float stage_width = std::max(size.x - (ui_.panel_shown ? panel_width : 0), 1.0F);
     const float bar_height = TransportBar::height(size.x);
-    const ImVec2 stage{std::max(size.x - (ui_.panel_shown ? panel_width : 0), 1.0F),
-                       std::max(size.y - bar_height, 1.0F)};
+    const ImVec2 stage{stage_width, std::max(size.y - bar_height, 1.0F)};
+    // The panel reaches to the bottom where the bar can spare the room.
+    const bool tall_panel = TransportBar::fits_one_row(stage_width);
     session_.camera().resize({stage.x, stage.y});
 
     ui_.report.clear();
+    const sf::Vector2f corner(window_.getPosition());
+    ui_.record("window", Area{{corner.x, corner.y}, size});
     ui_.record("playing", !session_.playback().playing()  ? "no"
                           : session_.playback().reverse() ? "backwards"
                                                           : "forwards");
     draw_stage(session_, ui_, {{0, 0}, stage});
-    if (ui_.panel_shown) side_panel_.draw(session_, ui_, {{stage.x, 0}, {panel_width, stage.y}});
-    transport_bar_.draw(session_, ui_, {{0, stage.y}, {size.x, bar_height}});
+    if (ui_.panel_shown) {
+      side_panel_.draw(session_, ui_, {{stage.x, 0}, {panel_width, tall_panel ? size.y : stage.y}});
+    }
+    transport_bar_.draw(session_, ui_, {{0, stage.y}, {tall_panel ? stage.x : size.x, bar_height}});
     if (ui_.help_shown) draw_help(session_, ui_, {{0, 0}, {size.x, stage.y}});
   }
 
   void present() {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
-    presenter_.present(canvas_, static_cast<int>(size.x), static_cast<int>(size.y));
+    presenter_->present(canvas_, static_cast<int>(size.x), static_cast<int>(size.y),
+                        colors().panel);
     imgui_.end_frame();
     window_.display();
   }
@@ -193,7 +219,9 @@ class Window::Parts {
   SidePanel side_panel_;
   TransportBar transport_bar_;
   Canvas canvas_;
-  Presenter presenter_{palette::kPanel};
+  std::optional<Presenter> presenter_;
+  sf::VideoMode framed_mode_;  ///< Of the window when it does not fill the screen.
+  bool full_screen_ = false;
   std::string report_path_;
   std::string written_report_;
 };

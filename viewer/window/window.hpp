@@ -11,6 +11,7 @@ namespace carom {
 
 struct WindowOptions {
   std::optional<Vec2> size{};
+  bool full_screen = false;
   std::string save_path{};    ///< Where the run is saved; empty for a new name.
   std::string report_path{};  ///< A file that is kept up to date with what is shown; may be empty.
 };

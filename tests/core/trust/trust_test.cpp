@@ -2,79 +2,13 @@
 
 #include <gtest/gtest.h>
 
-#include <array>
 #include <cmath>
 
 #include "core/scene/generate.hpp"
-#include "core/trust/grade.hpp"
+#include "tests/core/trust/solvers.hpp"
 
 namespace carom {
 namespace {
-
-/// The plainest simulator of equal discs in a box, with three digits more than a double has.
-class ExtendedGas {
- public:
-  explicit ExtendedGas(const Scene& scene) : side_(scene.world.size.x) {
-    for (const Body& body : scene.bodies) {
-      discs_.push_back({{body.position.x, body.position.y}, {body.velocity.x, body.velocity.y}});
-    }
-  }
-
-  BodyState state_at(double time, std::size_t body) {
-    while (now_ < time) step(time);
-    const auto rounded = [](Pair pair) {
-      return Vec2{static_cast<double>(pair[0]), static_cast<double>(pair[1])};
-    };
-    return {rounded(discs_[body].at), rounded(discs_[body].velocity)};
-  }
-
- private:
-  using Real = long double;
-  using Pair = std::array<Real, 2>;
-  struct Disc {
-    Pair at, velocity;
-  };
-
-  static Pair minus(Pair a, Pair b) { return {a[0] - b[0], a[1] - b[1]}; }
-  static Real times(Pair a, Pair b) { return a[0] * b[0] + a[1] * b[1]; }
-
-  void step(Real until) {
-    Real wait = until - now_;
-    Real* reflected = nullptr;
-    std::array<Disc*, 2> pair{};
-    for (Disc& a : discs_) {
-      for (const int axis : {0, 1}) {
-        const Real t =
-            ((a.velocity[axis] > 0 ? side_ - 0.5L : 0.5L) - a.at[axis]) / a.velocity[axis];
-        if (t < wait) wait = t, reflected = &a.velocity[axis], pair = {};
-      }
-      for (Disc* b = discs_.data(); b != &a; ++b) {
-        const Pair r = minus(a.at, b->at);
-        const Pair v = minus(a.velocity, b->velocity);
-        const Real square = times(r, v) * times(r, v) - times(v, v) * (times(r, r) - 1);
-        if (times(r, v) >= 0 || square < 0) continue;
-        const Real t = (times(r, r) - 1) / (std::sqrt(square) - times(r, v));
-        if (t < wait) wait = t, reflected = nullptr, pair = {&a, b};
-      }
-    }
-    for (Disc& disc : discs_) {
-      for (const int axis : {0, 1}) disc.at[axis] += disc.velocity[axis] * wait;
-    }
-    now_ = reflected || pair[0] ? now_ + wait : until;
-    if (reflected) *reflected = -*reflected;
-    if (!pair[0]) return;
-    const Pair r = minus(pair[0]->at, pair[1]->at);
-    const Real push = times(r, minus(pair[0]->velocity, pair[1]->velocity)) / times(r, r);
-    for (const int axis : {0, 1}) {
-      pair[0]->velocity[axis] -= push * r[axis];
-      pair[1]->velocity[axis] += push * r[axis];
-    }
-  }
-
-  Real side_;
-  Real now_ = 0;
-  std::vector<Disc> discs_;
-};
 
 /// The digits in which an answer is right, by the measure of `TrustedAnswer::digits`.
 double true_digits(const Scene& scene, const TrustedAnswer& answer, const BodyState& truth) {
@@ -91,7 +25,7 @@ TEST(Trust, ClaimsAtMostOneDigitTooManyInAGasAndFindsItsHorizon) {
     const TrustReport report = assess_trust(gas);
     ASSERT_TRUE(report.horizon);
 
-    ExtendedGas reference(gas);
+    PlainGas<long double> reference(gas);
     for (std::size_t k = 0; k < gas.queries.size(); ++k) {
       const auto [time, body] = gas.queries[k];
       const TrustedAnswer& answer = report.answers[k];
@@ -118,6 +52,7 @@ TEST(Trust, SeesTheErrorOfALooseToleranceOnACircularOrbit) {
     EXPECT_LE(answer.digits, digits + 1);
     EXPECT_GE(answer.digits, std::min(digits - 3, 10.0));
     EXPECT_FALSE(report.horizon);
+    EXPECT_LE(answer.lost_to_chaos(), 5);  // An orbit only drifts.
   }
 }
 
@@ -151,30 +86,27 @@ TEST(Trust, AQueryWithoutAnAnswerLeavesTheOthers) {
   EXPECT_TRUE(answers[3].state == (BodyState{{3, 5}, {1, 0}}));
 }
 
-TEST(Grade, WeighsTheErrorAgainstWhatIsKnown) {
-  const World world{.size = {100, 100}};
-  const auto verdict = [&](double uncertainty, int digits, double error) {
-    const TrustedAnswer ours{.exists = true,
-                             .state = BodyState{{50, 50}, {1, 0}},
-                             .error = {100 * uncertainty, 0},
-                             .typical_speed = 2,
-                             .digits = digits};
-    return grade_answer(world, ours, {{50, 50}, {1, 2 * error}}, 1e-6).verdict;
-  };
-  EXPECT_EQ(verdict(1e-15, 14, 0.9e-6), Verdict::right);
-  EXPECT_EQ(verdict(1e-15, 14, 1.1e-6), Verdict::wrong);
-  EXPECT_EQ(verdict(1e-5, 4, 0), Verdict::ungradable);
-  EXPECT_EQ(verdict(1e-5, 4, 1e-4), Verdict::ungradable);
-  EXPECT_EQ(verdict(1e-5, 4, 1e-2), Verdict::wrong);
-  EXPECT_EQ(verdict(0.3, 0, 50), Verdict::ungradable);
-  EXPECT_EQ(verdict(0.3, 0, std::nan("")), Verdict::wrong);
-}
+TEST(Trust, TellsTheToleranceFromChaosAndNamesOneThatWinsTheDigitsBack) {
+  Scene gas = generate_gas({.count = 20, .seed = 4});
+  gas.world.gravity_constant = 1e-3;
+  gas.queries = {{1, 3}, {3, 7}, {200, 0}};
+  const TrustReport best = assess_trust(gas);
+  EXPECT_FALSE(best.better_tolerance);
+  EXPECT_EQ(best.answers[1].lost_to_tolerance, 0);
 
-TEST(Grade, MeasuresAcrossTheSeamOfAWrappedWorld) {
-  const World torus{.size = {10, 10}, .boundary = Boundary::wrap};
-  const TrustedAnswer ours{
-      .exists = true, .state = BodyState{{0, 5}, {}}, .error = {}, .digits = 15};
-  EXPECT_EQ(grade_answer(torus, ours, {{10 - 1e-9, 5}, {}}, 1e-6).verdict, Verdict::right);
+  gas.world.tolerance = 1e-7;
+  const TrustReport loose = assess_trust(gas);
+  ASSERT_TRUE(loose.better_tolerance && loose.horizon && loose.chaos_horizon);
+  EXPECT_LT(*loose.horizon, *loose.chaos_horizon);
+  EXPECT_EQ(loose.answers[2].lost_to_chaos(), TrustedAnswer::kAllDigits);
+
+  gas.world.tolerance = loose.better_tolerance;
+  const TrustReport mended = assess_trust(gas);
+  for (const int k : {0, 1}) {
+    EXPECT_GE(loose.answers[k].lost_to_tolerance, 3);
+    EXPECT_NEAR(mended.answers[k].digits,
+                loose.answers[k].digits + loose.answers[k].lost_to_tolerance, 1);
+  }
 }
 
 }  // namespace
