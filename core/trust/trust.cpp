@@ -154,7 +154,7 @@ void try_out(Scene scene, double tolerance, const TrustOptions& options, Assessm
 
 TrustReport assess_trust(const Scene& scene, const TrustOptions& options) {
   constexpr double kSuspect = 1000;
-  constexpr double kSpare = 4;  // Errors fall a little more slowly than the tolerance.
+  constexpr double kSpare = 30;  // Errors fall more slowly than the tolerance.
   Assessment own = assess(scene, options, kInfinity);
   if (!has_mutual_gravity(scene) || !(own.blames || own.excess > kSuspect)) return own.report;
   const double better =

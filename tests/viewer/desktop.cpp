@@ -11,28 +11,45 @@
 #include "tests/paths.hpp"
 
 namespace carom {
+namespace {
 
-// The window is as large as the screen, so the two have the same coordinates.
-Desktop::Desktop(std::vector<std::string> words, const std::string& input)
-    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "960x720x24", "-nolisten", "tcp",
-               "-noreset"}) {
+constexpr const char* kUsualSize = "960x720";
+
+std::vector<std::string> server_words(const std::string& size, bool resets) {
+  std::vector<std::string> words{"Xvfb", "-displayfd", "1",         "-screen",
+                                 "0",    size + "x24", "-nolisten", "tcp"};
+  if (!resets) words.emplace_back("-noreset");
+  return words;
+}
+
+}  // namespace
+
+Screen::Screen(const std::string& size, bool resets) : server_(server_words(size, resets)) {
   if (!eventually([this] { return server_.output().ends_with('\n') || !server_.running(); }) ||
       !server_.running()) {
     throw std::runtime_error("Xvfb did not start: " + server_.errors());
   }
-  display_ = ":" + std::to_string(std::stoi(server_.output()));
-  words.insert(words.begin(), {"DISPLAY=" + display_, program_path()});
-  words.insert(words.end(), {"--size", "960x720", "--report", folder_ / "report"});
-  viewer_.emplace(words, input);
-  await([](Report& shown) { return shown.contains("time"); });
+  name_ = ":" + std::to_string(std::stoi(server_.output()));
 }
 
-void Desktop::xdotool(const std::vector<std::string>& words) const {
-  std::vector<std::string> line{"DISPLAY=" + display_, "xdotool"};
+void Screen::xdotool(const std::vector<std::string>& words) const {
+  std::vector<std::string> line{setting(), "xdotool"};
   line.insert(line.end(), words.begin(), words.end());
   Process tool(line);
   if (tool.wait() != 0) throw std::runtime_error("xdotool failed: " + tool.errors());
 }
+
+Desktop::Desktop(std::vector<std::string> words, const std::string& input,
+                 const std::string& screen)
+    : screen_(screen.empty() ? kUsualSize : screen) {
+  words.insert(words.begin(), {screen_.setting(), program_path()});
+  words.insert(words.end(), {"--report", folder_ / "report"});
+  if (screen.empty()) words.insert(words.end(), {"--size", kUsualSize});
+  viewer_.emplace(words, input);
+  await([](Report& shown) { return shown.contains("time"); });
+}
+
+void Desktop::xdotool(const std::vector<std::string>& words) const { screen_.xdotool(words); }
 
 void Desktop::point_at(Vec2 pixel) const {
   xdotool(
@@ -72,7 +89,9 @@ Desktop::Report Desktop::await(const std::string& key, const std::string& value)
 
 Vec2 Desktop::place_in(const std::string& area, Vec2 fractions) const {
   const std::vector<double> box = numbers_in(report().at(area));
-  return {box.at(0) + fractions.x * box.at(2), box.at(1) + fractions.y * box.at(3)};
+  const std::vector<double> window = numbers_in(report().at("window"));
+  return {window.at(0) + box.at(0) + fractions.x * box.at(2),
+          window.at(1) + box.at(1) + fractions.y * box.at(3)};
 }
 
 Vec2 Desktop::pixel_of(Vec2 point) const {
@@ -82,8 +101,8 @@ Vec2 Desktop::pixel_of(Vec2 point) const {
 }
 
 Color Desktop::color_at(Vec2 pixel) const {
-  Display* display = XOpenDisplay(display_.c_str());
-  if (display == nullptr) throw std::runtime_error("cannot open " + display_);
+  Display* display = XOpenDisplay(screen_.name().c_str());
+  if (display == nullptr) throw std::runtime_error("cannot open " + screen_.name());
   XImage* image = XGetImage(display, DefaultRootWindow(display), static_cast<int>(pixel.x),
                             static_cast<int>(pixel.y), 1, 1, AllPlanes, ZPixmap);
   const unsigned long value = XGetPixel(image, 0, 0);

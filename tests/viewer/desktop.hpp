@@ -9,14 +9,32 @@
 
 namespace carom {
 
+/// An X server. With `resets`, it starts afresh whenever its last client leaves, as a plain one
+/// does.
+class Screen {
+ public:
+  explicit Screen(const std::string& size, bool resets = false);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string setting() const { return "DISPLAY=" + name_; }
+
+  void xdotool(const std::vector<std::string>& words) const;
+
+ private:
+  Process server_;
+  std::string name_;
+};
+
 /// The real viewer on an X server of its own, worked by xdotool. It is never waited for by the
 /// clock, only by what it reports to be showing.
 class Desktop {
  public:
   using Report = std::map<std::string, std::string>;
 
-  /// Starts `carom` with `words`, which open a window, and waits for its first frame.
-  explicit Desktop(std::vector<std::string> words, const std::string& input = "");
+  /// Starts `carom` with `words`, which open a window, and waits for its first frame. Unless a
+  /// `screen` size is given, the window is as large as the screen.
+  explicit Desktop(std::vector<std::string> words, const std::string& input = "",
+                   const std::string& screen = "");
 
   void xdotool(const std::vector<std::string>& words) const;
   void point_at(Vec2 pixel) const;
@@ -44,8 +62,7 @@ class Desktop {
   [[nodiscard]] Report report() const;
 
   Folder folder_;
-  Process server_;
-  std::string display_;
+  Screen screen_;
   std::optional<Process> viewer_;
 };
 

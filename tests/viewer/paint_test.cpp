@@ -14,6 +14,8 @@ namespace {
 constexpr Color kWhite{255, 255, 255};
 constexpr Color kRed{220, 30, 30};
 
+const Palette& dark() { return palette_of(Theme::dark); }
+
 Canvas black_canvas() {
   Canvas canvas;
   canvas.resize(100, 80);
@@ -92,6 +94,18 @@ class Picture {
     return canvas_.at(static_cast<int>(pixel.x), static_cast<int>(pixel.y));
   }
 
+  /// How many pixels within `reach` of a point differ from those of `other`.
+  [[nodiscard]] int differences(const Picture& other, Vec2 point, int reach) const {
+    const Vec2 pixel = session_->camera().to_pixel(point);
+    int count = 0;
+    for (int y = static_cast<int>(pixel.y) - reach; y < pixel.y + reach; ++y) {
+      for (int x = static_cast<int>(pixel.x) - reach; x < pixel.x + reach; ++x) {
+        count += canvas_.at(x, y) != other.canvas_.at(x, y) ? 1 : 0;
+      }
+    }
+    return count;
+  }
+
   void repaint(const Look& look) {
     session_->look() = look;
     paint(*session_, canvas_);
@@ -122,11 +136,11 @@ TEST(Painter, DrawsEachShapeInItsColour) {
                    .shape = Shape::segment,
                    .fixed = true}}});
   EXPECT_EQ(picture.at({2.6, 8.6}), kRed);
-  EXPECT_EQ(picture.at({2.8, 8.8}), palette::kFloor);
+  EXPECT_EQ(picture.at({2.8, 8.8}), dark().floor);
   EXPECT_EQ(picture.at({8.8, 8.3}), light);
   EXPECT_EQ(picture.at({7, 4}), light);
-  EXPECT_EQ(picture.at({7, 2}), palette::kFloor);
-  EXPECT_EQ(picture.at({-0.2, 5}), palette::kBackdrop);
+  EXPECT_EQ(picture.at({7, 2}), dark().floor);
+  EXPECT_EQ(picture.at({-0.2, 5}), dark().backdrop);
 }
 
 TEST(Painter, ASpokeTurnsAnticlockwiseWithADiscThatCanTurn) {
@@ -150,7 +164,7 @@ TEST(Painter, ATinyOrDarkBodyStaysVisible) {
                                     {.position = {8, 2}, .color = black},
                                     {.position = {5, 6}, .radius = 2, .color = black}}});
   for (const Vec2 point : {Vec2{2, 2}, {8, 2}, {6.98, 6}}) {
-    EXPECT_GT(brightness(picture.at(point)), brightness(palette::kFloor) + 60) << point.x;
+    EXPECT_GT(brightness(picture.at(point)), brightness(dark().floor) + 60) << point.x;
   }
   EXPECT_EQ(picture.at({5, 6}), black);
 }
@@ -161,14 +175,14 @@ TEST(Painter, ABodyOnASeamShowsOnBothSidesAndNotOutside) {
   for (const Vec2 point : {Vec2{0.3, 0.3}, {9.7, 0.3}, {0.3, 9.7}, {9.7, 9.7}}) {
     EXPECT_EQ(picture.at(point), kRed);
   }
-  EXPECT_EQ(picture.at({-0.2, 0.3}), palette::kBackdrop);
+  EXPECT_EQ(picture.at({-0.2, 0.3}), dark().backdrop);
 }
 
 TEST(Painter, TheOtherTraceIsAnOutline) {
   Scene other = shuttle_scene();
   other.bodies[0].position = {7, 5};
   const Picture picture(shuttle_scene(), other);
-  EXPECT_EQ(picture.at({7, 5}), palette::kFloor);
+  EXPECT_EQ(picture.at({7, 5}), dark().floor);
   EXPECT_GT(picture.at({7.98, 5}).red, 150);
 }
 
@@ -176,14 +190,37 @@ TEST(Painter, ShowsSpeedByColourAndByArrow) {
   Scene scene = shuttle_scene();
   scene.bodies.push_back({.position = {5, 8}, .velocity = {3, 0}, .radius = 1});
   Picture picture(scene);
-  const double top = 2 * kTopSpeedFactor;  // The mean speed is 2.
+  const double top = 2 * 2.5;  // The mean speed is 2.
 
   picture.repaint({.color_by_speed = true});
-  EXPECT_EQ(picture.at({5, 8}), speed_color(3 / top));
-  EXPECT_EQ(picture.at({3, 5}), speed_color(1 / top));
+  EXPECT_EQ(picture.at({5, 8}), dark().speed_color(3 / top));
+  EXPECT_EQ(picture.at({3, 5}), dark().speed_color(1 / top));
   picture.repaint({.arrows = true});
   EXPECT_NE(picture.at({3.25, 5}), scene.bodies[0].color);
   EXPECT_EQ(picture.at({2.5, 5}), scene.bodies[0].color);
+}
+
+TEST(Painter, OnTheLightFloorAWhiteBodyStaysVisible) {
+  Picture picture({.world = {.size = {10, 10}},
+                   .bodies = {{.position = {2, 2}, .color = kWhite},
+                              {.position = {5, 6}, .radius = 2, .color = kWhite}}});
+  picture.repaint({.theme = Theme::light});
+  EXPECT_EQ(picture.at({8, 2}), kWhite);
+  for (const Vec2 point : {Vec2{2, 2}, {6.98, 6}}) EXPECT_LT(brightness(picture.at(point)), 190);
+}
+
+TEST(Painter, ALabelStandsInABodyOrBesideASmallOne) {
+  const Scene scene{.world = {.size = {10, 10}},
+                    .bodies = {{.position = {3, 5}, .radius = 1},
+                               {.position = {7, 5}, .radius = 0.05},
+                               {.position = {5, 8}, .radius = 1, .fixed = true}}};
+  const Picture plain(scene);
+  Picture labelled(scene);
+  labelled.repaint({.labels = true});
+  EXPECT_GT(labelled.differences(plain, {3, 5}, 8), 15);
+  EXPECT_EQ(labelled.differences(plain, {7, 5}, 2), 0);
+  EXPECT_GT(labelled.differences(plain, {7, 5}, 20), 15);
+  EXPECT_EQ(labelled.differences(plain, {5, 8}, 50), 0);
 }
 
 }  // namespace

@@ -2,9 +2,10 @@
 #include <stb_image.h>
 
 #include <filesystem>
+#include <numeric>
 
 #include "tests/paths.hpp"
-#include "tests/viewer/support.hpp"
+#include "tests/viewer/desktop.hpp"
 #include "viewer/paint/palette.hpp"
 
 namespace carom {
@@ -13,6 +14,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr const char* kGuiFile = "gui\n10\n1\n3 5 1 0 1 100 200 30 30\n1\n4 0\n";
+constexpr Color kRed{200, 30, 30};  // Of its disc.
 
 /// `carom` with no display.
 Words headless(const Words& words) {
@@ -34,6 +36,36 @@ void expect_success(const Words& line) {
   EXPECT_EQ(carom.output() + carom.errors(), "");
 }
 
+class Png {
+ public:
+  /// Renders a scene or a trace with these options.
+  Png(const std::string& source, Words options) {
+    const Folder folder;
+    options.insert(options.begin(), {"render", source, "-o", folder / "a.png"});
+    expect_success(headless(options));
+    pixels_.reset(stbi_load((folder / "a.png").c_str(), &size_.first, &size_.second, nullptr, 3));
+  }
+
+  [[nodiscard]] std::pair<int, int> size() const { return size_; }
+
+  [[nodiscard]] Color at(int x, int y) const {
+    const stbi_uc* pixel = pixels_.get() + std::ptrdiff_t{3} * (y * size_.first + x);
+    return {pixel[0], pixel[1], pixel[2]};
+  }
+
+  /// How many pixels of the first `rows` satisfy `holds`, which takes their place.
+  [[nodiscard]] int count(int rows, const std::function<bool(int, int)>& holds) const {
+    int found = 0;
+    for (int k = 0; k < rows * size_.first; ++k)
+      found += holds(k % size_.first, k / size_.first) ? 1 : 0;
+    return found;
+  }
+
+ private:
+  std::pair<int, int> size_;
+  std::unique_ptr<stbi_uc, void (*)(void*)> pixels_{nullptr, stbi_image_free};
+};
+
 TEST(ViewerProgram, WithoutADisplayAGuiFileStillPrintsItsAnswers) {
   Process carom(headless({}), kGuiFile);
   EXPECT_EQ(carom.wait(), 3);
@@ -54,20 +86,62 @@ TEST(ViewerProgram, WithoutADisplayPlayLeavesAnOldRecordingAlone) {
 TEST(ViewerProgram, RendersAPictureOfTheTimeAskedWithoutADisplay) {
   const Folder folder;
   const std::string trace = record_scene(shuttle_scene(), 20, folder / "a.carom");
-  expect_success(
-      headless({"render", trace, "-o", folder / "a.png", "--at", "4", "--size", "200x100"}));
+  const Png png(trace, {"--at", "4", "--size", "200x100"});
+  ASSERT_EQ(png.size(), std::pair(200, 100));
+  EXPECT_EQ(png.at(120, 50), Color{});  // The disc is at x = 7 of 10.
+  EXPECT_EQ(png.at(80, 50), palette_of(Theme::dark).floor);
+}
 
-  int width = 0;
-  int height = 0;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-      stbi_load((folder / "a.png").c_str(), &width, &height, nullptr, 3), stbi_image_free);
-  ASSERT_EQ(std::pair(width, height), std::pair(200, 100));
-  const auto color_at = [&](int x) {
-    const stbi_uc* pixel = pixels.get() + 3 * (50 * width + x);
-    return Color{pixel[0], pixel[1], pixel[2]};
+TEST(ViewerProgram, RendersARegionFromEdgeToEdge) {
+  const Folder folder;
+  const Png png(folder.write("a.txt", kGuiFile), {"--region", "-2,4,4,7", "--theme", "light"});
+  ASSERT_EQ(png.size(), std::pair(960, 480));  // 160 pixels a metre.
+  EXPECT_EQ(png.at(310, 320), palette_of(Theme::light).backdrop);
+  EXPECT_EQ(png.at(636, 320), palette_of(Theme::light).floor);
+  EXPECT_EQ(png.at(644, 320), kRed);
+  EXPECT_EQ(png.at(955, 320), kRed);
+}
+
+TEST(ViewerProgram, RendersSpecksLargeUnlessAskedForTheWorld) {
+  const Folder folder;
+  const std::string specks =
+      folder.write("a.txt", "gui\n500\n2\n3 5 1 0 1 1 200 30 30\n3 9 1 0 1 1 200 30 30\n1\n4 0\n");
+  const auto red_area = [&](Words options) {
+    options.insert(options.end(), {"--size", "200x200"});
+    const Png png(specks, options);
+    return png.count(200, [&](int x, int y) { return png.at(x, y) == kRed; });
   };
-  EXPECT_EQ(color_at(120), Color{});  // The disc is at x = 7 of 10.
-  EXPECT_EQ(color_at(80), palette::kFloor);
+  EXPECT_GT(red_area({}), 200);
+  EXPECT_GT(red_area({"--at", "300", "--frame", "bodies"}), 50);
+  EXPECT_LT(red_area({"--frame", "world"}), 20);
+}
+
+TEST(ViewerProgram, TheClockShowsTheTime) {
+  const Folder folder;
+  const std::string scene = folder.write("a.txt", kGuiFile);
+  const Png plain(scene, {"--at", "2"});
+  const Png early(scene, {"--at", "2", "--clock"});
+  const Png late(scene, {"--at", "3", "--clock"});
+  const auto differences = [](const Png& a, const Png& b) {
+    return a.count(100, [&](int x, int y) { return a.at(x, y) != b.at(x, y); });
+  };
+  EXPECT_GT(differences(early, late), 30);
+  EXPECT_GT(differences(early, plain), 10 * differences(early, late));
+}
+
+TEST(ViewerProgram, AGifEndsAtTheLastQueryAndPlaysAtItsTrueSpeed) {
+  const Folder folder;
+  const std::string scene = folder.write("a.txt", kGuiFile);
+  for (const char* rate : {"7", "30", "50", "60", "240"}) {
+    carom_output({"render", scene, "-o", folder / "a.gif", "--fps", rate, "--speed", "2", "--size",
+                  "64x64"});
+    // Players take a delay under two hundredths of a second for ten.
+    Process probe({"ffprobe", "-v", "error", "-min_delay", "2", "-default_delay", "10",
+                   "-show_entries", "packet=duration_time", "-of", "csv=p=0", folder / "a.gif"});
+    ASSERT_EQ(probe.wait(), 0) << probe.errors();
+    const std::vector<double> delays = numbers_in(probe.output());
+    EXPECT_NEAR(std::accumulate(delays.begin(), delays.end() - 1, 0.0), 2, 0.011) << rate;
+  }
 }
 
 TEST(ViewerProgram, RendersMoviesUnderAnyName) {
@@ -111,12 +185,18 @@ TEST(ViewerProgram, RefusesBadRequestsWithTheCause) {
       {{"render", trace, "-o", png, "--to", "3"}, "a .png takes --at"},
       {{"render", trace, "-o", gif, "--from", "5", "--to", "3"}, "--to: found 3"},
       {{"render", trace, "-o", gif, "--speed", "1e-6"}, "under a million"},
-      {{"render", "-", "-o", gif}, "has no end"},
+      {{"render", trace, "-o", png, "--region", "0,0,1"}, "X0,Y0,X1,Y1"},
+      {{"render", trace, "-o", png, "--region", "0,0,1,1,1"}, "X0,Y0,X1,Y1"},
+      {{"render", trace, "-o", png, "--region", "0,1,5,1"}, "a width and a height"},
+      {{"render", trace, "-o", png, "--region", "0,0,1,1", "--frame", "world"}, "at most one"},
+      {{"render", trace, "-o", png, "--theme", "blue"}, "--theme: found \"blue\""},
       {{"view", trace, "--speed", "0"}, "1e-6 to 1e9"},
       {{"play", "-", "-o", folder / "b.carom"}, "no [player]"},
       {{"play", trace, "-o", folder / "b.carom"}, "expected a scene"}};
   for (const auto& [words, message] : requests)
     expect_refusal(headless(words), 2, message, kGuiFile);
+  expect_refusal(headless({"render", "-", "-o", gif}), 2, "has no end",
+                 "gui\n10\n1\n3 5 1 0 1 100\n0\n");
   expect_refusal(headless({"render", trace, "-o", folder / "nowhere/a.png"}), 3,
                  "cannot be written");
   EXPECT_EQ(folder.names(), Words{"a.carom"});

@@ -35,8 +35,9 @@ void paint_labels(Canvas& canvas, const Palette& palette, std::span<const Labell
     if (!may_stand_beside && body.half.y < 4) continue;
     const std::string text = std::to_string(body.body);
     const Vec2 size = lettering.size(text);
-    // Digits are about two thirds of a line high.
-    if (length({size.x / body.half.x, 0.66 * size.y / body.half.y}) < 2) {
+    const Vec2 digits{size.x / 2, size.y / 3};  // Half of what they take up.
+    if (length({digits.x / body.half.x, digits.y / body.half.y}) < 1) {
+      canvas.rectangle(body.centre - digits, body.centre + digits, body.fill);  // Over a spoke.
       const Color ink = brightness(body.fill) > 125 ? Color{0, 0, 0} : Color{255, 255, 255};
       lettering.write(canvas, body.centre - size / 2, text, ink);
     } else if (may_stand_beside) {

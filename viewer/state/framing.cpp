@@ -133,7 +133,10 @@ BodyFrame::BodyFrame(const Scene& scene)
 
 const Rectangle& BodyFrame::around(const Rectangle& bodies) {
   if (!is_finite(bodies.size())) return view_;
-  const Rectangle needed = roomy(bodies, least_size_);
+  const auto in_world = [&](const Rectangle& view) {
+    return world_size_ ? confined(view, with_world(*world_size_, bodies)) : view;
+  };
+  const Rectangle needed = in_world(roomy(bodies, least_size_));
   view_.include(needed.low);
   view_.include(needed.high);
   const double most = 2 * max_norm(needed.size());
@@ -143,8 +146,7 @@ const Rectangle& BodyFrame::around(const Rectangle& bodies) {
     view_.low[axis] = std::lerp(needed.low[axis], view_.low[axis], kept);
     view_.high[axis] = std::lerp(needed.high[axis], view_.high[axis], kept);
   }
-  if (world_size_) view_ = confined(view_, with_world(*world_size_, bodies));
-  return view_;
+  return view_ = in_world(view_);
 }
 
 }  // namespace carom

@@ -79,7 +79,7 @@ double pace_of_story(const Scene& scene, double watchable) {
     pace = std::clamp(first_collisions(scene) / kSecondsToCollisions, watchable / 5, watchable);
   }
   const double last = last_query_time(scene).value_or(0);
-  return last > 0 ? std::clamp(last / kSecondsToLastQuery, watchable / 25, pace) : pace;
+  return last > 0 ? std::clamp(last / kSecondsToLastQuery, watchable / 50, pace) : pace;
 }
 
 }  // namespace

@@ -102,14 +102,17 @@ void Session::refresh_feeds() {
 }
 
 /// A run without an end is kept ahead of playback. Its horizon moves in strides, so that the
-/// timeline seldom changes its scale, and comes back when the user does. It takes in the queries
-/// unless they are far off.
+/// timeline seldom changes its scale, and comes back when the user does. It is made to suit the
+/// queries, unless they are far off.
 void Session::extend_simulations() {
   const double now = playback_.wanted_time();
   double needed = std::max(1.5 * now, now + kFirstHorizon * playback_.speed());
-  if (const std::span<const QueryMark> later = queries_.from(needed); !later.empty()) {
+  if (const std::span<const QueryMark> later = queries_.from(now); !later.empty()) {
     const double last = later.back().query.time;
-    if (last < now + kFarthestQuery * playback_.speed()) needed = 1.05 * last;
+    const double least = std::max(1.05 * last, now + 2 * kLeastLead * playback_.speed());
+    if (last < now + kFarthestQuery * playback_.speed()) {
+      needed = std::max(least, std::min(needed, 3 * last));
+    }
   }
   const bool too_near = horizon_ < now + kLeastLead * playback_.speed();
   const bool too_far = horizon_ > 100 * needed;

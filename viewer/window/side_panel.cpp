@@ -18,7 +18,8 @@ namespace {
 // In heights of the font.
 constexpr float kPanelWidth = 21;
 constexpr float kValueColumn = 6;
-constexpr float kAllButPlots = 41;  ///< The most that the rest of the panel takes.
+constexpr float kRowHeight = 1.15F;
+constexpr float kAllButPlots = 37.3F;  ///< With a body selected, and only the rows that all have.
 
 constexpr std::size_t kSpeedBins = 32;
 constexpr int kPlotPoints = 128;
@@ -148,10 +149,15 @@ void event(const Session& session, Ui& ui) {
   row(ui, "impulse_y", "impulse y", number_text(contact.impulse.y));
 }
 
-ImVec2 plot_size() {
+/// The two plots share the height that the longest text of this session would leave.
+ImVec2 plot_size(const Session& session) {
+  const Scene& scene = session.main().scene();
+  const int more_rows = (scene.names.empty() ? 0 : 1) + (scene.world.rotation ? 2 : 0) +
+                        (session.other() != nullptr ? 2 : 0);
+  const float text = kAllButPlots + kRowHeight * static_cast<float>(more_rows);
   const float em = ImGui::GetFontSize();
-  const float room = (ImGui::GetWindowHeight() - kAllButPlots * em) / 2;
-  return {ImGui::GetContentRegionAvail().x, std::round(std::clamp(room, 2 * em, 4 * em))};
+  const float room = (ImGui::GetWindowHeight() - text * em) / 2;
+  return {ImGui::GetContentRegionAvail().x, std::round(std::clamp(room, 1.5F * em, 4 * em))};
 }
 
 /// A caption with one text at each end of a line.
@@ -187,7 +193,7 @@ void energy_plot(const Session& session, const std::vector<EnergySample>& histor
   ImGui::Spacing();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 3});
   ImGui::PlotLines("##energy", changes.data(), static_cast<int>(changes.size()), 0, nullptr,
-                   low - margin, high + margin, plot_size());
+                   low - margin, high + margin, plot_size(session));
   ImGui::PopStyleVar();
   if (const Area plot = last_item_area(); end > 0) {
     const float inset = ImGui::GetStyle().FramePadding.x;
@@ -206,7 +212,7 @@ void speeds(const Session& session) {
   const std::vector<float> counts = speed_histogram(track.scene(), track.states(), top, kSpeedBins);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 3});
   ImGui::PlotHistogram("##speeds", counts.data(), static_cast<int>(counts.size()), 0, nullptr, 0,
-                       std::max(std::ranges::max(counts), 1.0F), plot_size());
+                       std::max(std::ranges::max(counts), 1.0F), plot_size(session));
   ImGui::PopStyleVar();
   if (session.look().color_by_speed) {  // The axis doubles as the key to the colours.
     const Area plot = last_item_area();

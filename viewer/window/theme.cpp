@@ -35,6 +35,7 @@ void apply_theme(Theme theme) {
   present_theme = theme;
   const Palette& palette = colors();
   ImGuiStyle& style = ImGui::GetStyle();
+  style.FrameBorderSize = theme == Theme::light ? 1 : 0;  // White fields need an edge.
   const auto set = [&style](std::initializer_list<ImGuiCol> parts, ImVec4 color) {
     for (const ImGuiCol part : parts) style.Colors[part] = color;
   };

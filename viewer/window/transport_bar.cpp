@@ -172,7 +172,7 @@ void draw_queries(const Session& session, Ui& ui, const Area& track) {
   for (auto later = session.queries().from(0); !later.empty() && later[0].query.time <= end;) {
     const double time = later[0].query.time;
     const float x = std::round(track.corner.x + static_cast<float>(time / end) * track.size.x);
-    const float top = track.corner.y - half / 2;
+    const float top = track.corner.y - half;
     ImGui::GetWindowDrawList()->AddTriangleFilled({x - half, top}, {x + half, top},
                                                   {x, top + 2 * half}, ink(colors().go));
     times += number_text(time) + ' ';
