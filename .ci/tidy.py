@@ -23,7 +23,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-TIDY = ["clang-tidy-16", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+TIDY = ["clang-tidy-19", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
 UNUSED_SECONDS = 30 * 24 * 3600  # A pass that was not used for so long is dropped.
 
 
@@ -47,7 +47,7 @@ def scan(build: Path, sources: set[Path]) -> dict[Path, Inputs]:
     with tempfile.NamedTemporaryFile("w", suffix=".json") as subset:
         json.dump(entries, subset)
         subset.flush()
-        command = ["clang-scan-deps-16", "--format=experimental-full"]
+        command = ["clang-scan-deps-19", "--format=experimental-full"]
         command += ["--compilation-database", subset.name]
         done = subprocess.run(command, capture_output=True, check=False)
     # The scanner leaves out a file that it fails on, and clang-tidy then says why.

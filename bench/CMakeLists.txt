@@ -30,6 +30,6 @@ target_compile_definitions(carom-bench PRIVATE
 target_link_libraries(carom-bench PRIVATE carom_workloads box2d::box2d fmt::fmt)
 add_dependencies(carom-bench carom yardstick)
 
-if(CAROM_VIEWER)
+if(TARGET carom-view)
   add_subdirectory(viewer)
 endif()

@@ -1,4 +1,4 @@
-find_package(hwy REQUIRED)
+find_package(hwy 1.0 REQUIRED)
 find_package(TBB REQUIRED)
 
 carom_sources(sources .)

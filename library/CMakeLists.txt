@@ -6,8 +6,10 @@ add_library(carom_library SHARED carom.cpp)
 add_library(carom::carom ALIAS carom_library)
 carom_configure(carom_library)
 target_link_libraries(carom_library PRIVATE carom_format)
-target_link_options(carom_library PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  target_link_options(carom_library PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()
 target_include_directories(carom_library PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(carom_library PROPERTIES

@@ -61,8 +61,8 @@ Scene Scene::load(const std::string& path) {
 }
 
 Scene Scene::parse(std::string_view text, const std::string& name) {
-  return Scene(
-      std::make_shared<Data>(Data{with_public_errors([&] { return parse_scene(text, name); })}));
+  return Scene(std::make_shared<Data>(
+      Data{with_public_errors([&] { return parse_scene(std::string(text), name); })}));
 }
 
 std::size_t Scene::body_count() const { return data_->scene.bodies.size(); }

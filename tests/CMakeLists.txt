@@ -44,7 +44,7 @@ target_link_libraries(dump_traces PRIVATE carom_format)
 target_link_libraries(hash_runs PRIVATE carom_core hwy::hwy)
 if(TARGET carom-view AND TARGET carom)
   find_package(X11 REQUIRED)
-  carom_tests(viewer carom_viewer_paint PkgConfig::carom_stb X11::X11)
+  carom_tests(viewer carom_viewer_paint PkgConfig::carom_png X11::X11)
   add_dependencies(viewer_tests carom carom-view)
 endif()
 

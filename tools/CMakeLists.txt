@@ -1,19 +1,18 @@
-find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(GNUInstallDirs)
 
 carom_sources(sources .)
-list(FILTER sources EXCLUDE REGEX /main\\.cpp$)
+list(FILTER sources EXCLUDE REGEX "/(main|cli/[^/]*)\\.cpp$")
 add_library(carom_tools STATIC ${sources})
 carom_configure(carom_tools)
 target_compile_definitions(carom_tools PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(carom_tools
-  PUBLIC carom_format
-  PRIVATE CLI11::CLI11 PkgConfig::carom_codecs fmt::fmt nlohmann_json::nlohmann_json)
+  PUBLIC carom_cli
+  PRIVATE PkgConfig::carom_codecs fmt::fmt nlohmann_json::nlohmann_json)
 # Nothing in these is hot, and they are the slowest to optimise.
 set_source_files_properties(
-  cli/command_line.cpp grading/key.cpp grading/report.cpp trace_summary.cpp trust_report.cpp
+  grading/key.cpp grading/report.cpp trace_summary.cpp trust_report.cpp
   PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(carom main.cpp)

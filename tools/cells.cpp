@@ -1,6 +1,6 @@
 #include "tools/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,8 +1,6 @@
 #include "tools/golden_suite.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cctype>
 #include <map>
 
@@ -10,6 +8,7 @@
 
 #include "core/base/errors.hpp"
 #include "format/recording.hpp"
+#include "format/text/utf8.hpp"
 #include "tools/difference_report.hpp"
 #include "tools/simulation_options.hpp"
 
@@ -59,34 +58,23 @@ GoldenResult compare_case(const GoldenCase& golden, const fs::path& fresh,
   }
 }
 
-/// The length of the character that `text` begins with, if it is UTF-8 that XML allows; else 0.
-std::size_t xml_character_length(std::string_view text) {
-  constexpr std::array<char32_t, 5> kLeast{0, 0x20, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return lead >= ' ' || lead == '\n' || lead == '\t' ? 1 : 0;
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size < 2 || size > 4 || size > text.size()) return 0;
-  char32_t code = lead & (0x7FU >> size);
-  for (const char next : text.substr(1, size - 1)) {
-    if ((next & 0xC0) != 0x80) return 0;
-    code = code << 6 | static_cast<char32_t>(next & 0x3F);
-  }
-  const bool is_excluded = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF;
-  return code >= kLeast[size] && code <= 0x10FFFF && !is_excluded ? size : 0;
+bool xml_allows(char32_t code) {
+  return (code >= ' ' || code == '\n' || code == '\t') && code != 0xFFFE && code != 0xFFFF &&
+         code != kNotUtf8;
 }
 
 std::string xml_text(std::string_view text) {
   std::string escaped;
   while (!text.empty()) {
-    const std::size_t size = xml_character_length(text);
-    if (size == 0) {
+    const char* const start = text.data();
+    const char32_t code = take_code_point(text);
+    if (!xml_allows(code)) {
       escaped += '?';
-    } else if (std::string_view("<>&\"").find(text.front()) != std::string_view::npos) {
-      escaped += fmt::format("&#{};", static_cast<int>(text.front()));
+    } else if (std::u32string_view(U"<>&\"").find(code) != std::u32string_view::npos) {
+      escaped += fmt::format("&#{};", static_cast<int>(code));
     } else {
-      escaped += text.substr(0, size);
+      escaped.append(start, text.data());
     }
-    text.remove_prefix(std::max<std::size_t>(size, 1));
   }
   return escaped;
 }

@@ -1,8 +1,8 @@
+#include "core/base/platform.hpp"
 #include "tools/cli/command_line.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/quick_start.hpp"
 
 int main(int count, char** words) {
-  carom::start_quickly();
-  return carom::run_command_line(carom::all_commands(), {words + 1, words + count});
+  carom::prepare_heap();
+  return carom::run_command_line(carom::carom_program(), {words + 1, words + count});
 }

@@ -1,6 +1,8 @@
 #include "tools/query_reader.hpp"
 
+#include <fmt/format.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,9 +11,10 @@
 #include <chrono>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "core/base/errors.hpp"
-#include "tools/cli/command.hpp"
+#include "format/text/number.hpp"
 
 namespace carom {
 namespace {
@@ -26,20 +29,8 @@ constexpr std::size_t kMaxLine = 1U << 26;
 constexpr auto kPatiencePerQuery = 20us;
 constexpr auto kLongestPause = 100ms;
 
-bool is_separator(char letter) {
-  return letter == ' ' || letter == '\t' || letter == ';' || letter == ',';
-}
-
-/// Removes the first word from `text` and returns it; empty if there is none.
-std::string_view take_word(std::string_view& text) {
-  const auto* const first = std::ranges::find_if_not(text, is_separator);
-  const auto* const last = std::find_if(first, text.end(), is_separator);
-  text = {last, text.end()};
-  return {first, last};
-}
-
-bool is_readable(int descriptor, std::chrono::milliseconds wait) {
-  pollfd readable{.fd = descriptor, .events = POLLIN, .revents = 0};
+bool is_readable(std::chrono::milliseconds wait) {
+  pollfd readable{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
   return poll(&readable, 1, static_cast<int>(wait.count())) > 0;
 }
 
@@ -49,78 +40,103 @@ void QueryBatch::add(std::string_view time, std::string_view body) {
   const std::optional<double> seconds = read_number(time);
   const std::optional<double> index = read_number(body);
   if (!seconds) {
-    add_unreadable(time, "a time in seconds");
+    add_unreadable(fmt::format("found \"{}\", expected a time in seconds", time));
   } else if (!index || *index != std::floor(*index) || std::abs(*index) > 0x1p53) {
-    add_unreadable(body, "the index of a body");
+    add_unreadable(fmt::format("found \"{}\", expected the index of a body", body));
   } else {
     queries.push_back({*seconds, static_cast<std::int64_t>(*index)});
   }
 }
 
-void QueryBatch::add_line(std::string_view line) {
-  if (constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-      line.starts_with(kByteOrderMark)) {
-    line.remove_prefix(kByteOrderMark.size());
-  }
-  line = line.substr(0, line.find('#'));
-  std::size_t words = 0;
-  for (std::string_view rest = line; !take_word(rest).empty();) ++words;
-  // Among more than two words, a comma may be a decimal one.
-  if (words % 2 != 0 || (words > 2 && line.find(',') != std::string_view::npos)) {
-    add_unreadable(line, "a time and the index of a body");
-    return;
-  }
-  for (; words > 0; words -= 2) {
-    const std::string_view time = take_word(line);
-    add(time, take_word(line));
-  }
+void QueryBatch::add_unreadable(std::string reason) {
+  unreadable.emplace(queries.size(), std::move(reason));
+  queries.emplace_back();
 }
 
-void QueryBatch::add_unreadable(std::string_view found, const std::string& expected) {
-  constexpr std::size_t kMaxQuoted = 40;
-  std::string quoted(found.substr(0, kMaxQuoted));
-  std::ranges::replace_if(
-      quoted, [](unsigned char letter) { return letter < ' '; }, ' ');
-  if (found.size() > kMaxQuoted) quoted += "...";
-  unreadable.emplace(queries.size(), "found \"" + quoted + "\", expected " + expected);
-  queries.emplace_back();
+QueryReader::QueryReader() {
+  struct stat status{};
+  if (fstat(STDIN_FILENO, &status) != 0 || !S_ISREG(status.st_mode)) return;
+  while (!ended_) receive();
+  fields_.learn(text_);
 }
 
 QueryBatch QueryReader::next_batch() {
   using std::chrono::steady_clock;
   QueryBatch batch;
+  take_lines(batch);
   while (!ended_ && batch.queries.empty()) {
-    if (is_readable(descriptor_, -1ms)) read_into(batch);
+    if (is_readable(-1ms)) receive();
+    take_lines(batch);
   }
   const steady_clock::time_point start = steady_clock::now();
   while (!ended_ && batch.queries.size() < kMaxBatch) {
     const auto patience = std::chrono::duration_cast<std::chrono::milliseconds>(
         start + kPatiencePerQuery * std::ssize(batch.queries) - steady_clock::now());
-    if (!is_readable(descriptor_, std::clamp(patience, 0ms, kLongestPause))) break;
-    read_into(batch);
+    if (!is_readable(std::clamp(patience, 0ms, kLongestPause))) break;
+    receive();
+    take_lines(batch);
   }
   return batch;
 }
 
-void QueryReader::read_into(QueryBatch& batch) {
+void QueryReader::receive() {
   std::array<char, 1U << 16> buffer;
-  const ssize_t count = read(descriptor_, buffer.data(), buffer.size());
+  const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
   if (count < 0) {
     if (errno == EINTR || errno == EAGAIN) return;
     throw IoError(std::string("standard input: ") + std::strerror(errno));
   }
   ended_ = count == 0;
-  if (ended_) batch.add_line(partial_line_);
-  for (const char letter : std::string_view(buffer.data(), static_cast<std::size_t>(count))) {
-    if (letter == '\n' || letter == '\r') {
-      batch.add_line(partial_line_);
-      partial_line_.clear();
-    } else {
-      partial_line_ += letter;
-    }
-  }
-  if (partial_line_.size() > kMaxLine) {
+  text_.erase(0, std::exchange(taken_, 0));
+  const std::string piece = decoder_.decode({buffer.data(), buffer.data() + count}, ended_);
+  const std::size_t line_end = piece.rfind('\n');
+  unfinished_ =
+      line_end == std::string::npos ? unfinished_ + piece.size() : piece.size() - line_end - 1;
+  if (unfinished_ > kMaxLine) {
     throw InputError("standard input: found a line of over 64 MiB, expected a query on each line");
+  }
+  text_ += piece;
+  if (!ended_) return;
+  if (text_.ends_with('\x1A')) text_.pop_back();  // The end-of-file mark of DOS.
+  unfinished_ = 0;
+}
+
+void QueryReader::take_lines(QueryBatch& batch) {
+  const std::string_view whole_lines =
+      std::string_view(text_).substr(0, text_.size() - unfinished_);
+  Rows rows(whole_lines.substr(taken_), lines_);
+  while (batch.queries.size() < kMaxBatch) {
+    const std::optional<Row> row = rows.next();
+    if (!row) break;
+    take_row(*row, batch);
+  }
+  taken_ = whole_lines.size() - rows.rest().size();
+  lines_ = rows.line();
+}
+
+void QueryReader::take_row(const Row& row, QueryBatch& batch) {
+  if (in_heading_ && (fields_.is_prose(row, 2) || row.text.starts_with("sep="))) return;
+  in_heading_ = false;
+  if (const std::optional<Query> query = fields_.plain_query(row)) {
+    return batch.queries.push_back(*query);
+  }
+  const auto add = [&](const auto& read_query) {
+    try {
+      batch.queries.push_back(read_query());
+    } catch (const RowError& error) {
+      batch.add_unreadable(error.what());
+    }
+  };
+  fields_.learn(row.text);
+  const std::vector<std::string> fields = fields_.split(row, 2);
+  // A line may hold several pairs, but not if a comma among them may be a decimal one.
+  if (fields.size() % 2 != 0 || (fields.size() > 2 && row.text.find(',') < row.text.find('#'))) {
+    return add([&]() -> Query {
+      fields_.refuse(row, excerpt(row.text), "a time and the index of a body");
+    });
+  }
+  for (std::size_t k = 0; k < fields.size(); k += 2) {
+    add([&] { return fields_.query(row, fields[k], fields[k + 1]); });
   }
 }
 

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstddef>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/scene/scene.hpp"
+#include "format/scene/rows.hpp"
+#include "format/text/decoder.hpp"
 
 namespace carom {
 
@@ -15,29 +18,34 @@ struct QueryBatch {
   std::vector<Query> queries;
   std::map<std::size_t, std::string> unreadable;  ///< The reasons, by index.
 
+  /// Adds a pair of words from the command line.
   void add(std::string_view time, std::string_view body);
-
-  /// Adds the pairs of a line. Blanks, semicolons or one comma part them, and `#` begins a comment.
-  void add_line(std::string_view line);
-
- private:
-  void add_unreadable(std::string_view found, const std::string& expected);
+  void add_unreadable(std::string reason);
 };
 
-/// Reads queries from a file, a pipe or a terminal.
+/// Reads queries from standard input, in the forms of a course file's. What a comma means is judged
+/// by all the rows of a file, but in a pipe by the rows so far, since later ones may wait for an
+/// answer.
 class QueryReader {
  public:
-  explicit QueryReader(int descriptor) : descriptor_(descriptor) {}
+  QueryReader();
 
   /// Waits for a query, and then takes all that come in a rush with it. So one that is typed is
   /// returned at once, and a million from a pipe together. Empty at the end of the input.
   [[nodiscard]] QueryBatch next_batch();
 
  private:
-  void read_into(QueryBatch& batch);
+  void receive();
+  void take_lines(QueryBatch& batch);
+  void take_row(const Row& row, QueryBatch& batch);
 
-  int descriptor_;
-  std::string partial_line_;
+  TextDecoder decoder_;
+  FieldReader fields_{"<stdin>"};
+  std::string text_;  ///< Received, and from `taken_` on not yet read.
+  std::size_t taken_ = 0;
+  std::size_t unfinished_ = 0;  ///< Bytes at its end, of a line that is still arriving.
+  std::size_t lines_ = 0;       ///< Read so far.
+  bool in_heading_ = true;
   bool ended_ = false;
 };
 

@@ -3,24 +3,17 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "core/engine/work_limit.hpp"
 #include "core/scene/scene.hpp"
 #include "format/scene/scene_file.hpp"
 #include "tools/cli/command.hpp"
+#include "tools/cli/scene_options.hpp"
 
 namespace carom {
 
 /// How messages advise a softening or a tolerance on the command line.
 inline constexpr GravitySettings kGravityOptions{"--softening", "--tolerance"};
-
-/// --threads, --gravity-constant, --softening, --tolerance and --strict, which whatever simulates
-/// takes.
-[[nodiscard]] std::vector<Option> simulation_options();
-
-/// Applies --threads, and returns what the others say.
-[[nodiscard]] SceneOptions apply_simulation_options(const Arguments& arguments);
 
 [[nodiscard]] Option max_work_option();
 [[nodiscard]] MaxWork max_work(const Arguments& arguments);

@@ -1,12 +1,12 @@
 #include "tools/state_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>
 
 #include "core/numbers/number_text.hpp"
-#include "tools/cli/command.hpp"
+#include "format/text/number.hpp"
 
 namespace carom {
 namespace {

@@ -1,6 +1,6 @@
 #include "tools/trust_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/numbers/number_text.hpp"
 #include "tools/cells.hpp"

@@ -1,6 +1,5 @@
 #include "tools/viewer_process.hpp"
 
-#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,20 +7,26 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
 #include "core/base/errors.hpp"
+#include "core/base/platform.hpp"
 #include "tools/cli/console.hpp"
 
 namespace carom {
 namespace {
 
-/// Puts the viewer's path before `words`, and returns them as `execv` takes them.
+std::string viewer_program() {
+  const char* chosen = std::getenv("CAROM_VIEW");
+  if (chosen != nullptr && *chosen != '\0') return chosen;
+  return std::filesystem::path(program_file().value_or("")).replace_filename("carom-view");
+}
+
+/// Puts the viewer's program before `words`, and returns them as `execvp` takes them.
 std::vector<char*> argument_vector(std::vector<std::string>& words) {
-  std::error_code unknown;
-  const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", unknown);
-  words.insert(words.begin(), self.parent_path() / "carom-view");
+  words.insert(words.begin(), viewer_program());
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
   for (std::string& word : words) pointers.push_back(word.data());
@@ -31,32 +36,29 @@ std::vector<char*> argument_vector(std::vector<std::string>& words) {
 
 [[noreturn]] void fail_to_start(const std::string& path, int error) {
   throw IoError("cannot start the viewer, " + path + ": " + std::strerror(error) +
-                (error == ENOENT ? "; it is built with -DCAROM_VIEWER=ON" : ""));
+                (error == ENOENT ? "; `./dev build` builds it, as does -DCAROM_VIEWER=ON" : ""));
 }
 
 }  // namespace
 
-void become_viewer(const std::string& command, std::vector<std::string> words) {
-  words.insert(words.begin(), command);
+void become_viewer(std::vector<std::string> words) {
   const std::vector<char*> pointers = argument_vector(words);
-  execv(pointers[0], pointers.data());
+  execvp(pointers[0], pointers.data());
   fail_to_start(words[0], errno);
 }
 
 ViewerProcess::ViewerProcess(std::vector<std::string> words, std::string_view input) {
   const std::vector<char*> pointers = argument_vector(words);
   path_ = words[0];
-  std::array<int, 2> in{};
-  std::array<int, 2> out{};
-  if (pipe2(in.data(), O_CLOEXEC) != 0 || pipe2(out.data(), O_CLOEXEC) != 0) {
-    fail_to_start(path_, errno);
-  }
+  const std::array<int, 2> in = private_pipe();
+  const std::array<int, 2> out = private_pipe();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, in[0], STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, out[1], STDERR_FILENO);
-  start_error_ = posix_spawn(&process_, pointers[0], &actions, nullptr, pointers.data(), environ);
+  start_error_ =
+      posix_spawnp(&process_, pointers[0], &actions, nullptr, pointers.data(), environment());
   posix_spawn_file_actions_destroy(&actions);
   close(in[0]);
   close(out[1]);

@@ -10,10 +10,11 @@
 namespace carom {
 
 // The viewer is a program of its own, carom-view, so that carom links no graphics library. It is
-// looked for beside this program and started without a shell. IoError says that it cannot be.
+// the one that $CAROM_VIEW names, else the one beside this program, or on the PATH where that place
+// is unknown. It is started without a shell, and IoError says that it cannot be.
 
-/// Replaces this process with `carom-view command words...`.
-[[noreturn]] void become_viewer(const std::string& command, std::vector<std::string> words);
+/// Replaces this process with `carom-view words...`.
+[[noreturn]] void become_viewer(std::vector<std::string> words);
 
 /// A running `carom-view words...`. What it says, or why it did not start, is kept for `wait`, so
 /// that it comes after the results.

@@ -1,13 +1,11 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(OpenGL REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(SFML 2.5 REQUIRED COMPONENTS graphics window system)
-find_package(Threads REQUIRED)
-find_package(X11 REQUIRED)
-pkg_check_modules(carom_imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
-pkg_check_modules(carom_stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 include(GNUInstallDirs)
+include(libraries.cmake)
+set(CAROM_VIEWER_LACKS "${missing}" CACHE INTERNAL "For ./dev to tell")
+if(missing AND CAROM_VIEWER STREQUAL AUTO)
+  return()
+elseif(missing)
+  message(FATAL_ERROR "The viewer needs ${missing}. With -DCAROM_VIEWER=OFF all else is built.")
+endif()
 
 # Playback, camera, picking, trails and statistics. It draws nothing.
 carom_sources(sources source state)
@@ -21,21 +19,19 @@ add_library(carom_viewer_paint STATIC ${sources})
 carom_configure(carom_viewer_paint)
 target_link_libraries(carom_viewer_paint
   PUBLIC carom_viewer_state
-  PRIVATE fmt::fmt PkgConfig::carom_stb)
+  PRIVATE fmt::fmt PkgConfig::carom_fonts PkgConfig::carom_png)
 
 carom_sources(sources window)
 add_library(carom_viewer_window STATIC ${sources})
 carom_configure(carom_viewer_window)
 target_link_libraries(carom_viewer_window
-  PUBLIC carom_viewer_paint
-  PRIVATE fmt::fmt OpenGL::GL PkgConfig::carom_imgui sfml-graphics X11::X11)
+  PUBLIC carom_viewer_paint imgui::imgui OpenGL::GL PkgConfig::carom_sfml
+  PRIVATE fmt::fmt X11::X11)
 
 add_executable(carom-view main.cpp options.cpp)
 carom_configure(carom-view)
 target_compile_definitions(carom-view PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(carom-view PRIVATE carom_viewer_window CLI11::CLI11 fmt::fmt)
-# Nothing in it is hot, and it is the slowest to optimise.
-set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O1)
+target_link_libraries(carom-view PRIVATE carom_cli carom_viewer_window fmt::fmt)
 
 if(TARGET programs)
   add_dependencies(programs carom-view)

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "core/base/errors.hpp"
-#include "core/base/parallel.hpp"
 #include "core/numbers/number_text.hpp"
 #include "format/trace/trace_reader.hpp"
+#include "tools/cli/command_line.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/viewer_commands.hpp"
 #include "viewer/movie/render.hpp"
 #include "viewer/options.hpp"
 #include "viewer/paint/lettering.hpp"
@@ -20,16 +22,11 @@
 namespace carom {
 namespace {
 
-constexpr int kExitBadInput = 2;
-constexpr int kExitFailure = 3;
-
 volatile std::sig_atomic_t interrupted = 0;
-
-void tell(const std::string& message) { std::fputs(("carom: " + message + '\n').c_str(), stderr); }
 
 /// The first of these signals closes the window as the user would; a second ends the program.
 void catch_interrupts() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int) { interrupted = 1; };
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
@@ -184,36 +181,54 @@ void render_file(Session& session, const ViewerOptions& options) {
   std::_Exit(0);
 }
 
-int run(std::vector<std::string> words) {
-  const std::optional<ViewerOptions> options = read_viewer_options(std::move(words));
-  if (!options) return 0;
-  if (options->command == ViewerCommand::probe) return display_problem() ? kExitFailure : 0;
-  limit_threads(options->threads);
-
+void run(const ViewerOptions& options) {
   std::vector<Source> sources;
-  for (const std::string& path : options->files) sources.push_back(read_source(path, *options));
-  check_request(sources.front(), *options);
-  const bool renders = options->command == ViewerCommand::render;
-  if (!renders) require_display(*options);
+  sources.reserve(options.files.size());
+  for (const std::string& path : options.files) sources.push_back(read_source(path, options));
+  check_request(sources.front(), options);
+  const bool renders = options.command == ViewerCommand::render;
+  if (!renders) require_display(options);
 
   catch_interrupts();
-  const std::unique_ptr<Session> session = start_session(std::move(sources), *options);
-  if (!renders) show_window(*session, *options);
-  render_file(*session, *options);
-  return 0;
+  const std::unique_ptr<Session> session = start_session(std::move(sources), options);
+  if (!renders) show_window(*session, options);
+  render_file(*session, options);
+}
+
+template <ViewerCommand kCommand>
+Command runnable(Command command) {
+  command.run = [](const Arguments& given) {
+    try {
+      run(read_viewer_options(kCommand, given));
+    } catch (const InputError& error) {
+      throw InputError(failure_text(error));
+    }
+    return kExitDone;
+  };
+  return command;
+}
+
+Program viewer_program() {
+  Command view = view_command();
+  view.options.push_back(
+      {"--gui-file", "NAME", "Standard input is this gui scene, which carom has read"});
+  const Command probe{
+      .name = "probe",
+      .summary = "Exit with 0 if a window can open, else 3",
+      .run = [](const Arguments&) { return display_problem() ? kExitDamaged : kExitDone; }};
+  return {.name = "carom-view",
+          .version = CAROM_VERSION,
+          .about =
+              "The viewer of carom, which `carom view`, `render` and `play` start. Without a "
+              "command it does `view`.",
+          .commands = {runnable<ViewerCommand::view>(view),
+                       runnable<ViewerCommand::render>(render_command()),
+                       runnable<ViewerCommand::play>(play_command()), probe}};
 }
 
 }  // namespace
 }  // namespace carom
 
-int main(int argc, char** argv) {
-  try {
-    return carom::run({argv + 1, argv + argc});
-  } catch (const carom::InputError& error) {
-    carom::tell(carom::failure_text(error));
-    return carom::kExitBadInput;
-  } catch (const std::exception& error) {
-    carom::tell(error.what());
-    return carom::kExitFailure;
-  }
+int main(int count, char** words) {
+  return carom::run_command_line(carom::viewer_program(), {words + 1, words + count});
 }

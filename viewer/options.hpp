@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "format/scene/scene_file.hpp"
+#include "tools/cli/command.hpp"
 #include "viewer/source/simulation.hpp"
 #include "viewer/state/session.hpp"
 
 namespace carom {
 
-enum class ViewerCommand : std::uint8_t { view, render, play, probe };
+enum class ViewerCommand : std::uint8_t { view, render, play };
 
 enum class Framing : std::uint8_t { world, bodies };
 
@@ -36,11 +37,9 @@ struct ViewerOptions {
   Look look;
   SimulationLimits limits;
   SceneOptions scene;
-  std::size_t threads = 0;
 };
 
-/// Reads the program's arguments. Returns nothing if they asked for the help or the version, which
-/// it has printed. Throws InputError.
-[[nodiscard]] std::optional<ViewerOptions> read_viewer_options(std::vector<std::string> words);
+/// Reads the options of tools/cli/viewer_commands.hpp, and applies --threads. Throws InputError.
+[[nodiscard]] ViewerOptions read_viewer_options(ViewerCommand command, const Arguments& given);
 
 }  // namespace carom

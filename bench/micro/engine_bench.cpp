@@ -28,8 +28,7 @@ BENCHMARK_CAPTURE(
     collisions, large, [] { return lattice_gas(512, 0.7, 0); }, 100'000)
     ->UseRealTime();
 BENCHMARK_CAPTURE(collisions, weak_gravity, course_like_gas, 100'000)->UseRealTime();
-BENCHMARK_CAPTURE(
-    collisions, strong_gravity, [] { return attracting_discs(16); }, 1000);
+BENCHMARK_CAPTURE(collisions, strong_gravity, [] { return attracting_discs(16); }, 1000);
 
 void pile_to_rest(benchmark::State& state) {
   const auto scene = std::make_shared<const Scene>(poured_pile());

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/table/position_error.hpp"
 #include "bench/table/rows.hpp"

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/table/rows.hpp"
 #include "bench/workloads.hpp"

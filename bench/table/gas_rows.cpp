@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/table/rows.hpp"
 #include "bench/workloads.hpp"
@@ -134,9 +134,8 @@ void variants_row(Session& session) {
     scene.world.restitution = 0.9999;
     for (Body& body : scene.bodies) body.restitution = 0.9999;
   });
-  add("Dense gas under faint uniform gravity", dense, 1.7, [](Scene& scene) {
-    scene.world.gravity = {0, -0.001};
-  });
+  add("Dense gas under faint uniform gravity", dense, 1.7,
+      [](Scene& scene) { scene.world.gravity = {0, -0.001}; });
 }
 
 void segments_row(Session& session) {

@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/reference.hpp"
 #include "bench/table/ias15.hpp"

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/table/rows.hpp"
 #include "core/base/errors.hpp"

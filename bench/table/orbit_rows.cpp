@@ -2,7 +2,7 @@
 #include <cmath>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/table/ias15.hpp"
 #include "bench/table/position_error.hpp"
@@ -53,9 +53,8 @@ void add_tight_eight(Session& session, const std::string& work, const Scene& sce
         scene, sampled_states(TraceReader(session.trace()), scene.queries.at(0).time));
     if (error <= theirs) break;
   }
-  const double seconds = session.best_time([&] {
-    session.carom({"run", file, "--tolerance", tolerance});
-  });
+  const double seconds =
+      session.best_time([&] { session.carom({"run", file, "--tolerance", tolerance}); });
   const std::string name = work + ", tolerance " + tolerance;
   const std::string target = "> 1, error ≤ IAS15's";
   const std::string own =

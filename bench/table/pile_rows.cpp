@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/table/box2d_run.hpp"
 #include "bench/table/rows.hpp"

@@ -1,6 +1,6 @@
 #include "bench/table/plot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/table/process.hpp"
 

@@ -6,7 +6,7 @@
 #include <iterator>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/workloads.hpp"
 #include "core/base/errors.hpp"

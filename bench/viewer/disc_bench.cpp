@@ -9,6 +9,7 @@
 
 #include "core/numbers/random.hpp"
 #include "viewer/paint/canvas.hpp"
+#include "viewer/window/compat.hpp"
 #include "viewer/window/presenter.hpp"
 
 namespace carom {
@@ -22,11 +23,12 @@ struct Crowd {
   explicit Crowd(const benchmark::State& state)
       : centres(static_cast<std::size_t>(state.range(0))),
         radius(kSide * std::sqrt(0.3 / std::numbers::pi / static_cast<double>(centres.size()))) {
+    open_framed(window, {kSide, kSide}, "discs");
     Random random(1);
     for (Vec2& centre : centres) centre = {random.uniform(0, kSide), random.uniform(0, kSide)};
   }
 
-  sf::RenderWindow window{{kSide, kSide}, "discs"};
+  sf::RenderWindow window;
   std::vector<Vec2> centres;
   double radius;
 };
@@ -51,14 +53,13 @@ void discs_as_textured_quads(benchmark::State& state) {
   disc.resize(kTexels, kTexels);
   disc.disc({kTexels / 2.0, kTexels / 2.0}, kTexels / 2.0, kWhite, kWhite, 1);
   sf::Texture texture;
-  texture.create(kTexels, kTexels);
-  texture.update(disc.bytes());
+  load_texture(texture, {kTexels, kTexels}, disc.bytes());
   texture.setSmooth(true);
-  sf::VertexArray quads(sf::Quads);
+  sf::VertexArray quads(sf::PrimitiveType::Triangles);
   for (const Vec2 centre : crowd.centres) {
-    for (const Vec2 corner : {Vec2{0, 0}, {1, 0}, {1, 1}, {0, 1}}) {
+    for (const Vec2 corner : {Vec2{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}}) {
       const Vec2 place = centre + corner * (2 * crowd.radius);
-      quads.append({sf::Vector2f(sf::Vector2(place.x, place.y)),
+      quads.append({sf::Vector2f(sf::Vector2(place.x, place.y)), sf::Color::White,
                     sf::Vector2f(sf::Vector2(corner.x * kTexels, corner.y * kTexels))});
     }
   }
@@ -72,9 +73,9 @@ void discs_as_textured_quads(benchmark::State& state) {
 /// Squares without antialiasing: the least that OpenGL can be asked to do.
 void discs_as_points(benchmark::State& state) {
   Crowd crowd(state);
-  sf::VertexArray points(sf::Points);
+  sf::VertexArray points(sf::PrimitiveType::Points);
   for (const Vec2 centre : crowd.centres)
-    points.append(sf::Vector2f(sf::Vector2(centre.x, centre.y)));
+    points.append({sf::Vector2f(sf::Vector2(centre.x, centre.y))});
   glPointSize(static_cast<float>(2 * crowd.radius));
   for ([[maybe_unused]] const auto iteration : state) {
     crowd.window.clear();

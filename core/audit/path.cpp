@@ -46,7 +46,7 @@ class Search {
     Controls early = points;
     Controls late = points;
     for (std::size_t pass = 1; pass <= degree_; ++pass) {
-      for (std::size_t i = 0; i + pass <= degree_; ++i) late[i] = (late[i] + late[i + 1]) / 2;
+      for (std::size_t i = 0; i <= degree_ - pass; ++i) late[i] = (late[i] + late[i + 1]) / 2;
       early[pass] = late[0];
     }
     const double middle = from + (to - from) / 2;

@@ -3,11 +3,9 @@
 #include <cstddef>
 #include <vector>
 
-namespace carom {
+#include "core/base/platform.hpp"
 
-/// Asks the system to back memory that has not been touched yet with huge pages, where it has them.
-/// They take fewer faults to fill, and far fewer misses of the address cache to read at random.
-void prefer_huge_pages(void* start, std::size_t bytes);
+namespace carom {
 
 /// `reserve`, for a table that may be large and is read at random.
 template <class T>

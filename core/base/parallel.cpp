@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <tbb/global_control.h>
+#include <tbb/info.h>
 #include <tbb/parallel_for.h>
 
 namespace carom {
@@ -14,6 +15,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
   }
   tbb::parallel_for(std::size_t{0}, count, task);
 }
+
+std::size_t usable_cores() { return static_cast<std::size_t>(tbb::info::default_concurrency()); }
 
 void limit_threads(std::size_t threads) {
   static std::optional<tbb::global_control> limit;

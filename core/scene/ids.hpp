@@ -22,6 +22,9 @@ class BodyId {
   constexpr operator std::uint32_t() const { return index_; }
   [[nodiscard]] constexpr std::uint32_t index() const { return index_; }
 
+  /// How fmt prints it.
+  friend constexpr std::uint32_t format_as(BodyId body) { return body.index_; }
+
   constexpr BodyId& operator++() {
     ++index_;
     return *this;

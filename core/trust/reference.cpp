@@ -173,7 +173,7 @@ class Pass {
 
 /// Puts the states of a plain run of `scene` into one member of the answers that have a state. It
 /// stops where that run does.
-void add_states(Scene scene, std::optional<BodyState> ReferenceAnswer::*member,
+void add_states(Scene scene, std::optional<BodyState> ReferenceAnswer::* member,
                 std::span<const std::size_t> queries, MaxWork max_work, Reference& reference) {
   const auto shared = std::make_shared<const Scene>(std::move(scene));
   Simulator simulator(shared, nullptr);

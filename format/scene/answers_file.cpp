@@ -6,7 +6,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/base/errors.hpp"
 #include "format/scene/rows.hpp"
 
 namespace carom {
@@ -51,7 +50,7 @@ Places places_of(std::string_view field) {
   std::string_view exponent = field.substr(std::min(mark + 1, field.size()));
   if (exponent.starts_with('+')) exponent.remove_prefix(1);
   short power = 0;
-  std::from_chars(exponent.begin(), exponent.end(), power);
+  std::from_chars(exponent.data(), exponent.data() + exponent.size(), power);
 
   Places places{.last = power};
   bool after_point = false;
@@ -99,7 +98,7 @@ AnswerLine read_answer(const FieldReader& reader, const Row& row,
 }  // namespace
 
 std::vector<AnswerLine> parse_answers(std::string_view bytes, const std::string& name) {
-  const Source source(bytes, name);
+  const Source source(std::string(bytes), name);
   const FieldReader reader(source);
   std::vector<AnswerLine> lines;
   Columns columns{0, 1, 2, 3};
@@ -111,11 +110,10 @@ std::vector<AnswerLine> parse_answers(std::string_view bytes, const std::string&
       continue;
     }
     try {
-      if (fields.size() != kNames.size()) source.refuse(row->line, excerpt(row->text), "x y vx vy");
+      if (fields.size() != kNames.size()) reader.refuse(*row, excerpt(row->text), "x y vx vy");
       lines.push_back(read_answer(reader, *row, fields, columns));
-    } catch (const InputError& error) {
-      const std::string fault = std::string(error.what()).substr(source.at(row->line, "").size());
-      lines.push_back({.line = row->line, .fault = fault});
+    } catch (const RowError& error) {
+      lines.push_back({.line = row->line, .fault = error.cause()});
     }
   }
   return lines;

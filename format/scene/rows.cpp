@@ -1,9 +1,12 @@
 #include "format/scene/rows.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+
+#include "format/text/number.hpp"
 
 namespace carom {
 namespace {
@@ -18,7 +21,7 @@ char plain_form(char32_t code) {
   if (code >= 0xFF01 && code <= 0xFF5E)
     return static_cast<char>(code - 0xFF01 + '!');  // Fullwidth.
   if (code >= 0x2000 && code <= 0x200A) return ' ';
-  if (std::u32string_view(U"\t\v\f\r\u00A0\u202F\u205F\u3000").find(code) != kNone) return ' ';
+  if (std::u32string_view(U"\t\v\f\u00A0\u202F\u205F\u3000").find(code) != kNone) return ' ';
   if (std::u32string_view(U"\u2212\u2010\u2011\u2012\u2013\uFE63").find(code) != kNone) return '-';
   if (code == U'\u201C' || code == U'\u201D') return '"';
   return code < 0x80 ? static_cast<char>(code) : '\0';
@@ -88,15 +91,11 @@ bool could_group(std::string_view field, char mark) {
          std::ranges::count_if(field, is_digit) + 1 == std::ssize(field);
 }
 
-/// Takes a comma for the decimal point. A number out of range is NaN.
+/// Takes a comma for the decimal point.
 std::optional<double> parse_number(std::string_view field) {
-  if (field.starts_with('+') && !field.starts_with("+-")) field.remove_prefix(1);
   std::string text(field);
   std::ranges::replace(text, ',', '.');
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error == std::errc::invalid_argument || end != text.data() + text.size()) return {};
-  return error == std::errc{} ? value + 0.0 : std::nan("");
+  return read_number(text);
 }
 
 }  // namespace
@@ -107,7 +106,7 @@ std::optional<Row> Rows::next() {
     rest_.remove_prefix(std::min(rest_.size(), text.size() + 1));
     ++line_;
     while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && (is_blank(text.back()) || text.back() == '\r')) text.remove_suffix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
     if (text.empty()) continue;
     if (is_digit(text.front()) || !tidy(text).empty()) return Row{text, line_};
   }
@@ -147,12 +146,12 @@ bool looks_numeric(std::string_view field) {
   return grouped || parse_number(field);
 }
 
-FieldReader::FieldReader(const Source& source) : source_(source) {
-  if (source.text().find(',') == kNone && source.text().find("\uFF0C") == kNone) return;
+void FieldReader::learn(std::string_view text) {
+  if (text.find(',') == kNone && text.find("\uFF0C") == kNone) return;
   const auto is_proof = [](const std::string& field) {
     return field.find(',') != kNone && !could_group(field, ',') && parse_number(field);
   };
-  Rows rows(source.text());
+  Rows rows(text);
   for (auto row = rows.next(); row && !decimal_commas_; row = rows.next()) {
     const auto fields = split_fields(row->text, /*lone_comma_separates=*/true);
     decimal_commas_ =
@@ -164,35 +163,68 @@ std::vector<std::string> FieldReader::split(const Row& row, std::size_t wanted) 
   return split_fields(row.text, wanted > 1 && !decimal_commas_);
 }
 
+bool FieldReader::is_prose(const Row& row, std::size_t least_words) const {
+  const auto fields = split(row, 2);
+  const auto is_value = [](const std::string& field) {
+    return field.starts_with('#') || looks_numeric(field);
+  };
+  return fields.size() >= least_words && !is_value(fields.front()) &&
+         2 * std::ranges::count_if(fields, is_value) < std::ssize(fields);
+}
+
+void FieldReader::refuse(const Row& row, std::string_view found, std::string_view expected) const {
+  const auto error = [&](std::string_view what, std::string_view instead) {
+    return RowError(fmt::format("{}:{}: ", name_, row.line),
+                    fmt::format("found {}, expected {}", what, instead));
+  };
+  const std::string text = tidy(row.text);
+  if (find_not_utf8(text) != kNone || text.find('\0') != kNone) {
+    throw error(excerpt(text), kExpectedEncoding);
+  }
+  throw error(found, expected);
+}
+
 double FieldReader::number(const Row& row, std::string_view field, std::string_view what) const {
-  const auto refuse = [&](std::string_view expected) {
+  const auto expect = [&](std::string_view expected) {
     const std::string found = field.empty() ? "an empty field" : excerpt(field);
-    source_.refuse(row.line, found + " for " + std::string(what), expected);
+    refuse(row, found + " for " + std::string(what), expected);
   };
   if (could_group(field, decimal_commas_ ? '.' : ',')) {
-    refuse(decimal_commas_
+    expect(decimal_commas_
                ? "a decimal comma as elsewhere in this file: the point is ambiguous, as it may "
                  "group thousands"
                : "a decimal point or no mark: the comma is ambiguous, as it may group thousands");
   }
   const std::optional<double> value = parse_number(field);
   if (!value) {
-    refuse(looks_numeric(field) ? "one number without thousands separators, and one kind of "
+    expect(looks_numeric(field) ? "one number without thousands separators, and one kind of "
                                   "separator between the numbers of a row"
                                 : "a number");
   }
-  if (!std::isfinite(*value)) refuse("a finite number in the range of a double");
-  return *value;
+  if (!std::isfinite(*value)) expect("a finite number in the range of a double");
+  return *value + 0.0;
 }
 
 std::int64_t FieldReader::whole(const Row& row, std::string_view field,
                                 std::string_view what) const {
   const double value = number(row, field, what);
   if (value != std::floor(value) || std::abs(value) > 0x1p53) {
-    source_.refuse(row.line, excerpt(field) + " for " + std::string(what),
-                   "a whole number of at most 15 digits");
+    refuse(row, excerpt(field) + " for " + std::string(what),
+           "a whole number of at most 15 digits");
   }
   return static_cast<std::int64_t>(value);
+}
+
+Query FieldReader::query(const Row& row, std::string_view time, std::string_view body) const {
+  return {number(row, time, "the time of a query"), whole(row, body, "the index of a body")};
+}
+
+std::optional<Query> FieldReader::plain_query(const Row& row) const {
+  std::array<double, 2> numbers{};
+  if (read_plain(row, numbers) != 2) return {};
+  const auto [time, body] = numbers;
+  if (std::abs(body) > kMaxBodies || body != std::floor(body)) return {};
+  return Query{time, static_cast<std::int64_t>(body)};
 }
 
 std::size_t FieldReader::read_plain(const Row& row, std::span<double> numbers) const {
@@ -208,10 +240,9 @@ std::size_t FieldReader::read_plain(const Row& row, std::span<double> numbers) c
     while (stop != end && stop - at < 4 && is_digit(*stop)) small = small * 10 + (*stop++ - '0');
     double value = small;
     if (stop == at || (stop != end && !is_blank(*stop))) {
-      const auto result = std::from_chars(at, end, value);
-      stop = result.ptr;
-      if (result.ec != std::errc{} || !std::isfinite(value)) return 0;
-      if (stop != end && !is_blank(*stop)) return 0;
+      stop = std::find_if(stop, end, is_blank);
+      value = read_number({at, stop}).value_or(HUGE_VAL);
+      if (!std::isfinite(value)) return 0;
     }
     numbers[count++] = value + 0.0;
     for (at = stop; at != end && is_blank(*at);) ++at;

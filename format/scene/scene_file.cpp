@@ -1,6 +1,6 @@
 #include "format/scene/scene_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -102,9 +102,8 @@ void note_elastic_pile(const Source& source, Draft& draft) {
 
 }  // namespace
 
-LoadedScene parse_scene(std::string_view bytes, const std::string& name,
-                        const SceneOptions& options) {
-  const Source source(bytes, name);
+LoadedScene parse_scene(std::string bytes, const std::string& name, const SceneOptions& options) {
+  const Source source(std::move(bytes), name);
   Draft draft = read_any_format(source);
   if (const auto violation = find_violation(draft.loaded.scene)) {
     const std::size_t line = draft.line_of(violation->part, violation->index, violation->key);

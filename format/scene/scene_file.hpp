@@ -25,7 +25,7 @@ struct LoadedScene {
 
 /// Reads a valid scene from the bytes of a file of any supported format and encoding. `name`
 /// stands in messages. Throws InputError with the line, what was found and what was expected.
-[[nodiscard]] LoadedScene parse_scene(std::string_view bytes, const std::string& name,
+[[nodiscard]] LoadedScene parse_scene(std::string bytes, const std::string& name,
                                       const SceneOptions& options = {});
 
 /// `parse_scene` of a file, or of standard input for `-`. Also throws IoError.

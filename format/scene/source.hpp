@@ -7,6 +7,7 @@
 
 #include "core/scene/check_scene.hpp"
 #include "format/scene/scene_file.hpp"
+#include "format/text/utf8.hpp"
 
 namespace carom {
 
@@ -15,18 +16,19 @@ inline constexpr std::size_t kMaxFileBytes = std::size_t{1} << 32;
 inline constexpr std::size_t kMaxLineBytes = 1 << 20;
 inline constexpr int kMaxNesting = 32;
 
-/// The text of a file as UTF-8 with LF or CRLF line ends, and its name for messages.
+/// The text of a file as `TextDecoder` gives it, and its name for messages.
 class Source {
  public:
-  /// Decodes UTF-8, UTF-16 or UTF-32, with a byte-order mark or without, and else Windows-1252.
-  /// `bytes` must outlive this, which copies them only if it has to. Throws InputError for binary
-  /// data and for text past the limits.
-  Source(std::string_view bytes, std::string name);
+  /// Throws InputError for binary data and for text past the limits.
+  Source(std::string bytes, std::string name);
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
 
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The line that holds this place of the text, from 1.
+  [[nodiscard]] std::size_t line_at(std::size_t place) const;
 
   /// "name:line: message", or "name: message" for line 0.
   [[nodiscard]] std::string at(std::size_t line, std::string_view message) const;
@@ -36,25 +38,15 @@ class Source {
                            std::string_view expected) const;
 
  private:
-  void decode();
-  void check_lines();
+  void check_lines() const;
 
   std::string name_;
-  std::string_view text_;
-  std::string decoded_;
+  std::string text_;
 };
 
 /// The bytes of a file, or of standard input for `-`. Throws IoError, and InputError where there is
 /// no such file or it is too large.
 [[nodiscard]] std::string read_bytes(const std::string& path);
-
-/// Somebody's text for a message: in backticks, cut short, without control characters.
-[[nodiscard]] std::string excerpt(std::string_view text);
-
-/// Takes the first code point off `text`, which is not empty. For a byte that does not start valid
-/// UTF-8, takes that byte and returns `kNotUtf8`.
-[[nodiscard]] char32_t take_code_point(std::string_view& text);
-inline constexpr char32_t kNotUtf8 = 0xFFFFFFFF;
 
 /// What each format's reader returns: a scene that is not yet checked.
 struct Draft {

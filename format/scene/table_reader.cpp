@@ -68,7 +68,7 @@ class TableReader {
   void read_course() {
     Row row = next_row("`terminal` or `gui`");
     for (; mode_of(row) == Mode::none; row = next_row("`terminal` or `gui`")) {
-      if (is_numeric(row)) source_.refuse(row.line, excerpt(row.text), "`terminal` or `gui`");
+      if (is_numeric(row)) reader_.refuse(row, excerpt(row.text), "`terminal` or `gui`");
     }
     scene_.gui = mode_of(row) == Mode::gui;
     const double side = read_length("the side of the square");
@@ -80,8 +80,11 @@ class TableReader {
   /// The other formats start with a count, and differ in the rows that follow.
   void read_without_mode() {
     const std::optional<Row> first = rows_.peek();
-    for (int k = 0; k < kMaxTitleRows && rows_.peek() && !is_numeric(*rows_.peek()); ++k) {
-      (void)rows_.next();
+    for (int titles = 0; rows_.peek() && !is_numeric(*rows_.peek()); ++titles) {
+      const Row title = *rows_.next();
+      if (titles < kMaxTitleRows) continue;
+      source_.refuse(title.line, "more title lines than the limit",
+                     "at most " + std::to_string(kMaxTitleRows) + " before the scene");
     }
     Rows ahead = rows_;
     const auto count = ahead.next();
@@ -94,7 +97,7 @@ class TableReader {
       const bool discs = columns == kDiscColumns.size() || (columns == 6 && is_numeric(*body));
       if (body && !discs) return read_princeton();
     }
-    source_.refuse(first->line, excerpt(first->text),
+    reader_.refuse(*first, excerpt(first->text),
                    "`terminal` or `gui`, a TOML table such as [world], or a count and its bodies");
   }
 
@@ -130,28 +133,22 @@ class TableReader {
     return std::ranges::all_of(reader_.split(row, 2), looks_numeric);
   }
 
-  /// Several words, of which the first and most others are not numbers.
-  [[nodiscard]] bool is_prose(const Row& row, std::size_t least_words) const {
-    const auto fields = reader_.split(row, 2);
-    return fields.size() >= least_words && !looks_numeric(fields.front()) &&
-           2 * std::ranges::count_if(fields, looks_numeric) < std::ssize(fields);
-  }
-
   /// Passes the names and units of columns.
   void skip_heading(Rows& rows) const {
-    for (int k = 0; k < 2 && rows.peek() && is_prose(*rows.peek(), 2); ++k) (void)rows.next();
+    for (int k = 0; k < 2 && rows.peek() && reader_.is_prose(*rows.peek(), 2); ++k)
+      (void)rows.next();
   }
 
   [[nodiscard]] std::string only_field(const Row& row, const std::string& what) const {
     const auto fields = reader_.split(row, 1);
-    if (fields.size() != 1) source_.refuse(row.line, excerpt(row.text), what + ", alone on a line");
+    if (fields.size() != 1) reader_.refuse(row, excerpt(row.text), what + ", alone on a line");
     return fields.front();
   }
 
   double read_length(const std::string& what) {
     const Row row = next_row(what);
     const double length = reader_.number(row, only_field(row, what), what);
-    if (length <= 0) source_.refuse(row.line, number_text(length) + " for " + what, "over 0");
+    if (length <= 0) reader_.refuse(row, number_text(length) + " for " + what, "over 0");
     size_line_ = row.line;
     return length;
   }
@@ -162,7 +159,7 @@ class TableReader {
     const std::int64_t count = reader_.whole(row, only_field(row, what), what);
     const bool limited = things != "queries";
     if (count < 0 || (limited && count > kMaxBodies)) {
-      source_.refuse(row.line, std::to_string(count) + " for " + what,
+      reader_.refuse(row, std::to_string(count) + " for " + what,
                      limited ? "0 to " + std::to_string(kMaxBodies) : "0 or more");
     }
     count_line_ = row.line;
@@ -245,7 +242,7 @@ class TableReader {
         numbers[k] = reader_.number(row, fields[k], kDiscColumns[k]);
       }
       if (count != 6 && count != numbers.size()) {
-        source_.refuse(row.line, count_of(count, "field") + " in " + excerpt(row.text),
+        reader_.refuse(row, count_of(count, "field") + " in " + excerpt(row.text),
                        "9 for disc " + std::to_string(index) +
                            " (x y vx vy radius mass red green blue) or 6 without the colour; " +
                            announced(body_count_));
@@ -256,7 +253,7 @@ class TableReader {
     body.radius = numbers[4];
     body.mass = numbers[5];
     if (body.radius <= 0) {
-      source_.refuse(row.line, "radius = " + number_text(body.radius), "a number above 0");
+      reader_.refuse(row, "radius = " + number_text(body.radius), "a number above 0");
     }
     return count == 6 || set_color(body, std::span(numbers).last<3>());
   }
@@ -270,6 +267,9 @@ class TableReader {
       auto fields = reader_.split(row, numbers.size());
       if (fields.size() == 6 && !looks_numeric(fields.back())) {
         const std::string name = fields.back().substr(0, fields.back().rfind('.'));
+        if (find_not_utf8(fields.back()) != std::string::npos) {
+          reader_.refuse(row, excerpt(fields.back()), kExpectedEncoding);
+        }
         body.color = color_of_picture(name);
         scene_.names.emplace(scene_.bodies.size(), name);
         fields.pop_back();
@@ -279,8 +279,8 @@ class TableReader {
         numbers[k] = reader_.number(row, fields[k], kPointColumns[k]);
       }
       if (count != 5 && count != numbers.size()) {
-        source_.refuse(
-            row.line, count_of(count, "number") + " in " + excerpt(row.text),
+        reader_.refuse(
+            row, count_of(count, "number") + " in " + excerpt(row.text),
             "x y vx vy mass, then a picture's name or red green blue; " + announced(body_count_));
       }
     }
@@ -294,7 +294,7 @@ class TableReader {
 
   void read_queries() {
     const std::optional<Row> first = rows_.peek();
-    if (!first || is_prose(*first, 2)) {
+    if (!first || reader_.is_prose(*first, 2)) {
       return warn(first ? first->line : rows_.line(), "no queries follow the discs");
     }
     if (reader_.split(*first, 1).size() >= 6) {
@@ -318,20 +318,17 @@ class TableReader {
 
   /// False for prose.
   bool read_query(const Row& row) {
-    std::array<double, 2> numbers{};
-    if (reader_.read_plain(row, numbers) == 2 && std::abs(numbers[1]) <= kMaxBodies &&
-        numbers[1] == std::floor(numbers[1])) {
-      scene_.queries.push_back({numbers[0], static_cast<std::int64_t>(numbers[1])});
+    if (const std::optional<Query> query = reader_.plain_query(row)) {
+      scene_.queries.push_back(*query);
       return true;
     }
-    if (is_prose(row, 3)) return false;
+    if (reader_.is_prose(row, 3)) return false;
     const auto fields = reader_.split(row, 2);
     if (fields.size() != 2) {
-      source_.refuse(row.line, count_of(fields.size(), "field") + " in " + excerpt(row.text),
+      reader_.refuse(row, count_of(fields.size(), "field") + " in " + excerpt(row.text),
                      "2 for a query: its time and the index of a disc");
     }
-    scene_.queries.push_back({reader_.number(row, fields[0], "the time of a query"),
-                              reader_.whole(row, fields[1], "the index of a disc")});
+    scene_.queries.push_back(reader_.query(row, fields[0], fields[1]));
     return true;
   }
 

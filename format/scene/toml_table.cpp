@@ -29,23 +29,41 @@ std::size_t end_of_string(std::string_view text, std::size_t start) {
 }
 
 /// toml++ 3.3 recurses once for each part of a dotted key, and assumes without checking that some
-/// characters do not occur outside strings. So it is given only text that has passed here.
-void screen(const Source& source) {
+/// characters do not occur outside strings. So it is given only text that has passed here. It would
+/// also refuse a comment that is not UTF-8, so the text is returned without comments.
+std::string screened(const Source& source) {
   const std::string_view text = source.text();
-  const auto refuse = [&](std::size_t at, const std::string& found, const std::string& expected) {
-    const auto line = static_cast<std::size_t>(std::ranges::count(text.substr(0, at), '\n'));
-    source.refuse(line + 1, found, expected);
+  const auto refuse = [&](std::size_t at, std::string_view found, std::string_view expected) {
+    source.refuse(source.line_at(at), found, expected);
   };
+  const auto rest_of_line = [&](std::size_t at) {
+    return text.substr(at, text.find('\n', at) - at);
+  };
+  const auto require_utf8 = [&](std::size_t at, std::string_view part) {
+    const std::size_t bad = find_not_utf8(part);
+    if (bad == std::string_view::npos) return;
+    refuse(at + bad, excerpt(rest_of_line(at + bad)), kExpectedEncoding);
+  };
+  std::string kept;
+  kept.reserve(text.size());
   int brackets = 0;
   int dots = 0;
   for (std::size_t at = 0; at < text.size();) {
     const char c = text[at];
-    if (c == '"' || c == '\'' || c == '#') {
-      at = c == '#' ? std::min(text.find('\n', at), text.size()) : end_of_string(text, at);
+    if (c == '#') {
+      at += rest_of_line(at).size();
+      continue;
+    }
+    if (c == '"' || c == '\'') {
+      const std::string_view quoted = text.substr(at, end_of_string(text, at) - at);
+      require_utf8(at, quoted);
+      kept += quoted;
+      at += quoted.size();
       continue;
     }
     if (static_cast<unsigned char>(c) >= 0x80) {
-      refuse(at, excerpt(text.substr(at, text.find_first_of("\r\n", at) - at)),
+      require_utf8(at, rest_of_line(at));
+      refuse(at, excerpt(rest_of_line(at)),
              "plain ASCII outside strings and comments: no curly quote, dash or no-break space");
     }
     if (c == '[' || c == '{') ++brackets;
@@ -56,8 +74,9 @@ void screen(const Source& source) {
       refuse(at, "deeper nesting than the limit",
              "at most " + std::to_string(kMaxNesting) + " levels");
     }
-    ++at;
+    kept += text[at++];
   }
+  return kept;
 }
 
 /// Insertions, deletions and changes of a letter; case does not count.
@@ -111,9 +130,9 @@ std::string show(const toml::node& node) {
 }  // namespace
 
 toml::table parse_toml(const Source& source) {
-  screen(source);
+  const std::string text = screened(source);
   try {
-    return toml::parse(source.text());
+    return toml::parse(text);
   } catch (const toml::parse_error& error) {
     throw InputError(
         source.at(error.source().begin.line, "not valid TOML: ").append(error.description()));

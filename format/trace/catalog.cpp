@@ -1,6 +1,6 @@
 #include "format/trace/catalog.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -46,7 +46,7 @@ void check_totals(EpochTotals totals, std::size_t bodies) {
 }
 
 void write_joined(wire::Vectors::Builder target, const std::vector<Epoch>& epochs,
-                  std::vector<Vec2> Epoch::*field, std::size_t total, MessageWriter& writer) {
+                  std::vector<Vec2> Epoch::* field, std::size_t total, MessageWriter& writer) {
   std::vector<std::uint64_t> values(total);
   for (const int axis : {0, 1}) {
     std::uint64_t* value = values.data();
@@ -58,7 +58,7 @@ void write_joined(wire::Vectors::Builder target, const std::vector<Epoch>& epoch
 }
 
 void read_joined(wire::Vectors::Reader source, std::vector<Epoch>& epochs,
-                 std::vector<Vec2> Epoch::*field, std::size_t total, ColumnReader& reader) {
+                 std::vector<Vec2> Epoch::* field, std::size_t total, ColumnReader& reader) {
   for (const int axis : {0, 1}) {
     const std::uint64_t* value =
         reader.values(axis == 0 ? source.getX() : source.getY(), total).data();

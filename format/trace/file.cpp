@@ -34,7 +34,7 @@ std::size_t checked(const std::string& name, const char* action, Call call) {
 }
 
 struct stat status_of(int descriptor, const std::string& name) {
-  struct stat status {};
+  struct stat status{};
   checked(name, "inspect", [&] { return ::fstat(descriptor, &status); });
   return status;
 }

@@ -1,6 +1,6 @@
 #include "format/trace/payload.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #define ZSTD_STATIC_LINKING_ONLY  // For the name of one parameter; no unstable function is used.
 #include <zstd.h>
 

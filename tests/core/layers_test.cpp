@@ -43,6 +43,7 @@ bool may_include(const std::string& file, const std::string& header) {
   const std::string own = top_folder(file);
   const std::string theirs = top_folder(header);
   if (own == "core") return layer_of(header) <= layer_of(file) && layer_of(file) < kLayers.size();
+  if (own == "viewer" && header.starts_with("tools/cli/")) return true;
   const bool is_ours =
       theirs == "core" || theirs == "tests" || theirs == "bench" || below.contains(theirs);
   return !is_ours || own == theirs || std::ranges::count(below.at(own), theirs) > 0;
@@ -68,6 +69,7 @@ TEST(Layers, TheRuleRefusesWhatLeadsUpOrOutOfTheLayers) {
   EXPECT_FALSE(may_include("core/trust/a.cpp", "format/b.hpp"));
   EXPECT_FALSE(may_include("core/unlisted/a.cpp", "core/base/b.hpp"));
   EXPECT_FALSE(may_include("format/a.cpp", "tools/b.hpp"));
+  EXPECT_FALSE(may_include("viewer/a.cpp", "tools/commands/b.hpp"));
 }
 
 TEST(Layers, NoFolderIncludesAHigherOne) {
@@ -91,6 +93,26 @@ TEST(Layers, CoreKnowsNoFileNoTerminalAndNoFlag) {
     EXPECT_THAT(line, testing::Not(testing::ContainsRegex("(\"[^\"]*|`)--[a-z]"))) << file;
   };
   EXPECT_GT(for_lines("core", check), 1000);
+}
+
+TEST(Layers, EachDifferenceOfSystemsAndVersionsIsInOnePlace) {
+  const std::map<std::string, std::vector<const char*>> confined{
+      {"core/base/platform.cpp",
+       {"__linux__", "__GLIBC__", "/proc/", "MADV_", "mallopt", "pipe2", "sched_", "SOCK_CLOEXEC",
+        "MSG_NOSIGNAL", "O_TMPFILE", "<linux/"}},
+      {"viewer/window/compat.cpp",
+       {"SFML_VERSION", "IMGUI_VERSION", "sf::Event", "sf::VideoMode"}}};
+  const auto check = [&](const std::string& file, const std::string& line) {
+    for (const auto& [home, names] : confined) {
+      for (const char* name : names) {
+        EXPECT_TRUE(file == home || line.find(name) == std::string::npos)
+            << file << " has " << line;
+      }
+    }
+  };
+  for (const char* folder : {"core", "format", "library", "tools", "viewer"}) {
+    EXPECT_GT(for_lines(folder, check), 100) << folder;
+  }
 }
 
 }  // namespace

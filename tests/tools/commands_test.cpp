@@ -113,6 +113,10 @@ TEST_F(Commands, AGuiSceneWithNoDisplayStillPrintsItsAnswers) {
   EXPECT_EQ(carom({"gui.txt", "--no-gui"}).status, 0);
 }
 
+TEST_F(Commands, TheViewerIsTheProgramThatItsVariableNames) {
+  EXPECT_EQ(shell("CAROM_VIEW=echo carom render a -o b.png").out, "render a -o b.png\n");
+}
+
 TEST_F(Commands, BadUsageIsNamed) {
   record_sample();
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
@@ -121,6 +125,8 @@ TEST_F(Commands, BadUsageIsNamed) {
       {{"info"}, "TRACE"},
       {{"info", "run.carom", "--jsno"}, "\"--jsno\""},
       {{"info", "run.carom", "more"}, "\"more\""},
+      {{"grade", "sample.txt"}, "ANSWERS is required"},
+      {{"query", "run.carom", "4", "0", "--spn"}, "\"--spn\", expected a known option"},
       {{"info", "sample.txt"}, "sample.txt"},
       {{"run", "run.carom"}, "found a trace"},
       {{"query", "run.carom", "4"}, "expected pairs"},
@@ -155,12 +161,46 @@ TEST_F(Commands, QueryTakesNegativeNumbersAsQueries) {
 TEST_F(Commands, QueryKeepsALineOfAnswerForEachLineThatItCannotRead) {
   record_sample();
   const Finished done = carom({"query", "run.carom"},
-                              "\xEF\xBB\xBF"
-                              "4,0\r\n\n# why\n5\n1,5 0\nfour 0\n4 0.5\n+6\t0.0");
-  EXPECT_EQ(done.out,
-            std::string("7 5 1 0\n") + kNoAnswer + kNoAnswer + kNoAnswer + kNoAnswer + "9 5 1 0\n");
-  EXPECT_THAT(done.err, HasSubstr("query 4: found \"four\""));
+                              "#N/A,#N/A\n4,0\r\n\n# why\n5\n#N/A,0\nfour 0\n4 0.5\ntime body\n"
+                              "1,250 0\n4\xA0"
+                              "0\n+6\t0.0");
+  std::string answers = std::string(kNoAnswer) + "7 5 1 0\n";
+  for (int k = 0; k < 7; ++k) answers += kNoAnswer;
+  EXPECT_EQ(done.out, answers + "9 5 1 0\n");
+  EXPECT_THAT(done.err, AllOf(HasSubstr("query 5: <stdin>:7: found `four`"), HasSubstr("ambiguous"),
+                              HasSubstr(":11: found `4\\xA00`, expected text in UTF-8")));
   EXPECT_EQ(done.status, 2);
+}
+
+TEST_F(Commands, QueryReadsRowsAsAScenesAreRead) {
+  record_sample();
+  for (const char* rows : {"4.5 0\n6 0", "4.5 0 6 0\n", "\"4.5\",\"0\"\r\n\"6\",\"0\"\r\n",
+                           "sep=;\n4,5;0;;\n;;\n6;0;;\n", "time,body\r4.5,0\r6,0\r\x1A",
+                           "\"4,5\",\"0\"\n\"6\",\"0\"\n", "\uFEFF4.5\u00A00\n\uFF16\t0\n",
+                           "\x8E\x9E \x95\xA8\n4.5 0 # caf\xE9\n6 0\n"}) {
+    write("rows.csv", rows);
+    for (const char* line :
+         {"carom query run.carom < rows.csv", "cat rows.csv | carom query run.carom"}) {
+      const Finished done = shell(line);
+      EXPECT_EQ(done.out + done.err, "7.5 5 1 0\n9 5 1 0\n") << rows;
+    }
+  }
+  EXPECT_EQ(shell("echo 4.5 0 | iconv -t UTF-16 | carom query run.carom").out, "7.5 5 1 0\n");
+  EXPECT_EQ(carom({"query", "run.carom"}, "1,250;0\n4,5;0\n").out, "4.25 5 1 0\n7.5 5 1 0\n");
+}
+
+TEST_F(Commands, AFilesNameIsTakenAsItIsTyped) {
+  for (const char* name : {"[a,b]", "++", "info", "-x"}) {
+    write(name, course("1\n4 0\n"));
+    write("[answers,too]", "7 5 1 0\n");
+    EXPECT_EQ(carom({"run", "--", name}).out, "7 5 1 0\n") << name;
+    EXPECT_THAT(carom({"grade", "--csv", "--", name, "[answers,too]"}).out,
+                HasSubstr("\n\"[answers,too]\",1,0,"))
+        << name;
+  }
+  EXPECT_EQ(carom({"++"}).out, "7 5 1 0\n");
+  write("-y", "7 5 1 0\n");
+  EXPECT_EQ(carom({"grade", "[a,b]", "[answers,too]", "--", "-y"}).status, 0);
 }
 
 TEST_F(Commands, QueryAnswersEachPairBeforeTheNextIsSent) {
@@ -291,7 +331,7 @@ TEST_F(Commands, HelpManualAndCompletionCoverEveryCommandAndOption) {
   const std::string manual = shell(R"(carom manual | sed 's/\\-/-/g')").out;
   const std::string reference = read(source_path("docs/commands.md"));
   for (const Command& command : all_commands()) {
-    EXPECT_THAT(overview, HasSubstr("\n  " + command.name + " "));
+    EXPECT_THAT(overview, HasSubstr(" " + command.name));
     EXPECT_THAT(manual, HasSubstr(command.synopsis()));
     EXPECT_THAT(reference, HasSubstr("carom " + command.name));
     const std::string help = shell("carom " + command.name + " --help").out;

@@ -132,9 +132,49 @@ TEST_F(BatchCommand, UnderMpirunLeavesTheFilesOfOneProcess) {
   EXPECT_TRUE(files_of("one") == files_of("two"));
 }
 
+TEST_F(BatchCommand, UnderALauncherAFailureToWriteIsAFailure) {
+  const std::string rank = "SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2 carom batch in -o out";
+  EXPECT_EQ(shell(rank).status, 0) << "for its bad scene";
+  fs::remove("out/gas.txt.answers");
+  fs::create_directories("out/gas.txt.answers/in the way");
+  EXPECT_EQ(shell(rank).status, 3);
+}
+
+TEST_F(BatchCommand, DoesAllInTheShellOfSrunButAShareUnderAnSrunFromThere) {
+  write("task", "SLURM_TASK_PID=$$ carom batch in -o $1\ntrue\n");
+  const std::string step = "export SLURM_PTY_PORT=9 SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=2; ";
+  // srun starts a session for a shell, and a process group for the tasks of any other step.
+  EXPECT_THAT(shell(step + "setsid -w sh task all").err, HasSubstr("carom: 4 recorded"));
+  EXPECT_THAT(shell(step + "set -m; sh task share; true").err, HasSubstr("shard 0/2: 3 recorded"));
+  EXPECT_THAT(shell(step + "SLURM_TASK_PID=$$ exec carom batch in -o direct").err,
+              HasSubstr("shard 0/2: 3 recorded"));
+}
+
+TEST_F(BatchCommand, TheManualsRecipeForJobArraysCoversEveryScene) {
+  fs::remove("in/bad.txt");
+  fs::rename("in", "scenes");
+  for (const char* array : {"0 1 2", "1 1 3", "10 5 20"}) {
+    const Finished done = shell(
+        "rm -rf results; set -e -- " + std::string(array) + "; export SLURM_ARRAY_TASK_MIN=$1 " +
+        "SLURM_ARRAY_TASK_STEP=$2 SLURM_ARRAY_TASK_COUNT=3; for id in $(seq $@); do " +
+        "grep SLURM_ARRAY_TASK_ '" + source_path("docs/batch.md") +
+        "' | SLURM_ARRAY_TASK_ID=$id bash -e; done; " + "grep -c ,done, results/summary.csv");
+    EXPECT_EQ(done.out, "4\n") << array << done.err;
+  }
+}
+
 Shard shard_in(const std::map<std::string, const char*>& variables) {
   return launcher_shard(
-      [&](const char* name) { return variables.contains(name) ? variables.at(name) : nullptr; });
+      [&](const std::string& name) { return variables.contains(name) ? variables.at(name) : ""; });
+}
+
+TEST(Shard, IsAllInAnInteractiveShellUnlessMpirunIsCalledThere) {
+  std::map<std::string, const char*> variables{
+      {"SLURM_PTY_PORT", "9"},       {"SLURM_PROCID", "0"}, {"SLURM_NTASKS", "4"},
+      {"SLURM_STEP_NUM_TASKS", "4"}, {"PMI_RANK", "0"},     {"PMI_SIZE", "4"}};
+  EXPECT_EQ(shard_in(variables), (Shard{0, 1}));
+  variables.insert({"MPI_LOCALRANKID", "0"});
+  EXPECT_EQ(shard_in(variables), (Shard{0, 4}));
 }
 
 TEST(Shard, ComesFromTheInnermostLauncher) {

@@ -111,6 +111,16 @@ TEST_F(Golden, CheckReportsEachKindOfTroubleAndWritesNothingIntoTheFolder) {
   EXPECT_EQ(worse.status, 3);
 }
 
+TEST_F(Golden, TheReportsFolderIsMadeOrTheReportRefusedBeforeAnyRun) {
+  write("suite/new.toml", scene());
+  const Finished refused = carom({"golden", "update", "suite", "--junit", "suite/new.toml/a.xml"});
+  EXPECT_THAT(refused.err, HasSubstr("a.xml: cannot write"));
+  EXPECT_EQ(refused.status, 3);
+  EXPECT_FALSE(fs::exists("suite/new.carom"));
+  EXPECT_EQ(carom({"golden", "check", "suite", "--keep", "k", "--junit", "a/b/c.xml"}).status, 1);
+  EXPECT_THAT(read("a/b/c.xml"), HasSubstr(R"(<failure type="missing")"));
+}
+
 TEST_F(Golden, UpdateRewritesOnlyWhatChanged) {
   write("suite/same.toml", scene());
   write("suite/changed.toml", scene());

@@ -11,6 +11,7 @@
 #include <sstream>
 #include <utility>
 
+#include "core/base/platform.hpp"
 #include "tests/paths.hpp"
 #include "tools/cli/console.hpp"
 
@@ -30,11 +31,8 @@ std::string contents(const fs::path& path) {
 Child::Child(std::vector<std::string> words, const fs::path& errors) : errors_(errors) {
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
-  std::array<int, 2> in{};
-  std::array<int, 2> out{};
-  if (pipe2(in.data(), O_CLOEXEC) != 0 || pipe2(out.data(), O_CLOEXEC) != 0) {
-    throw std::runtime_error("cannot make a pipe");
-  }
+  const std::array<int, 2> in = private_pipe();
+  const std::array<int, 2> out = private_pipe();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, in[0], STDIN_FILENO);
@@ -42,7 +40,7 @@ Child::Child(std::vector<std::string> words, const fs::path& errors) : errors_(e
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errors.c_str(),
                                    O_WRONLY | O_CREAT | O_TRUNC, 0600);
   const int error =
-      posix_spawnp(&process_, pointers[0], &actions, nullptr, pointers.data(), environ);
+      posix_spawnp(&process_, pointers[0], &actions, nullptr, pointers.data(), environment());
   posix_spawn_file_actions_destroy(&actions);
   close(in[0]);
   close(out[1]);

@@ -50,9 +50,7 @@ TEST(Canvas, OtherShapesCoverTheirAreas) {
     return covered(canvas);
   };
   const double pi = std::numbers::pi;
-  EXPECT_NEAR(area_of([](Canvas& c) {
-                c.rectangle({10.3, 20.6}, {30.1, 25.2}, kWhite);
-              }),
+  EXPECT_NEAR(area_of([](Canvas& c) { c.rectangle({10.3, 20.6}, {30.1, 25.2}, kWhite); }),
               19.8 * 4.6, 0.3);
   EXPECT_NEAR(area_of([](Canvas& c) { c.ring({50, 40}, 20, 2, kWhite); }), pi * (400 - 324), 2);
   EXPECT_NEAR(area_of([](Canvas& c) { c.line({20, 60}, {50, 20}, 4, kWhite); }), 200 + 4 * pi, 2);

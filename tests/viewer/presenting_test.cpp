@@ -63,9 +63,8 @@ TEST(Presenting, EverythingFitsOnASmallLaptopInEitherThemeAndOnTheFullScreen) {
 
   desktop.xdotool({"key", "F11"});
   desktop.await("window", "0 0 1366 768");
-  EXPECT_TRUE(eventually([&] {
-    return desktop.color_at({1364, 1}) == palette_of(Theme::light).panel;
-  }));
+  EXPECT_TRUE(
+      eventually([&] { return desktop.color_at({1364, 1}) == palette_of(Theme::light).panel; }));
   desktop.xdotool({"key", "F11"});
   desktop.await("window", open["window"]);
 }

@@ -1,5 +1,5 @@
 #include <gtest/gtest.h>
-#include <stb_image.h>
+#include <png.h>
 
 #include <filesystem>
 #include <numeric>
@@ -43,13 +43,21 @@ class Png {
     const Folder folder;
     options.insert(options.begin(), {"render", source, "-o", folder / "a.png"});
     expect_success(headless(options));
-    pixels_.reset(stbi_load((folder / "a.png").c_str(), &size_.first, &size_.second, nullptr, 3));
+    png_image image{};
+    image.version = PNG_IMAGE_VERSION;
+    if (png_image_begin_read_from_file(&image, (folder / "a.png").c_str()) == 0) {
+      throw std::runtime_error(image.message);
+    }
+    image.format = PNG_FORMAT_RGB;
+    size_ = {image.width, image.height};
+    pixels_.resize(std::size_t{3} * image.width * image.height);
+    EXPECT_NE(png_image_finish_read(&image, nullptr, pixels_.data(), 0, nullptr), 0);
   }
 
   [[nodiscard]] std::pair<int, int> size() const { return size_; }
 
   [[nodiscard]] Color at(int x, int y) const {
-    const stbi_uc* pixel = pixels_.get() + std::ptrdiff_t{3} * (y * size_.first + x);
+    const std::uint8_t* pixel = pixels_.data() + std::ptrdiff_t{3} * (y * size_.first + x);
     return {pixel[0], pixel[1], pixel[2]};
   }
 
@@ -63,7 +71,7 @@ class Png {
 
  private:
   std::pair<int, int> size_;
-  std::unique_ptr<stbi_uc, void (*)(void*)> pixels_{nullptr, stbi_image_free};
+  std::vector<std::uint8_t> pixels_;
 };
 
 TEST(ViewerProgram, WithoutADisplayAGuiFileStillPrintsItsAnswers) {
@@ -90,6 +98,15 @@ TEST(ViewerProgram, RendersAPictureOfTheTimeAskedWithoutADisplay) {
   ASSERT_EQ(png.size(), std::pair(200, 100));
   EXPECT_EQ(png.at(120, 50), Color{});  // The disc is at x = 7 of 10.
   EXPECT_EQ(png.at(80, 50), palette_of(Theme::dark).floor);
+}
+
+TEST(ViewerProgram, TakesTheOptionsAndNamesThatCaromTakes) {
+  const Folder folder;
+  (void)folder.write("[a,b]", kGuiFile);
+  Words line = headless({"render", "[a,b]", "-o", "a.png", "--budget", "5"});
+  line.insert(line.begin(), "--chdir=" + (folder / "."));
+  expect_success(line);
+  EXPECT_EQ(folder.names(), (Words{"[a,b]", "a.png"}));
 }
 
 TEST(ViewerProgram, RendersARegionFromEdgeToEdge) {

@@ -1,6 +1,6 @@
 #include "tools/batch/batch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -8,9 +8,9 @@
 #include <array>
 #include <atomic>
 #include <cctype>
+#include <future>
 #include <map>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "core/base/errors.hpp"
@@ -92,9 +92,10 @@ class Batch {
       for (std::size_t k = next++; k < share.size(); k = next++) process(*share[k]);
     };
     {
-      std::vector<std::jthread> workers;
-      while (workers.size() + 1 < std::min(options_.workers, share.size()))
-        workers.emplace_back(work);
+      std::vector<std::future<void>> workers;
+      while (workers.size() + 1 < std::min(options_.workers, share.size())) {
+        workers.push_back(std::async(std::launch::async, work));
+      }
       work();
     }
     results_.write_summary(items_);
@@ -105,11 +106,11 @@ class Batch {
   void process(const BatchItem& item) noexcept {
     SummaryRow row{.status = "done"};
     try {
-      const std::string bytes = read_bytes(options_.scenes / item.file);
+      std::string bytes = read_bytes(options_.scenes / item.file);
       const std::string print = fingerprint(bytes, options_);
       if (results_.is_done(item, print)) return count(&BatchOutcome::skipped, kExitDone);
       results_.forget(item);
-      record_and_answer(item, parse_scene(bytes, item.file, options_.scene), row);
+      record_and_answer(item, parse_scene(std::move(bytes), item.file, options_.scene), row);
       results_.write_row(item, print, row);
       tell(
           fmt::format("{}: {} events up to t={}", item.file, *row.events, number_text(*row.until)));
@@ -164,7 +165,7 @@ class Batch {
     count(&BatchOutcome::failed, status);
   }
 
-  void count(std::size_t BatchOutcome::*counter, int status) {
+  void count(std::size_t BatchOutcome::* counter, int status) {
     const std::scoped_lock lock(mutex_);
     ++(outcome_.*counter);
     outcome_.status = std::max(outcome_.status, status);

@@ -1,6 +1,6 @@
 #include "tools/batch/results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <iterator>

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <string>
 #include <string_view>
 
 namespace carom {
@@ -17,8 +18,10 @@ struct Shard {
 /// Reads `I/N`. Throws InputError that begins with `origin`.
 [[nodiscard]] Shard parse_shard(std::string_view text, std::string_view origin);
 
+/// Gives the value of an environment variable; empty if it is not set.
+using Variables = std::function<std::string(const std::string& name)>;
+
 /// The share that an MPI launcher or Slurm's srun has given this process; all, without one.
-/// `variable` is `getenv`, or stands in for it.
-[[nodiscard]] Shard launcher_shard(const std::function<const char*(const char*)>& variable);
+[[nodiscard]] Shard launcher_shard(const Variables& variable);
 
 }  // namespace carom

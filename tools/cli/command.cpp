@@ -5,22 +5,21 @@
 #include <sstream>
 
 #include "core/base/errors.hpp"
+#include "format/text/number.hpp"
 
 namespace carom {
 namespace {
 
-template <class Number>
-std::optional<Number> read_all(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+/// Keeps digits that a double would round away.
+std::optional<std::uint64_t> read_whole(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  std::uint64_t whole = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), whole);
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
+  return whole;
 }
 
 }  // namespace
-
-std::optional<double> read_number(std::string_view text) { return read_all<double>(text); }
 
 std::vector<std::string> Option::choices() const {
   std::vector<std::string> result;
@@ -61,7 +60,7 @@ std::optional<double> Arguments::positive_number(std::string_view name) const {
 
 std::optional<std::uint64_t> Arguments::count(std::string_view name, std::uint64_t least) const {
   if (!has(name)) return std::nullopt;
-  std::optional<std::uint64_t> whole = read_all<std::uint64_t>(*text(name));
+  std::optional<std::uint64_t> whole = read_whole(*text(name));
   if (const std::optional<double> value = read_number(*text(name));
       !whole && value && *value >= 0 && *value < 0x1p64 && *value == std::floor(*value)) {
     whole = static_cast<std::uint64_t>(*value);
@@ -76,8 +75,8 @@ void Arguments::refuse(std::string_view name, const std::string& expected) const
   throw InputError(std::string(name) + ": found \"" + *text(name) + "\", expected " + expected);
 }
 
-std::string Command::synopsis() const {
-  std::string line = "carom " + name;
+std::string Command::synopsis(const std::string& program) const {
+  std::string line = program + " " + name;
   bool has_optional = false;
   for (const Option& option : options) {
     if (option.is_positional()) {

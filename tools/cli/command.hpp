@@ -1,20 +1,28 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace carom {
 
-/// The exit statuses. A command returns one, or throws an error of core/errors.hpp.
+/// The exit statuses. A command returns one, or throws an error of core/base/errors.hpp.
 inline constexpr int kExitDone = 0;
 inline constexpr int kExitDifferent = 1;  ///< A comparison or check found a difference.
 inline constexpr int kExitBadInput = 2;
 inline constexpr int kExitDamaged = 3;  ///< A damaged trace, or an I/O failure.
+
+/// What each status means, from 0.
+inline constexpr std::array kExitMeanings{
+    "Done", "A comparison or check found a difference",
+    "Bad input or usage, a wedged scene, or work past the limit",
+    "A damaged trace, or a failure to read or write"};
 
 /// An option such as `--until`, or a positional argument such as `SCENE`.
 struct Option {
@@ -25,7 +33,7 @@ struct Option {
   std::string help{};
   char letter = 0;  ///< Of the short form.
   bool required = false;
-  bool repeats = false;
+  bool repeats = false;  ///< The last positional argument may take all the words that are left.
 
   [[nodiscard]] bool is_positional() const { return name.front() != '-'; }
   [[nodiscard]] bool is_flag() const { return !is_positional() && value.empty(); }
@@ -60,12 +68,13 @@ class Arguments {
   [[nodiscard]] std::optional<std::uint64_t> count(std::string_view name,
                                                    std::uint64_t least = 0) const;
 
-  /// All that followed the command's name, as typed.
+  /// The program's arguments as typed, from the command's name on.
   [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
 
- private:
+  /// Throws InputError that quotes the value of `name`.
   [[noreturn]] void refuse(std::string_view name, const std::string& expected) const;
 
+ private:
   Values values_;
   std::vector<std::string> words_;
 };
@@ -87,10 +96,15 @@ struct Command {
   int (*run)(const Arguments&) = nullptr;
 
   /// As in `carom record [OPTIONS] SCENE`.
-  [[nodiscard]] std::string synopsis() const;
+  [[nodiscard]] std::string synopsis(const std::string& program = "carom") const;
 };
 
-/// The double nearest to `text`, which may be `nan` or `inf`; nullopt unless all of it is a number.
-[[nodiscard]] std::optional<double> read_number(std::string_view text);
+/// A program, and all that it can be asked.
+struct Program {
+  std::string name;
+  std::string version;  ///< What follows the name in the output of --version.
+  std::string about;
+  std::vector<Command> commands;  ///< In the order of the help. The first runs if none is named.
+};
 
 }  // namespace carom

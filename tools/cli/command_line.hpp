@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -8,9 +7,8 @@
 
 namespace carom {
 
-/// Runs the command that `words`, the program's arguments, name; the first of `commands` if they
-/// name none. Turns every error into a message, and returns the exit status.
-[[nodiscard]] int run_command_line(std::span<const Command> commands,
-                                   std::vector<std::string> words);
+/// Runs the command that `words`, the program's arguments, ask for. Turns every error into a
+/// message, and returns the exit status.
+[[nodiscard]] int run_command_line(const Program& program, std::vector<std::string> words);
 
 }  // namespace carom

@@ -1,10 +1,10 @@
 #include "tools/batch/batch.hpp"
 
-#include <fmt/core.h>
-#include <sched.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 
+#include "core/base/parallel.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"
 #include "tools/simulation_options.hpp"
@@ -12,10 +12,9 @@
 namespace carom {
 namespace {
 
-/// The cores that this process may use, which a launcher may have narrowed.
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+std::string variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr ? value : "";
 }
 
 int run(const Arguments& arguments) {
@@ -26,18 +25,19 @@ int run(const Arguments& arguments) {
       .scene = apply_simulation_options(arguments),
       .until = arguments.number("--until"),
       .max_work = max_work(arguments),
-      .shard = shard ? parse_shard(*shard, "--shard")
-                     : launcher_shard([](const char* name) { return std::getenv(name); }),
-      .workers = std::min(usable_cores(), arguments.count("--threads", 1).value_or(SIZE_MAX)),
+      .shard = shard ? parse_shard(*shard, "--shard") : launcher_shard(variable),
+      .workers = std::min<std::uint64_t>(usable_cores(),
+                                         arguments.count("--threads", 1).value_or(SIZE_MAX)),
       .tell = tell};
   const BatchOutcome outcome = run_batch(options);
   const auto [index, count] = options.shard;
   tell(fmt::format("{}{} recorded, {} already done, {} failed; see {}",
                    count > 1 ? fmt::format("shard {}/{}: ", index, count) : "", outcome.recorded,
                    outcome.skipped, outcome.failed, (options.output / "summary.csv").string()));
-  // A launcher ends every rank as soon as one fails, and the others have scenes to finish.
+  // mpirun ends every rank as soon as one fails, which one bad scene is not worth. Results that
+  // cannot be written are.
   const bool launched = !shard && count > 1;
-  return launched ? kExitDone : outcome.status;
+  return launched && outcome.status == kExitBadInput ? kExitDone : outcome.status;
 }
 
 }  // namespace
@@ -53,8 +53,8 @@ Command batch_command() {
           .summary = "Record and answer every scene of a folder",
           .details =
               "It goes on past a bad scene, and when run again skips those that are finished and "
-              "unchanged. The exit status is the worst of any scene, but 0 under mpirun or srun, "
-              "which would otherwise end the other ranks.",
+              "unchanged. The exit status is the worst of any scene. Under mpirun or srun, a bad "
+              "scene leaves it at 0, but a failure to read or write does not.",
           .options = own + simulation_options(),
           .examples = {{"carom batch scenes -o results", "On all cores of this machine"},
                        {"mpirun -n 64 carom batch scenes -o results", "On a cluster"}},

@@ -6,7 +6,7 @@
 
 namespace carom {
 
-/// Every subcommand, in the order of the help. The first runs when none is named.
+[[nodiscard]] Program carom_program();
 [[nodiscard]] std::vector<Command> all_commands();
 
 Command run_command();
@@ -19,9 +19,6 @@ Command verify_command();
 Command diff_command();
 Command golden_check_command();
 Command golden_update_command();
-Command view_command();
-Command render_command();
-Command play_command();
 Command generate_command();
 Command trust_command();
 Command grade_command();

@@ -56,6 +56,16 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
 /// Prints each result that is news, and at the end the counts.
 class Tally {
  public:
+  /// Opens --junit, so that a file that cannot be written is refused before anything is run.
+  explicit Tally(const Arguments& arguments)
+      : suite_(*arguments.text("DIR")), junit_path_(arguments.text("--junit")) {
+    if (!junit_path_) return;
+    std::error_code told_by_open;
+    fs::create_directories(fs::path(*junit_path_).parent_path(), told_by_open);
+    junit_.open(*junit_path_);
+    check_junit();
+  }
+
   void add(const std::string& verdict, const GoldenResult& result) {
     results_.push_back(result);
     ++counts_[{result.outcome, verdict}];
@@ -67,21 +77,27 @@ class Tally {
   [[nodiscard]] double size() const { return static_cast<double>(results_.size()); }
 
   /// Also writes --junit. Returns the exit status.
-  [[nodiscard]] int conclude(const Arguments& arguments) const {
+  [[nodiscard]] int conclude() {
     std::string line;
     for (const auto& [kind, count] : counts_) {
       line += (line.empty() ? "" : ", ") + std::to_string(count) + " " + kind.second;
     }
     print(line + "\n");
-    if (const std::optional<std::string> path = arguments.text("--junit")) {
-      std::ofstream file(*path);
-      file << junit_report(*arguments.text("DIR"), results_) << std::flush;
-      if (!file) throw IoError(*path + ": cannot write: " + std::strerror(errno));
+    if (junit_path_) {
+      junit_ << junit_report(suite_, results_) << std::flush;
+      check_junit();
     }
     return std::ranges::max_element(results_, {}, &GoldenResult::status)->status;
   }
 
  private:
+  void check_junit() const {
+    if (!junit_) throw IoError(*junit_path_ + ": cannot write: " + std::strerror(errno));
+  }
+
+  std::string suite_;
+  std::optional<std::string> junit_path_;
+  std::ofstream junit_;
   std::vector<GoldenResult> results_;
   std::map<std::pair<Outcome, std::string>, int> counts_;
 };
@@ -94,7 +110,7 @@ int check(const Arguments& arguments) {
   if (!arguments.has("--keep")) scratch.emplace(fs::temp_directory_path(), "carom-golden-");
   const fs::path keep = scratch ? scratch->path() : fs::absolute(*arguments.text("--keep"));
 
-  Tally tally;
+  Tally tally(arguments);
   ProgressBar bar("checking");
   for (const GoldenCase& golden : cases) {
     const fs::path fresh = keep / (golden.name + ".carom");
@@ -112,7 +128,7 @@ int check(const Arguments& arguments) {
     tally.add(outcome_name(result.outcome), result);
     bar.show(tally.size() / static_cast<double>(cases.size()));
   }
-  const int status = tally.conclude(arguments);
+  const int status = tally.conclude();
   if (status == kExitDifferent) tell("to accept this: carom golden update " + shell_word(folder));
   return status;
 }
@@ -149,7 +165,7 @@ int update(const Arguments& arguments) {
   const std::vector<GoldenCase> cases = find_golden_cases(folder);
   // On the same disk, so that each trace is replaced in one step.
   const ScratchFolder scratch(folder, ".carom-update-");
-  Tally tally;
+  Tally tally(arguments);
   ProgressBar bar("updating");
   for (const GoldenCase& golden : cases) {
     const fs::path fresh = scratch.path() / "new.carom";
@@ -157,7 +173,7 @@ int update(const Arguments& arguments) {
     tally.add(accept(golden, fresh, result), result);
     bar.show(tally.size() / static_cast<double>(cases.size()));
   }
-  return tally.conclude(arguments);
+  return tally.conclude();
 }
 
 std::vector<Option> common_options() {
@@ -165,7 +181,7 @@ std::vector<Option> common_options() {
            .help = "A folder of scenes, NAME.txt or NAME.toml, with their traces, NAME.carom",
            .required = true},
           within_option(),
-          {"--junit", "FILE", "Write the results as JUnit XML too"},
+          {"--junit", "FILE", "Write the results as JUnit XML too; its folder is made"},
           max_work_option()};
 }
 

@@ -37,7 +37,7 @@ int run(const Arguments& arguments) {
     return status;
   }
   if (isatty(STDIN_FILENO) != 0) tell("type a time and an index on each line; Ctrl-D ends");
-  for (QueryReader reader(STDIN_FILENO); answer(reader.next_batch());) {
+  for (QueryReader reader; answer(reader.next_batch());) {
   }
   return status;
 }

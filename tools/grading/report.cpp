@@ -1,6 +1,6 @@
 #include "tools/grading/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,14 +1,15 @@
 #include "viewer/movie/ffmpeg.hpp"
 
 #include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstring>
 
 #include "core/base/errors.hpp"
+#include "core/base/platform.hpp"
 
 namespace carom {
 
@@ -19,15 +20,12 @@ Ffmpeg::Ffmpeg(std::vector<std::string> arguments) {
   for (std::string& argument : arguments) words.push_back(argument.data());
   words.push_back(nullptr);
 
-  // Unlike a pipe, a socket can be written to without SIGPIPE when the reader has gone.
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw IoError(std::string("cannot start ffmpeg: ") + std::strerror(errno));
-  }
+  const std::array<int, 2> ends = private_pipe();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-  const int error = posix_spawnp(&process_, words[0], &actions, nullptr, words.data(), environ);
+  const int error =
+      posix_spawnp(&process_, words[0], &actions, nullptr, words.data(), environment());
   posix_spawn_file_actions_destroy(&actions);
   close(ends[0]);
   if (error != 0) {
@@ -45,7 +43,7 @@ Ffmpeg::~Ffmpeg() {
 
 void Ffmpeg::write(std::span<const std::uint8_t> bytes) {
   while (!bytes.empty()) {
-    const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const ssize_t sent = ::write(input_, bytes.data(), bytes.size());
     if (sent < 0 && errno != EINTR) {
       finish();
       throw IoError("ffmpeg ended before the last frame");

@@ -18,7 +18,7 @@ class Ffmpeg {
   Ffmpeg& operator=(const Ffmpeg&) = delete;
   ~Ffmpeg();
 
-  /// Throws IoError if ffmpeg has ended.
+  /// Throws IoError if ffmpeg has ended. Requires that SIGPIPE is ignored.
   void write(std::span<const std::uint8_t> bytes);
 
   /// Ends its input and waits. Throws IoError unless it succeeded.

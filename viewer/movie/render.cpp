@@ -1,7 +1,7 @@
 #include "viewer/movie/render.hpp"
 
-#include <fmt/core.h>
-#include <stb_image_write.h>
+#include <fmt/format.h>
+#include <png.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -88,14 +88,15 @@ class Renderer {
     show(request_.from);  // In a crowd, the event is looked up once time stands still.
     session_.look().events = session_.event() && session_.event()->time == request_.from;
     draw(number_text(request_.from));
-    std::ofstream file(draft.path(), std::ios::binary);
-    const auto append = [](void* stream, void* bytes, int count) {
-      static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), count);
-    };
-    const int encoded = stbi_write_png_to_func(append, &file, canvas_.width(), canvas_.height(), 3,
-                                               rgb_bytes(canvas_).data(), 0);
-    file.close();
-    if (encoded == 0 || !file) draft.fail();
+    png_image image{};
+    image.version = PNG_IMAGE_VERSION;
+    image.width = static_cast<png_uint_32>(canvas_.width());
+    image.height = static_cast<png_uint_32>(canvas_.height());
+    image.format = PNG_FORMAT_RGB;
+    if (png_image_write_to_file(&image, draft.path().c_str(), 0, rgb_bytes(canvas_).data(), 0,
+                                nullptr) == 0) {
+      draft.fail();
+    }
     draft.keep();
   }
 

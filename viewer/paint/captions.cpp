@@ -1,6 +1,6 @@
 #include "viewer/paint/captions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,29 +1,38 @@
 #include "viewer/paint/lettering.hpp"
 
-#include <stb_truetype.h>
-#include <unistd.h>
+#include <fontconfig/fontconfig.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
 
-#include <cmath>
 #include <map>
-
-#include "format/scene/source.hpp"
+#include <memory>
 
 namespace carom {
+namespace {
+
+/// The file of the font that fontconfig likes best for `name`, if ImGui can read it.
+std::optional<std::string> match_font(const char* name) {
+  using Pattern = std::unique_ptr<FcPattern, void (*)(FcPattern*)>;
+  const Pattern wanted(FcNameParse(reinterpret_cast<const FcChar8*>(name)), FcPatternDestroy);
+  FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
+  FcDefaultSubstitute(wanted.get());
+  FcResult result{};
+  const Pattern found(FcFontMatch(nullptr, wanted.get(), &result), FcPatternDestroy);
+  const auto text = [&found](const char* property) -> std::string {
+    FcChar8* value = nullptr;
+    if (!found || FcPatternGetString(found.get(), property, 0, &value) != FcResultMatch) return "";
+    return reinterpret_cast<const char*>(value);
+  };
+  return text(FC_FONTFORMAT) == "TrueType" ? std::optional(text(FC_FILE)) : std::nullopt;
+}
+
+}  // namespace
 
 std::optional<std::string> font_file(Face face) {
-  // The folders are those of Debian and Ubuntu, then Fedora, then Arch.
-  constexpr std::array<std::array<const char*, 4>, 3> kFiles{
-      {{"truetype/dejavu/DejaVuSans.ttf", "dejavu-sans-fonts/DejaVuSans.ttf", "TTF/DejaVuSans.ttf",
-        "truetype/liberation/LiberationSans-Regular.ttf"},
-       {"truetype/dejavu/DejaVuSansMono.ttf", "dejavu-sans-mono-fonts/DejaVuSansMono.ttf",
-        "TTF/DejaVuSansMono.ttf", "truetype/liberation/LiberationMono-Regular.ttf"},
-       {"truetype/dejavu/DejaVuSans-Bold.ttf", "dejavu-sans-fonts/DejaVuSans-Bold.ttf",
-        "TTF/DejaVuSans-Bold.ttf", "truetype/liberation/LiberationSans-Bold.ttf"}}};
-  for (const char* file : kFiles.at(static_cast<std::size_t>(face))) {
-    std::string path = std::string("/usr/share/fonts/") + file;
-    if (access(path.c_str(), R_OK) == 0) return path;
-  }
-  return {};
+  static const std::array files{match_font("DejaVu Sans,sans\\-serif:fontformat=TrueType"),
+                                match_font("DejaVu Sans Mono,monospace:fontformat=TrueType"),
+                                match_font("DejaVu Sans,sans\\-serif:bold:fontformat=TrueType")};
+  return files.at(static_cast<std::size_t>(face));
 }
 
 std::optional<std::string> lettering_problem() {
@@ -38,26 +47,29 @@ const Lettering& Lettering::of_height(int height) {
 
 Lettering::Lettering(int height) : height_(height) {
   const std::optional<std::string> file = font_file(Face::numbers);
-  if (!file) return;
-  const std::string bytes = read_bytes(*file);
-  stbtt_fontinfo font{};
-  if (stbtt_InitFont(&font, reinterpret_cast<const unsigned char*>(bytes.data()), 0) == 0) return;
-  const float scale = stbtt_ScaleForPixelHeight(&font, static_cast<float>(height));
-  const auto in_pixels = [scale](int units) {
-    return static_cast<int>(std::lround(scale * static_cast<float>(units)));
+  FT_Library library = nullptr;
+  if (!file || FT_Init_FreeType(&library) != 0) return;
+  const std::unique_ptr<FT_LibraryRec_, FT_Error (*)(FT_Library)> owner(library, FT_Done_FreeType);
+  constexpr FT_Pos kPixel = 64;  // In FreeType's units.
+  FT_Size_RequestRec size{FT_SIZE_REQUEST_TYPE_REAL_DIM, 0, height * kPixel, 0, 0};
+  FT_Face face = nullptr;
+  if (FT_New_Face(library, file->c_str(), 0, &face) != 0 || FT_Request_Size(face, &size) != 0)
+    return;
+  const auto in_pixels = [](FT_Pos length) {
+    return static_cast<int>((length + kPixel / 2) / kPixel);
   };
-  int ascent = 0;
-  stbtt_GetFontVMetrics(&font, &ascent, nullptr, nullptr);
-  stbtt_GetCodepointHMetrics(&font, '0', &advance_, nullptr);
-  advance_ = in_pixels(advance_);
+  const int ascent = in_pixels(FT_MulFix(face->ascender, face->size->metrics.y_scale));
   for (int letter = '!'; letter <= '~'; ++letter) {
-    Glyph& glyph = glyphs_[letter];
-    int rows = 0;
-    unsigned char* bitmap = stbtt_GetCodepointBitmap(&font, scale, scale, letter, &glyph.columns,
-                                                     &rows, &glyph.left, &glyph.top);
-    glyph.opacities.assign(bitmap, bitmap + std::ptrdiff_t{rows} * glyph.columns);
-    glyph.top += in_pixels(ascent);
-    stbtt_FreeBitmap(bitmap, nullptr);
+    if (FT_Load_Char(face, letter, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0)
+      continue;
+    const FT_GlyphSlotRec& drawn = *face->glyph;
+    const FT_Bitmap& bitmap = drawn.bitmap;
+    glyphs_[letter] = {
+        .left = drawn.bitmap_left,
+        .top = ascent - drawn.bitmap_top,
+        .columns = bitmap.pitch,
+        .opacities = {bitmap.buffer, bitmap.buffer + std::ptrdiff_t{bitmap.pitch} * bitmap.rows}};
+    if (letter == '0') advance_ = in_pixels(drawn.advance.x);
   }
 }
 

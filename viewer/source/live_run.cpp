@@ -91,7 +91,7 @@ LiveRun::LiveRun(const std::shared_ptr<const Scene>& scene) : LiveRun(scene, new
   descriptor_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor_ < 0) throw IoError(path_ + ": " + std::strerror(errno));
   unlink(path_.c_str());
-  path_ = "/proc/self/fd/" + std::to_string(descriptor_);
+  path_ = "/dev/fd/" + std::to_string(descriptor_);
 }
 
 LiveRun::~LiveRun() {

@@ -1,24 +1,20 @@
 #include "viewer/state/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/numbers/number_text.hpp"
+#include "format/text/number.hpp"
 
 namespace carom {
 
 std::optional<double> typed_number(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
   while (text.ends_with(' ')) text.remove_suffix(1);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc{} || stop != end || !std::isfinite(number)) return std::nullopt;
-  return number;
+  const std::optional<double> number = read_number(text);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::string count_text(std::uint64_t count) {

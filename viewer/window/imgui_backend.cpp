@@ -3,18 +3,14 @@
 #include <imgui.h>
 
 #include <SFML/OpenGL.hpp>
-#include <SFML/Window/Clipboard.hpp>
 #include <algorithm>
-#include <cstring>
-#include <string>
 #include <utility>
 
 namespace carom {
 namespace {
 
-using Key = sf::Keyboard;
-
-using KeyName = std::pair<ImGuiKey, Key::Key>;
+using Kind = WindowEvent::Kind;
+using KeyName = std::pair<ImGuiKey, Key>;
 
 constexpr KeyName kKeyMap[] = {{ImGuiKey_Tab, Key::Tab},
                                {ImGuiKey_LeftArrow, Key::Left},
@@ -34,74 +30,10 @@ constexpr KeyName kKeyMap[] = {{ImGuiKey_Tab, Key::Tab},
                                {ImGuiKey_Y, Key::Y},
                                {ImGuiKey_Z, Key::Z}};
 
-void set_clipboard(void* /*user*/, const char* text) {
-  sf::Clipboard::setString(sf::String::fromUtf8(text, text + std::strlen(text)));
-}
-
-const char* get_clipboard(void* /*user*/) {
-  static std::string text;
-  const auto bytes = sf::Clipboard::getString().toUtf8();
-  text.assign(bytes.begin(), bytes.end());
-  return text.c_str();
-}
-
-/// Whether ImGui reads the key itself, and not the character that it types.
-bool is_editing_key(Key::Key key, bool control) {
-  const bool is_letter = key >= Key::A && key <= Key::Z;
-  return (control || !is_letter) && std::ranges::count(kKeyMap, key, &KeyName::second) > 0;
-}
-
-/// Gives ImGui one event. Returns whether it needs a frame to itself.
-bool feed(ImGuiIO& io, const sf::Event& event) {
-  const auto move_to = [&io](const auto& at) {
-    io.MousePos = {static_cast<float>(at.x), static_cast<float>(at.y)};
-  };
-  switch (event.type) {
-    case sf::Event::MouseMoved:
-      move_to(event.mouseMove);
-      return false;
-    case sf::Event::MouseWheelScrolled:
-      move_to(event.mouseWheelScroll);
-      if (event.mouseWheelScroll.wheel == sf::Mouse::VerticalWheel) {
-        io.MouseWheel += event.mouseWheelScroll.delta;
-      }
-      return false;
-    case sf::Event::MouseButtonPressed:
-    case sf::Event::MouseButtonReleased:
-      if (event.mouseButton.button > sf::Mouse::Middle) return false;
-      move_to(event.mouseButton);
-      io.MouseDown[event.mouseButton.button] = event.type == sf::Event::MouseButtonPressed;
-      return true;
-    case sf::Event::KeyPressed:
-    case sf::Event::KeyReleased: {
-      if (event.key.code < 0) return false;
-      const bool down = event.type == sf::Event::KeyPressed;
-      io.KeyCtrl = event.key.control;
-      io.KeyShift = event.key.shift;
-      // X reports the modifiers as they were before the event.
-      if (event.key.code == Key::LControl || event.key.code == Key::RControl) io.KeyCtrl = down;
-      if (event.key.code == Key::LShift || event.key.code == Key::RShift) io.KeyShift = down;
-      return std::exchange(io.KeysDown[event.key.code], down) != down &&
-             is_editing_key(event.key.code, io.KeyCtrl);
-    }
-    case sf::Event::TextEntered:
-      if (event.text.unicode >= ' ' && event.text.unicode != 0x7F) {
-        io.AddInputCharacter(event.text.unicode);
-      }
-      return !io.WantTextInput;  // Outside a field it is a command, which may open one.
-    case sf::Event::LostFocus:
-      std::ranges::fill(io.KeysDown, false);
-      io.KeyCtrl = io.KeyShift = false;
-      return true;
-    default:
-      return false;
-  }
-}
-
 /// Whether the mouse's position as a button goes up is new to ImGui, which ignores it by then.
-bool releases_after_moving(const sf::Event& event, const std::vector<sf::Event>& taken) {
-  return event.type == sf::Event::MouseButtonReleased &&
-         std::ranges::count(taken, sf::Event::MouseMoved, &sf::Event::type) > 0;
+bool releases_after_moving(const WindowEvent& event, const std::vector<WindowEvent>& taken) {
+  return event.kind == Kind::button && !event.down &&
+         std::ranges::count(taken, Kind::motion, &WindowEvent::kind) > 0;
 }
 
 void draw_list(const ImDrawList& list, float window_height) {
@@ -122,40 +54,74 @@ void draw_list(const ImDrawList& list, float window_height) {
 
 }  // namespace
 
-ImguiBackend::ImguiBackend(sf::RenderWindow& window) : window_(window) {
-  ImGui::CreateContext();
-  ImGuiIO& io = ImGui::GetIO();
-  io.IniFilename = nullptr;
-  io.SetClipboardTextFn = set_clipboard;
-  io.GetClipboardTextFn = get_clipboard;
-  for (const auto& [imgui_key, key] : kKeyMap) io.KeyMap[imgui_key] = key;
-}
+ImguiBackend::ImguiBackend(sf::RenderWindow& window) : window_(window) { start_imgui(); }
 
 ImguiBackend::~ImguiBackend() { ImGui::DestroyContext(); }
 
 bool ImguiBackend::poll() {
-  for (sf::Event event{}; window_.pollEvent(event);) queue_.push_back(event);
+  while (const std::optional<WindowEvent> event = next_event(window_)) queue_.push_back(*event);
   return !queue_.empty();
 }
 
-std::vector<sf::Event> ImguiBackend::begin_frame(double seconds) {
+bool ImguiBackend::feed_key(const WindowEvent& event) {
+  // X reports the modifiers as they were before the event.
+  const auto is = [&](Key left, Key right) { return event.key == left || event.key == right; };
+  const bool control = is(Key::LControl, Key::RControl) ? event.down : event.control;
+  set_imgui_modifiers(control, is(Key::LShift, Key::RShift) ? event.down : event.shift);
+
+  const KeyName* const name = std::ranges::find(kKeyMap, event.key, &KeyName::second);
+  if (name == std::end(kKeyMap)) return false;
+  set_imgui_key(name->first, event.down);
+  const bool changed =
+      event.down ? keys_down_.insert(name->first).second : keys_down_.erase(name->first) > 0;
+  // Of a plain letter, ImGui reads only the character that it types.
+  return changed && (control || event.key < Key::A || event.key > Key::Z);
+}
+
+bool ImguiBackend::feed(const WindowEvent& event) {
+  ImGuiIO& io = ImGui::GetIO();
+  switch (event.kind) {
+    case Kind::motion:
+    case Kind::wheel:
+      set_imgui_mouse(event.mouse);
+      turn_imgui_wheel(event.turns);
+      return false;
+    case Kind::button:
+      if (event.button > ImGuiMouseButton_Middle) return false;
+      set_imgui_mouse(event.mouse);
+      set_imgui_button(event.button, event.down);
+      return true;
+    case Kind::key:
+      return feed_key(event);
+    case Kind::text:
+      if (event.character >= ' ' && event.character != 0x7F) io.AddInputCharacter(event.character);
+      return !io.WantTextInput;  // Outside a field it is a command, which may open one.
+    case Kind::lost_focus:
+      for (const ImGuiKey key : std::exchange(keys_down_, {})) set_imgui_key(key, false);
+      set_imgui_modifiers(false, false);
+      return true;
+    default:
+      return false;
+  }
+}
+
+std::vector<WindowEvent> ImguiBackend::begin_frame(double seconds) {
   ImGuiIO& io = ImGui::GetIO();
   if (font_texture_.getSize().x == 0) {
     unsigned char* pixels = nullptr;
     int width = 0;
     int height = 0;
     io.Fonts->GetTexDataAsRGBA32(&pixels, &width, &height);
-    font_texture_.create(static_cast<unsigned>(width), static_cast<unsigned>(height));
-    font_texture_.update(pixels);
+    load_texture(font_texture_, sf::Vector2u(sf::Vector2i(width, height)), pixels);
   }
 
-  std::vector<sf::Event> taken;
+  std::vector<WindowEvent> taken;
   bool changed = held_frames_ > 0;
   held_frames_ = std::max(held_frames_ - 1, 0);
   while (!changed && !queue_.empty() && !releases_after_moving(queue_.front(), taken)) {
     taken.push_back(queue_.front());
     queue_.pop_front();
-    changed = feed(io, taken.back());
+    changed = feed(taken.back());
   }
 
   io.DisplaySize = {static_cast<float>(window_.getSize().x),

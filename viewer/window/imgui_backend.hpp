@@ -1,10 +1,10 @@
 #pragma once
 
-#include <SFML/Graphics/RenderWindow.hpp>
-#include <SFML/Graphics/Texture.hpp>
-#include <SFML/Window/Event.hpp>
 #include <deque>
+#include <set>
 #include <vector>
+
+#include "viewer/window/compat.hpp"
 
 namespace carom {
 
@@ -23,7 +23,7 @@ class ImguiBackend {
   bool poll();
 
   /// Starts a frame `seconds` after the last one, and returns the events that it has taken.
-  [[nodiscard]] std::vector<sf::Event> begin_frame(double seconds);
+  [[nodiscard]] std::vector<WindowEvent> begin_frame(double seconds);
 
   /// Keeps further events waiting for some frames, while the keyboard's focus moves.
   void hold_events(int frames) { held_frames_ = frames; }
@@ -32,9 +32,14 @@ class ImguiBackend {
   void end_frame();
 
  private:
+  /// Gives ImGui one event. Returns whether it needs a frame to itself.
+  bool feed(const WindowEvent& event);
+  bool feed_key(const WindowEvent& event);
+
   sf::RenderWindow& window_;
   sf::Texture font_texture_;
-  std::deque<sf::Event> queue_;
+  std::deque<WindowEvent> queue_;
+  std::set<ImGuiKey> keys_down_;
   int held_frames_ = 0;
 };
 

@@ -11,14 +11,14 @@
 namespace carom {
 namespace {
 
-using Key = sf::Keyboard;
+using Kind = WindowEvent::Kind;
 
 constexpr double kZoomStep = 1.5;
 
 /// Letters and signs are taken as they are typed, so they work on every layout of keyboard.
 struct Trigger {
   std::string_view characters{};
-  Key::Key key = Key::Unknown;
+  Key key = Key::Unknown;
 };
 
 /// One line of the help. Where it names two keys, the first has a `direction` of -1.
@@ -114,12 +114,12 @@ const std::array kBindings = std::to_array<Binding>({
 });
 // clang-format on
 
-bool matches(const Trigger& trigger, const sf::Event& event) {
-  if (event.type == sf::Event::KeyPressed) {
-    return trigger.key != Key::Unknown && trigger.key == event.key.code;
+bool matches(const Trigger& trigger, const WindowEvent& event) {
+  if (event.kind == Kind::key && event.down) {
+    return trigger.key != Key::Unknown && trigger.key == event.key;
   }
-  if (event.type != sf::Event::TextEntered || event.text.unicode > '~') return false;
-  auto typed = static_cast<char>(event.text.unicode);
+  if (event.kind != Kind::text || event.character > '~') return false;
+  auto typed = static_cast<char>(event.character);
   if (typed >= 'A' && typed <= 'Z') typed += 'a' - 'A';
   return trigger.characters.find(typed) != std::string_view::npos;
 }
@@ -143,7 +143,7 @@ std::vector<HelpLine> help_lines(const Game* game) {
 
 }  // namespace
 
-void Keys::handle(const sf::Event& event, Session& session, Ui& ui) {
+void Keys::handle(const WindowEvent& event, Session& session, Ui& ui) {
   if (session.game() != nullptr && handle_in_game(event, session)) return;
   if (ImGui::GetIO().WantTextInput) return;
   handle_digits(event, session);
@@ -153,24 +153,24 @@ void Keys::handle(const sf::Event& event, Session& session, Ui& ui) {
   }
 }
 
-void Keys::handle_digits(const sf::Event& event, Session& session) {
+void Keys::handle_digits(const WindowEvent& event, Session& session) {
   constexpr std::chrono::seconds kLongestPause{2};
-  if (event.type == sf::Event::MouseButtonPressed) digits_.clear();
-  if (event.type != sf::Event::TextEntered) return;
-  const bool is_digit = event.text.unicode >= '0' && event.text.unicode <= '9';
+  if (event.kind == Kind::button && event.down) digits_.clear();
+  if (event.kind != Kind::text) return;
+  const bool is_digit = event.character >= '0' && event.character <= '9';
   const auto now = std::chrono::steady_clock::now();
   if (!is_digit || now - std::exchange(last_digit_, now) > kLongestPause) digits_.clear();
   if (!is_digit) return;
-  digits_ += static_cast<char>(event.text.unicode);
+  digits_ += static_cast<char>(event.character);
   select_typed(session, digits_);
 }
 
-bool Keys::handle_in_game(const sf::Event& event, Session& session) {
-  if (event.type == sf::Event::LostFocus) left_held_ = right_held_ = jump_held_ = false;
-  if (event.type == sf::Event::TextEntered) return event.text.unicode == ' ';
-  if (event.type != sf::Event::KeyPressed && event.type != sf::Event::KeyReleased) return false;
-  const bool down = event.type == sf::Event::KeyPressed && !ImGui::GetIO().WantTextInput;
-  switch (event.key.code) {
+bool Keys::handle_in_game(const WindowEvent& event, Session& session) {
+  if (event.kind == Kind::lost_focus) left_held_ = right_held_ = jump_held_ = false;
+  if (event.kind == Kind::text) return event.character == ' ';
+  if (event.kind != Kind::key) return false;
+  const bool down = event.down && !ImGui::GetIO().WantTextInput;
+  switch (event.key) {
     case Key::Left:
       left_held_ = down;
       return true;
@@ -183,7 +183,7 @@ bool Keys::handle_in_game(const sf::Event& event, Session& session) {
       jump_held_ = down;
       return true;
     default:
-      return event.key.code == Key::Down;
+      return event.key == Key::Down;
   }
 }
 
@@ -207,7 +207,7 @@ void draw_help(const Session& session, Ui& ui, const Area& area) {
   ImGui::Begin("help", nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav);
-  ImGui::PushFont(ui.fonts.title);
+  push_font(ui.fonts.title);
   label("Keys", colors().text);
   ImGui::PopFont();
   if (ImGui::BeginTable("keys", 2 * halves, ImGuiTableFlags_SizingFixedFit)) {

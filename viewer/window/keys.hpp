@@ -1,6 +1,5 @@
 #pragma once
 
-#include <SFML/Window/Event.hpp>
 #include <chrono>
 #include <string>
 
@@ -11,17 +10,17 @@ namespace carom {
 /// What the keyboard does while no field has it.
 class Keys {
  public:
-  void handle(const sf::Event& event, Session& session, Ui& ui);
+  void handle(const WindowEvent& event, Session& session, Ui& ui);
 
   /// Tells a game which way its player is running.
   void steer(Session& session) const;
 
  private:
   /// Returns whether the event was one for the game.
-  bool handle_in_game(const sf::Event& event, Session& session);
+  bool handle_in_game(const WindowEvent& event, Session& session);
 
   /// Digits that follow each other closely are the index of a body.
-  void handle_digits(const sf::Event& event, Session& session);
+  void handle_digits(const WindowEvent& event, Session& session);
 
   std::string digits_;
   std::chrono::steady_clock::time_point last_digit_;

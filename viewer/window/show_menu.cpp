@@ -62,7 +62,7 @@ void draw_show_menu(Session& session, Ui& ui) {
   items(session, ui);
   ImGui::PopStyleVar();
   ui.record("show_menu", Area{ImGui::GetWindowPos(), ImGui::GetWindowSize()});
-  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+  if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 

@@ -1,6 +1,6 @@
 #include "viewer/window/side_panel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -44,7 +44,7 @@ void row(Ui& ui, const char* key, const char* name, const std::string& value) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em / 8)});
   label(name, colors().faint);
   ImGui::SameLine(std::round(kValueColumn * em) + ImGui::GetStyle().WindowPadding.x);
-  ImGui::PushFont(ui.fonts.numbers);
+  push_font(ui.fonts.numbers);
   label(value, colors().text);
   ImGui::PopFont();
   ImGui::PopStyleVar();
@@ -59,7 +59,7 @@ std::string file_name(const Track& track) {
 
 void heading(Session& session, Ui& ui) {
   const Track& track = session.main();
-  ImGui::PushFont(ui.fonts.title);
+  push_font(ui.fonts.title);
   remark(file_name(track), colors().text);
   ImGui::PopFont();
   if (const Track* other = session.other())
@@ -163,7 +163,7 @@ ImVec2 plot_size(const Session& session) {
 /// A caption with one text at each end of a line.
 void caption(const std::string& left, const std::string& right) {
   label(left, colors().faint);
-  ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - ImGui::CalcTextSize(right.c_str()).x);
+  ImGui::SameLine(right_edge() - ImGui::CalcTextSize(right.c_str()).x);
   label(right, colors().faint);
 }
 

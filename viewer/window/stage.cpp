@@ -1,6 +1,6 @@
 #include "viewer/window/stage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -121,7 +121,7 @@ void draw_notices(Session& session, Ui& ui, const Area& area) {
 
   if (const Game* game = session.game()) {
     if (game->player().kick != Vec2{}) {
-      ImGui::PushFont(ui.fonts.title);
+      push_font(ui.fonts.title);
       say("score", fmt::format("Kicks {}   Missed {}", game->kicks(), game->misses()),
           colors().text);
       ImGui::PopFont();

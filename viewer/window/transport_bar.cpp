@@ -1,6 +1,6 @@
 #include "viewer/window/transport_bar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -94,7 +94,7 @@ void buttons(Session& session) {
 /// These stand at the right end of their row. Those that would not fit are left out.
 void view_buttons(Session& session, Ui& ui) {
   const ImGuiStyle& style = ImGui::GetStyle();
-  const float right = ImGui::GetWindowContentRegionMax().x;
+  const float right = right_edge();
   const float room = ImGui::GetWindowPos().x + right - ImGui::GetItemRectMax().x;
   // Places a button that, with those after it, has these labels. Returns whether there is room.
   const auto place = [&](const char* labels, float count) {

@@ -1,6 +1,6 @@
 #include "viewer/window/ui.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -34,6 +34,8 @@ void begin_area(const char* name, const Area& area, ImGuiWindowFlags flags) {
 
 Area last_item_area() { return {ImGui::GetItemRectMin(), ImGui::GetItemRectSize()}; }
 
+float right_edge() { return ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x; }
+
 void hint(const char* text) {
   if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) ImGui::SetTooltip("%s", text);
 }
@@ -58,7 +60,7 @@ std::optional<std::string> field(const char* id, const std::string& value, float
   // While the field is active, ImGui edits a copy of its own.
   std::array<char, 64> text{};
   value.copy(text.data(), text.size() - 1);
-  ImGui::PushFont(font);
+  push_font(font);
   ImGui::SetNextItemWidth(width);
   const bool entered =
       ImGui::InputText(id, text.data(), text.size(),

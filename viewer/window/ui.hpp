@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "viewer/state/session.hpp"
+#include "viewer/window/compat.hpp"
 #include "viewer/window/theme.hpp"
 
 namespace carom {
@@ -40,6 +41,9 @@ struct Ui {
 void begin_area(const char* name, const Area& area, ImGuiWindowFlags flags = 0);
 
 [[nodiscard]] Area last_item_area();
+
+/// Where the room for items ends, from the left of the present ImGui window.
+[[nodiscard]] float right_edge();
 
 /// Gives the last item a tooltip.
 void hint(const char* text);

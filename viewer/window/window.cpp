@@ -38,17 +38,17 @@ constexpr float kLeastStageWidth = 28;
 
 /// 1 on an ordinary screen, and more on a dense one.
 float interface_scale() {
-  const auto height = static_cast<float>(sf::VideoMode::getDesktopMode().height);
+  const auto height = static_cast<float>(desktop_size().y);
   return std::clamp(std::floor(height / 1080 * 4) / 4, 1.0F, 3.0F);
 }
 
-sf::VideoMode first_mode(const WindowOptions& options) {
+sf::Vector2u first_size(const WindowOptions& options) {
   // SFML remarks there on such things as a display without vertical sync.
   sf::err().rdbuf(nullptr);
-  const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
+  const sf::Vector2u desktop = desktop_size();
   const Vec2 usual = Vec2{1280, 800} * interface_scale();
   const Vec2 size = options.size.value_or(
-      Vec2{std::min(usual.x, desktop.width * 0.95), std::min(usual.y, desktop.height * 0.9)});
+      Vec2{std::min(usual.x, desktop.x * 0.95), std::min(usual.y, desktop.y * 0.9)});
   return {static_cast<unsigned>(size.x), static_cast<unsigned>(size.y)};
 }
 
@@ -89,7 +89,7 @@ class Window::Parts {
         ui_{.fonts = apply_sizes(interface_scale()),
             .save_path = options.save_path,
             .full_screen = options.full_screen},
-        framed_mode_(first_mode(options)),
+        framed_size_(first_size(options)),
         report_path_(options.report_path) {
     open();
   }
@@ -116,8 +116,8 @@ class Window::Parts {
 
   void frame(double seconds) {
     imgui_.poll();
-    for (const sf::Event& event : imgui_.begin_frame(seconds)) {
-      if (event.type == sf::Event::Closed) ui_.quit = true;
+    for (const WindowEvent& event : imgui_.begin_frame(seconds)) {
+      if (event.kind == WindowEvent::Kind::closed) ui_.quit = true;
       keys_.handle(event, session_, ui_);
     }
     apply_theme(session_.look().theme);
@@ -141,21 +141,15 @@ class Window::Parts {
   /// SFML makes a new window, with a new OpenGL context, to enter or leave the full screen.
   void open() {
     presenter_.reset();
-    const sf::VideoMode desktop = sf::VideoMode::getDesktopMode();
-    if (window_.isOpen() && !full_screen_)
-      framed_mode_ = {window_.getSize().x, window_.getSize().y};
+    if (window_.isOpen() && !full_screen_) framed_size_ = window_.getSize();
     full_screen_ = ui_.full_screen;
-    // A display that lists no modes, as a virtual one may, gets a window without a frame.
-    const sf::Uint32 style = !full_screen_       ? sf::Style::Default
-                             : desktop.isValid() ? sf::Style::Fullscreen
-                                                 : sf::Style::None;
-    window_.create(full_screen_ ? desktop : framed_mode_, title_of(session_), style);
+    const bool placed = full_screen_ && open_full_screen(window_, title_of(session_));
+    if (!full_screen_) open_framed(window_, framed_size_, title_of(session_));
     window_.setVerticalSyncEnabled(true);
     presenter_.emplace();
-    if (style == sf::Style::Fullscreen) return;
+    if (placed) return;
     // SFML 2.5 centres a window vertically by the screen's width, which can push it off the screen.
-    const sf::Vector2i room =
-        sf::Vector2i(sf::Vector2u(desktop.width, desktop.height)) - sf::Vector2i(window_.getSize());
+    const sf::Vector2i room = sf::Vector2i(desktop_size()) - sf::Vector2i(window_.getSize());
     window_.setPosition({std::max(room.x / 2, 0), std::max(room.y / 2, 0)});
   }
 
@@ -220,7 +214,7 @@ class Window::Parts {
   TransportBar transport_bar_;
   Canvas canvas_;
   std::optional<Presenter> presenter_;
-  sf::VideoMode framed_mode_;  ///< Of the window when it does not fill the screen.
+  sf::Vector2u framed_size_;  ///< Of the window when it does not fill the screen.
   bool full_screen_ = false;
   std::string report_path_;
   std::string written_report_;

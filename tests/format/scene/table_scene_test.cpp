@@ -69,13 +69,12 @@ TEST(CourseFile, ReadsTheSameHoweverItWasSaved) {
            "\xEF\xBB\xBF" + clean,
            "\xFF\xFE" + widened(clean, 2, false),
            "\xFE\xFF" + widened(clean, 2, true),
-           widened(clean, 2, false),
-           widened(clean, 4, true),
+           std::string("\0\0\xFE\xFF", 4) + widened(clean, 4, true),
+           "\x8B\x43\x91\xCC\n" + replaced(clean, "\n", " # caf\xE9\n"),
            replaced(clean, "\n", "\r"),
            replaced(clean, "\n", "\r\n"),
            replaced(clean, " ", "\t"),
            replaced(clean, " ", "\u00A0"),
-           replaced(clean, " ", "\xA0"),
            commas,
            replaced(clean, " ", ", "),
            replaced(clean, " ", " ,"),
@@ -167,6 +166,31 @@ TEST(CourseFile, RefusesWhatIsNotTextOrPastTheLimit) {
   EXPECT_THAT(refusal(std::string("PK\3\4\0\0", 6)), HasSubstr("binary"));
   EXPECT_THAT(refusal("terminal\n" + std::string(2'000'000, '1')), HasSubstr(":2: found a longer"));
   EXPECT_THAT(refusal("\x1B[2J\n"), testing::Not(HasSubstr("\x1B")));
+}
+
+TEST(CourseFile, NoEncodingIsGuessed) {
+  EXPECT_THAT(refusal(replaced(kClean, "20 30",
+                               "20\xA0"
+                               "30")),
+              testing::AllOf(HasSubstr("f.txt:5: found `20\\xA030.125"), HasSubstr("UTF-8")));
+  EXPECT_THAT(refusal(replaced(kClean, "4.5 0",
+                               "\x96"
+                               "4.5 0")),
+              HasSubstr("f.txt:7: found `\\x964.5 0`, expected text in UTF-8"));
+  EXPECT_THAT(refusal(widened(kClean, 2, false)), HasSubstr("byte-order mark"));
+  EXPECT_THAT(refusal("1\n9\n0 0 0 0 1 \x92\x6E\x8B\x85.gif\n"),
+              HasSubstr("f.txt:3: found `0 0 0 0 1 \\x92n\\x8B\\x85.gif`, expected text in UTF-8"));
+}
+
+TEST(CourseFile, TheRefusalOfTooManyTitlesNamesTheLimit) {
+  std::string titles;
+  for (int k = 0; k < 100; ++k) titles += "A title\n";
+  for (const char* scene : {kClean, "1\n0.5 0.5 0 0 0.1 1 0 0 0\n"}) {
+    EXPECT_EQ(refusal(titles + scene), "accepted");
+    EXPECT_EQ(
+        refusal(titles + "One more\n" + scene),
+        "f.txt:101: found more title lines than the limit, expected at most 100 before the scene");
+  }
 }
 
 TEST(CourseFile, WarnsOfWhatRealFilesDoAndStrictRefusesIt) {

@@ -187,6 +187,16 @@ TEST(TomlScene, IsRecognisedWithoutItsName) {
   EXPECT_TRUE(scene == (Scene{.world = {.size = {3, 4}}}));
 }
 
+TEST(TomlScene, OnlyACommentMayHoldWhatIsNotUtf8) {
+  const std::string start =
+      "# \x8B\x43\n[world] # l'\xE9t\xE9\nsize = [9, 9]\n[[body]]\nposition = [4, 4]\n";
+  EXPECT_EQ(parse_scene(start + "radius = 1\nname = '#\u00E9'", "f").scene.names.at(0), "#\u00E9");
+  EXPECT_THAT(refusal(start + "radius = 1\nname = \"\x92\x6E\""),
+              HasSubstr("f.toml:7: found `\\x92n\"`, expected text in UTF-8"));
+  EXPECT_THAT(refusal(start + "radius =\xA0 1"),
+              HasSubstr("f.toml:6: found `\\xA0 1`, expected text in UTF-8"));
+}
+
 TEST(TomlScene, RefusesWithTheLineAndTheCause) {
   const std::string world = "[world]\nsize = [10, 10]\n";
   const std::string ball = world + "[[body]]\nposition = [5, 5]\nradius = 1\n";

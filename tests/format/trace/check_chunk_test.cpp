@@ -128,9 +128,8 @@ TEST(CheckChunk, RefusesSpinsInAWorldWithoutRotation) {
 TEST(CheckChunk, RefusesWhatIsOutOfOrderOrNotFinite) {
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[1].offset = 0.05; }));
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.events[6].offset = kInfinity; }));
-  EXPECT_TRUE(contacts_are_refused([](Stretch& s) {
-    s.events[0].contents = Bounce{1, std::nan("")};
-  }));
+  EXPECT_TRUE(
+      contacts_are_refused([](Stretch& s) { s.events[0].contents = Bounce{1, std::nan("")}; }));
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.epochs[0].events_before = 1; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].events_before = 11; }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].elapsed = 1; }));

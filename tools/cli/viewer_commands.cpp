@@ -1,7 +1,6 @@
-// These three are carom-view's. They are declared here for the help, the manual and completion.
-#include "tools/commands/commands.hpp"
-#include "tools/simulation_options.hpp"
-#include "tools/viewer_process.hpp"
+#include "tools/cli/viewer_commands.hpp"
+
+#include "tools/cli/scene_options.hpp"
 
 namespace carom {
 namespace {
@@ -9,6 +8,10 @@ namespace {
 std::vector<Option> compared_files() {
   return {{.name = "FILE", .help = "A trace or a scene; - is standard input", .required = true},
           {.name = "OTHER", .help = "A second one, drawn as outlines on the same timeline"}};
+}
+
+Option budget_option() {
+  return {"--budget", "MB", "The most disk that a simulated scene may take (default: 1024)"};
 }
 
 std::vector<Option> window_options() {
@@ -36,17 +39,15 @@ std::vector<Option> picture_options() {
 }  // namespace
 
 Command view_command() {
-  const std::vector<Option> own{
-      {"--at", "T", "Start at this time"},
-      {"--output", "TRACE", "Where Save writes a simulated scene", 'o'},
-      {"--budget", "MB", "The most disk that a simulated scene may take (default: 1024)"}};
+  const std::vector<Option> own{{"--at", "T", "Start paused at this time"},
+                                {"--output", "TRACE", "Where Save writes a simulated scene", 'o'},
+                                budget_option()};
   return {.name = "view",
           .summary = "Open a trace or a scene in the viewer",
           .details = "A scene plays at once, while it is simulated. The key ? lists the controls.",
           .options = compared_files() + own + window_options() + picture_options(),
           .examples = {{"carom view run.carom --at 4", "Scrub a trace, from t=4"},
-                       {"carom view old.carom new.carom", "See where two runs part"}},
-          .run = [](const Arguments& given) -> int { become_viewer("view", given.words()); }};
+                       {"carom view old.carom new.carom", "See where two runs part"}}};
 }
 
 Command render_command() {
@@ -56,14 +57,14 @@ Command render_command() {
       {"--from", "T", "The start of a movie"},
       {"--to", "T", "The end of a movie (default: that of the run, or its last query)"},
       {"--clock", "", "Write the time in the picture"},
-      {"--fps", "N", "Frames a second of a movie"}};
+      {"--fps", "N", "Frames a second of a movie"},
+      budget_option()};
   return {.name = "render",
           .summary = "Draw a picture or a movie of a trace",
           .details = "It needs no display.",
           .options = compared_files() + own + picture_options(),
           .examples = {{"carom render run.carom -o still.png --at 4", "One picture"},
-                       {"carom render run.carom -o run.gif --from 0 --to 6 --trails", "A movie"}},
-          .run = [](const Arguments& given) -> int { become_viewer("render", given.words()); }};
+                       {"carom render run.carom -o run.gif --from 0 --to 6 --trails", "A movie"}}};
 }
 
 Command play_command() {
@@ -74,8 +75,7 @@ Command play_command() {
           .summary = "Play a scene live, and record it",
           .details = "A click kicks, the arrow keys run and space jumps.",
           .options = own + window_options() + picture_options(),
-          .examples = {{"carom play level.toml -o mine.carom", "Play, and keep the play-through"}},
-          .run = [](const Arguments& given) -> int { become_viewer("play", given.words()); }};
+          .examples = {{"carom play level.toml -o mine.carom", "Play, and keep the play-through"}}};
 }
 
 }  // namespace carom

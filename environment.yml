@@ -1,0 +1,42 @@
+# All that ./dev needs to build, run and test carom, without root. See docs/building.md.
+name: carom
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # carom
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.22
+  - ninja
+  - pkg-config
+  - capnproto
+  - cli11 >=2.1
+  - fast_float
+  - fmt
+  - libhwy >=1.0
+  - libutf8proc
+  - nlohmann_json
+  - tbb-devel
+  - tomlplusplus
+  - xxhash
+  - zstd
+  # The viewer
+  - expat
+  - ffmpeg
+  - font-ttf-dejavu
+  - fontconfig
+  - freetype
+  - imgui >=1.86
+  - libgl-devel
+  - libpng
+  - sfml >=2.5
+  - xorg-libx11
+  - xorg-xorgproto
+  - zlib
+  # The tests
+  - gmock
+  - gtest
+  - rapidcheck
+  - xdotool
+  - xorg-xvfb-server
