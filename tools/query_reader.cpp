@@ -136,7 +136,10 @@ void QueryReader::take_row(const Row& row, QueryBatch& batch) {
     });
   }
   for (std::size_t k = 0; k < fields.size(); k += 2) {
-    add([&] { return fields_.query(row, fields[k], fields[k + 1]); });
+    add([&] {
+      return Query{fields_.number(row, fields[k], "the time"),
+                   fields_.whole(row, fields[k + 1], "the index of a body")};
+    });
   }
 }
 

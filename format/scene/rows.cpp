@@ -215,10 +215,6 @@ std::int64_t FieldReader::whole(const Row& row, std::string_view field,
   return static_cast<std::int64_t>(value);
 }
 
-Query FieldReader::query(const Row& row, std::string_view time, std::string_view body) const {
-  return {number(row, time, "the time of a query"), whole(row, body, "the index of a body")};
-}
-
 std::optional<Query> FieldReader::plain_query(const Row& row) const {
   std::array<double, 2> numbers{};
   if (read_plain(row, numbers) != 2) return {};

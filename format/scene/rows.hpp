@@ -89,9 +89,6 @@ class FieldReader {
   [[nodiscard]] std::int64_t whole(const Row& row, std::string_view field,
                                    std::string_view what) const;
 
-  /// The query of two fields, or RowError.
-  [[nodiscard]] Query query(const Row& row, std::string_view time, std::string_view body) const;
-
   /// The query of a row that `read_plain` can read.
   [[nodiscard]] std::optional<Query> plain_query(const Row& row) const;
 

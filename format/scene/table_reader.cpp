@@ -328,7 +328,8 @@ class TableReader {
       reader_.refuse(row, count_of(fields.size(), "field") + " in " + excerpt(row.text),
                      "2 for a query: its time and the index of a disc");
     }
-    scene_.queries.push_back(reader_.query(row, fields[0], fields[1]));
+    scene_.queries.push_back({reader_.number(row, fields[0], "the time of a query"),
+                              reader_.whole(row, fields[1], "the index of a disc")});
     return true;
   }
 

@@ -12,7 +12,7 @@ namespace carom {
 namespace {
 
 int run(const Arguments& arguments) {
-  const std::span<const std::string> words = arguments.texts("T INDEX");
+  const std::span<const std::string> words = arguments.texts("PAIR");
   if (words.size() % 2 != 0) {
     throw InputError("found \"" + words.back() + "\" alone, expected pairs of a time and an index");
   }
@@ -52,8 +52,8 @@ Command query_command() {
           "Without pairs or --stored, it reads a pair from each line of standard input and "
           "answers as they arrive. At an event's time, the answer is the state after it.",
       .options = {{.name = "TRACE", .help = "The trace", .required = true},
-                  {.name = "T INDEX",
-                   .help = "A time in seconds, and a body's index from 0",
+                  {.name = "PAIR",
+                   .help = "Two words: a time in seconds, and a body's index from 0",
                    .repeats = true},
                   {"--stored", "", "Answer the scene's own queries"},
                   {"--spin", "",
