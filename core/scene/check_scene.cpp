@@ -107,7 +107,7 @@ class Checker {
     }
     if (scene_.bodies.size() > kMaxBodies) {
       refuse("body", std::to_string(scene_.bodies.size()) + " bodies",
-             "at most " + std::to_string(kMaxBodies));
+             "at most " + body_limit_text());
     }
   }
 
@@ -306,6 +306,11 @@ std::string describe(const Violation& violation) {
     place += std::to_string(violation.index);
   }
   return place + ": " + violation.message;
+}
+
+std::string body_limit_text() {
+  return std::to_string(kAssuredBodies) + ", or " + std::to_string(kMaxBodies) +
+         " if they fit a trace";
 }
 
 void check_scene(const Scene& scene) {

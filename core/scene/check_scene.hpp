@@ -31,6 +31,9 @@ struct Violation {
 /// "body 3: found radius = -1, expected ..."
 [[nodiscard]] std::string describe(const Violation& violation);
 
+/// The limit on bodies, as a refusal states it.
+[[nodiscard]] std::string body_limit_text();
+
 /// Throws InputError that describes the first violation, if there is one.
 void check_scene(const Scene& scene);
 

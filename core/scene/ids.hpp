@@ -6,7 +6,10 @@
 
 namespace carom {
 
-/// The most bodies that a scene or a trace may hold.
+/// The stated limit on bodies: so many fit a trace's keyframe, however long their arcs' series.
+inline constexpr std::uint32_t kAssuredBodies = 1'000'000;
+
+/// The most bodies that a scene or a trace may hold. Only plain scenes get so far.
 inline constexpr std::uint32_t kMaxBodies = 1U << 24;
 
 /// A body's index in its scene, by which users and traces know it. It serves wherever an integer

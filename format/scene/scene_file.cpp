@@ -100,6 +100,15 @@ void note_elastic_pile(const Source& source, Draft& draft) {
                 "and the run is slow; set `restitution` below 1 in [world] to let them rest"));
 }
 
+void note_many_bodies(const Source& source, Draft& draft) {
+  const std::size_t count = draft.loaded.scene.bodies.size();
+  if (count <= kAssuredBodies) return;
+  draft.loaded.notes.push_back(source.at(
+      0, fmt::format("{} bodies are past the limit of {}; the run stops with a message if they do "
+                     "not fit a trace",
+                     count, kAssuredBodies)));
+}
+
 }  // namespace
 
 LoadedScene parse_scene(std::string bytes, const std::string& name, const SceneOptions& options) {
@@ -114,6 +123,7 @@ LoadedScene parse_scene(std::string bytes, const std::string& name, const SceneO
     draft.loaded.notes.push_back(source.at(0, draft.describe_world(draft.loaded.scene.world)));
   }
   note_elastic_pile(source, draft);
+  note_many_bodies(source, draft);
   warn_of_tolerance(options, source, draft);
   warn_of_overlaps(source, draft);
   if (options.strict && !draft.loaded.warnings.empty()) {

@@ -11,7 +11,7 @@
 
 namespace carom {
 
-/// Limits on scene files, far above real use. That on bodies is `kMaxBodies`.
+/// Limits on scene files, far above real use. That on bodies is `kAssuredBodies`.
 inline constexpr std::size_t kMaxFileBytes = std::size_t{1} << 32;
 inline constexpr std::size_t kMaxLineBytes = 1 << 20;
 inline constexpr int kMaxNesting = 32;

@@ -8,6 +8,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/check_scene.hpp"
 #include "core/scene/point_masses.hpp"
 #include "format/scene/point_masses.hpp"
 #include "format/scene/rows.hpp"
@@ -160,7 +161,7 @@ class TableReader {
     const bool limited = things != "queries";
     if (count < 0 || (limited && count > kMaxBodies)) {
       reader_.refuse(row, std::to_string(count) + " for " + what,
-                     limited ? "0 to " + std::to_string(kMaxBodies) : "0 or more");
+                     limited ? "0 to " + body_limit_text() : "0 or more");
     }
     count_line_ = row.line;
     return static_cast<std::size_t>(count);

@@ -288,6 +288,13 @@ TEST(PrincetonFile, OneBodyMoreChangesNoLawAndCostsNoDigit) {
   }
 }
 
+TEST(PrincetonFile, MoreBodiesThanTheLimitGetANoteAndFarMoreARefusal) {
+  std::string text = "1000001\n1e7\n";
+  for (int k = 0; k <= 1'000'000; ++k) text += std::to_string(k) + " 0 0 0 1 0 0 0\n";
+  EXPECT_THAT(read(text).notes, testing::Contains(HasSubstr("past the limit of 1000000")));
+  EXPECT_THAT(refusal("16777217\n1e7\n"), HasSubstr("0 to 1000000, or 16777216"));
+}
+
 TEST(PrincetonFile, OptionsReplaceWhatIsAssumedAndTheNoteSaysSo) {
   const std::string text = "2\n2.8E06\n0 0 0 0 1E19 255 255 0\n1E04 0 0 0 1E19 255 255 0\n";
   const LoadedScene softer =
