@@ -292,7 +292,7 @@ TEST(PrincetonFile, MoreBodiesThanTheLimitGetANoteAndFarMoreARefusal) {
   std::string text = "1000001\n1e7\n";
   for (int k = 0; k <= 1'000'000; ++k) text += std::to_string(k) + " 0 0 0 1 0 0 0\n";
   EXPECT_THAT(read(text).notes, testing::Contains(HasSubstr("past the limit of 1000000")));
-  EXPECT_THAT(refusal("16777217\n1e7\n"), HasSubstr("0 to 1000000, or 16777216"));
+  EXPECT_THAT(refusal("16777217\n1e7\n0 0 0 0 1 0 0 0\n"), HasSubstr("0 to 1000000, or 16777216"));
 }
 
 TEST(PrincetonFile, OptionsReplaceWhatIsAssumedAndTheNoteSaysSo) {
