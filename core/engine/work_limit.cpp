@@ -19,6 +19,10 @@ constexpr double kPatience = 2e6;
 constexpr double kDissipativePatience = 1e7;
 constexpr double kPatiencePerBody = 8;
 
+/// The start solves every island once, however long the run, so it tells nothing of the rate. This
+/// is above the cost of the largest islands that are solved directly.
+constexpr double kStartPerBody = 1e4;
+
 /// A run that loses energy, and is over the limit by no more than `kNearMiss` times, may well be a
 /// large pile with a late end. It gets longer still to settle.
 constexpr double kNearMiss = 1000;
@@ -84,7 +88,9 @@ Stop WorkLimit::advance(Simulator& simulator, const Goal& goal) {
 }
 
 void WorkLimit::judge(const Mark& now) {
-  if (!first_) {
+  const bool is_starting =
+      now.time == 0 && now.work < kStartPerBody * static_cast<double>(scene_->bodies.size());
+  if (!first_ || is_starting) {
     if (now.work > max_work_.units) refuse(now, estimate({}, now));
     first_ = older_ = newer_ = now;
     return;
@@ -98,13 +104,14 @@ void WorkLimit::judge(const Mark& now) {
   check_for_tight_pairs(now, at_recent_rate);
   // The kinder of two rates, so that neither a slow start nor a passing burst refuses a run.
   const double work = std::min(at_recent_rate, estimate(*first_, now));
+  const double since_start = now.work - first_->work;
   if (work <= max_work_.units) {
-    accepted_ = accepted_ || now.work >= patience_ || work * kSafeMargin <= max_work_.units;
+    accepted_ = accepted_ || since_start >= patience_ || work * kSafeMargin <= max_work_.units;
     return;
   }
   const bool is_near_miss = may_settle_ && work <= kNearMiss * max_work_.units;
   const double patience = std::max(patience_, is_near_miss ? kNearMissPatience : 0);
-  if (now.work >= patience || now.work > max_work_.units) refuse(now, work);
+  if (since_start >= patience || now.work > max_work_.units) refuse(now, work);
 }
 
 /// The work of the whole run, if it goes on as it has since `from`.

@@ -69,9 +69,9 @@ class WorkLimit {
   Goal end_;
   MaxWork max_work_;
   bool may_settle_;
-  double patience_;  ///< No estimate refuses a run before it has done this much.
+  double patience_;  ///< No estimate refuses a run before it has done this much since `first_`.
   std::uint64_t slice_end_;
-  std::optional<Mark> first_;  ///< After the first slice, which pays for setting up.
+  std::optional<Mark> first_;  ///< After the slices that pay for setting up.
   Mark older_;                 ///< Some way back: at a half to a quarter of the work so far.
   Mark newer_;
   bool accepted_ = false;

@@ -63,6 +63,25 @@ TEST_F(WorkLimitOfGas, TellsTheFractionDone) {
   EXPECT_NEAR(limit.fraction_done(), simulator.time() / 3000, 0.05);
 }
 
+TEST(WorkLimit, DoesNotTakeACostlyStartForTheRate) {
+  Scene stacks{.world = {.size = {800, 60}, .gravity = {0, -10}}};
+  for (int column = 0; column < 400; ++column) {
+    for (int level = 0; level < 50; ++level) {
+      stacks.bodies.push_back({.position = {2.0 * column + 1, level + 0.5},
+                               .size = {1, 1},
+                               .restitution = 0,
+                               .shape = Shape::box});
+    }
+  }
+  const Goal goal{.until = 1e6};
+  Simulator simulator(std::make_shared<const Scene>(stacks), nullptr);
+  WorkLimit limit(stacks, goal);
+  while (limit.advance(simulator, goal) == Stop::work) {
+  }
+  EXPECT_EQ(simulator.time(), 1e6);
+  EXPECT_GT(simulator.work(), 11'000'000U);  // More than any run of that size is let do on trust.
+}
+
 // Drag shrinks the orbit, and the period with it.
 TEST(WorkLimit, StopsAPairThatGrowsEverTighterUnlessALimitIsSet) {
   const auto scene = std::make_shared<const Scene>(
