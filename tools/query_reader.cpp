@@ -115,9 +115,12 @@ void QueryReader::take_lines(QueryBatch& batch) {
 }
 
 void QueryReader::take_row(const Row& row, QueryBatch& batch) {
-  if (in_heading_ && (fields_.is_prose(row, 2) || row.text.starts_with("sep="))) return;
+  if (in_heading_ && (fields_.is_prose(row, 2) || row.text.starts_with("sep="))) {
+    order_.read_heading(row.text);
+    return;
+  }
   in_heading_ = false;
-  if (const std::optional<Query> query = fields_.plain_query(row)) {
+  if (const std::optional<Query> query = fields_.plain_query(row, order_)) {
     return batch.queries.push_back(*query);
   }
   const auto add = [&](const auto& read_query) {
@@ -128,7 +131,7 @@ void QueryReader::take_row(const Row& row, QueryBatch& batch) {
     }
   };
   fields_.learn(row.text);
-  const std::vector<std::string> fields = fields_.split(row, 2);
+  std::vector<std::string> fields = fields_.split(row, 2);
   // A line may hold several pairs, but not if a comma among them may be a decimal one.
   if (fields.size() % 2 != 0 || (fields.size() > 2 && row.text.find(',') < row.text.find('#'))) {
     return add([&]() -> Query {
@@ -136,9 +139,11 @@ void QueryReader::take_row(const Row& row, QueryBatch& batch) {
     });
   }
   for (std::size_t k = 0; k < fields.size(); k += 2) {
+    const std::span pair = std::span(fields).subspan(k, 2);
+    order_.arrange(pair);
     add([&] {
-      return Query{fields_.number(row, fields[k], "the time"),
-                   fields_.whole(row, fields[k + 1], "the index of a body")};
+      return Query{fields_.number(row, pair[0], "the time"),
+                   fields_.whole(row, pair[1], "the index of a body")};
     });
   }
 }

@@ -41,6 +41,7 @@ class QueryReader {
 
   TextDecoder decoder_;
   FieldReader fields_{"<stdin>"};
+  ColumnOrder order_ = ColumnOrder::of_queries();
   std::string text_;  ///< Received, and from `taken_` on not yet read.
   std::size_t taken_ = 0;
   std::size_t unfinished_ = 0;  ///< Bytes at its end, of a line that is still arriving.

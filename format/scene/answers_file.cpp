@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -13,24 +12,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kNames{"x", "y", "vx", "vy"};
 
-/// For each of `kNames`, the field that holds it.
-using Columns = std::array<std::size_t, kNames.size()>;
 using Numbers = std::array<double, kNames.size()>;
-
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
-
-std::optional<Columns> read_header(std::vector<std::string> fields) {
-  for (std::string& field : fields) field = lower_case(field);
-  if (!std::ranges::is_permutation(fields, kNames)) return {};
-  Columns columns{};
-  for (std::size_t k = 0; k < kNames.size(); ++k) {
-    columns[k] = static_cast<std::size_t>(std::ranges::find(fields, kNames[k]) - fields.begin());
-  }
-  return columns;
-}
 
 /// Whether a field is how some language prints a number that is not finite.
 bool is_not_finite(const std::string& field) {
@@ -84,11 +66,11 @@ BodyState state_of(const Numbers& numbers) {
 }
 
 AnswerLine read_answer(const FieldReader& reader, const Row& row,
-                       const std::vector<std::string>& fields, const Columns& columns) {
+                       const std::vector<std::string>& fields) {
   Numbers numbers{};
   std::array<Places, kNames.size()> places{};
   for (std::size_t k = 0; k < kNames.size(); ++k) {
-    const std::string& field = fields[columns[k]];
+    const std::string& field = fields[k];
     numbers[k] = is_not_finite(field) ? std::nan("") : reader.number(row, field, kNames[k]);
     places[k] = places_of(field);
   }
@@ -101,17 +83,15 @@ std::vector<AnswerLine> parse_answers(std::string_view bytes, const std::string&
   const Source source(std::string(bytes), name);
   const FieldReader reader(source);
   std::vector<AnswerLine> lines;
-  Columns columns{0, 1, 2, 3};
+  ColumnOrder order{kNames[0], kNames[1], kNames[2], kNames[3]};
   Rows rows(source.text());
   while (const std::optional<Row> row = rows.next()) {
-    const std::vector<std::string> fields = reader.split(*row, kNames.size());
-    if (const std::optional<Columns> named = read_header(fields)) {
-      columns = *named;
-      continue;
-    }
+    if (order.read_heading(row->text)) continue;
+    std::vector<std::string> fields = reader.split(*row, kNames.size());
+    order.arrange(fields);
     try {
       if (fields.size() != kNames.size()) reader.refuse(*row, excerpt(row->text), "x y vx vy");
-      lines.push_back(read_answer(reader, *row, fields, columns));
+      lines.push_back(read_answer(reader, *row, fields));
     } catch (const RowError& error) {
       lines.push_back({.line = row->line, .fault = error.cause()});
     }

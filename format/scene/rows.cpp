@@ -139,6 +139,11 @@ std::vector<std::string> split_fields(std::string_view line, bool lone_comma_sep
   return fields;
 }
 
+std::string lower_case(std::string field) {
+  for (char& c : field) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return field;
+}
+
 bool looks_numeric(std::string_view field) {
   const bool grouped = !field.empty() && is_digit(field.back()) &&
                        field.find_first_not_of("0123456789,.", 1) == kNone &&
@@ -215,9 +220,10 @@ std::int64_t FieldReader::whole(const Row& row, std::string_view field,
   return static_cast<std::int64_t>(value);
 }
 
-std::optional<Query> FieldReader::plain_query(const Row& row) const {
+std::optional<Query> FieldReader::plain_query(const Row& row, const ColumnOrder& order) const {
   std::array<double, 2> numbers{};
   if (read_plain(row, numbers) != 2) return {};
+  order.arrange(numbers);
   const auto [time, body] = numbers;
   if (std::abs(body) > kMaxBodies || body != std::floor(body)) return {};
   return Query{time, static_cast<std::int64_t>(body)};

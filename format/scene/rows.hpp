@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/base/errors.hpp"
+#include "format/scene/column_order.hpp"
 #include "format/scene/source.hpp"
 
 namespace carom {
@@ -44,6 +45,9 @@ class Rows {
 /// `lone_comma_separates` says whether a line like `4,5` has two fields or one.
 [[nodiscard]] std::vector<std::string> split_fields(std::string_view line,
                                                     bool lone_comma_separates);
+
+/// Of the ASCII letters only, whatever the locale.
+[[nodiscard]] std::string lower_case(std::string field);
 
 /// Whether a field is spelled as a number, be it `nan`, ambiguous or out of range.
 [[nodiscard]] bool looks_numeric(std::string_view field);
@@ -90,7 +94,7 @@ class FieldReader {
                                    std::string_view what) const;
 
   /// The query of a row that `read_plain` can read.
-  [[nodiscard]] std::optional<Query> plain_query(const Row& row) const;
+  [[nodiscard]] std::optional<Query> plain_query(const Row& row, const ColumnOrder& order) const;
 
   /// The fast way through a row of plain numbers between blanks. Fills the start of `numbers` and
   /// returns their count, or 0 if the row needs `split`.

@@ -23,11 +23,11 @@ constexpr std::array kPointColumns{"x", "y", "vx", "vy", "mass", "red", "green",
 enum class Mode : std::uint8_t { none, terminal, gui };
 
 Mode mode_of(const Row& row) {
-  std::vector<std::string> fields = split_fields(row.text, true);
+  const std::vector<std::string> fields = split_fields(row.text, true);
   if (fields.size() != 1) return Mode::none;
-  for (char& c : fields[0]) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  if (fields[0] == "gui") return Mode::gui;
-  return fields[0] == "terminal" ? Mode::terminal : Mode::none;
+  const std::string word = lower_case(fields[0]);
+  if (word == "gui") return Mode::gui;
+  return word == "terminal" ? Mode::terminal : Mode::none;
 }
 
 std::string count_of(std::size_t count, const std::string& thing) {
@@ -92,7 +92,7 @@ class TableReader {
     const auto second = ahead.next();
     if (count && second && is_numeric(*count) && reader_.split(*count, 1).size() == 1) {
       if (reader_.split(*second, 1).size() > 1) return read_algs4();
-      skip_heading(ahead);
+      read_heading(ahead);
       const auto body = ahead.next();
       const std::size_t columns = body ? reader_.split(*body, 2).size() : 0;
       const bool discs = columns == kDiscColumns.size() || (columns == 6 && is_numeric(*body));
@@ -113,6 +113,7 @@ class TableReader {
   void read_princeton() {
     const std::size_t count = read_count("bodies");
     const double radius = read_length("the radius of the universe");
+    order_ = {"x", "y", "vx", "vy", "mass|m"};
     bool colored = false;
     for (const Row& row : take_body_rows(count)) colored |= read_point_mass(row);
     finish_bodies();
@@ -135,9 +136,10 @@ class TableReader {
   }
 
   /// Passes the names and units of columns.
-  void skip_heading(Rows& rows) const {
-    for (int k = 0; k < 2 && rows.peek() && reader_.is_prose(*rows.peek(), 2); ++k)
-      (void)rows.next();
+  void read_heading(Rows& rows) {
+    for (int k = 0; k < 2 && rows.peek() && reader_.is_prose(*rows.peek(), 2); ++k) {
+      order_.read_heading(rows.next()->text);
+    }
   }
 
   [[nodiscard]] std::string only_field(const Row& row, const std::string& what) const {
@@ -173,7 +175,7 @@ class TableReader {
 
   /// Up to `count` rows. A short file is refused later, so that a bad row is reported first.
   std::vector<Row> take_body_rows(std::size_t count) {
-    if (count > 0) skip_heading(rows_);
+    if (count > 0) read_heading(rows_);
     first_body_ = rows_;
     body_count_ = count;
     std::vector<Row> rows;
@@ -210,6 +212,7 @@ class TableReader {
       std::exception_ptr error;
       std::size_t clamped_line = 0;
     };
+    order_ = {"x", "y", "vx", "vy", "radius|r", "mass|m"};
     const std::vector<Row> rows = take_body_rows(count);
     scene_.bodies.resize(rows.size());
     std::vector<Outcome> outcomes((rows.size() + kBlock - 1) / kBlock);
@@ -236,8 +239,10 @@ class TableReader {
   bool read_disc(const Row& row, std::size_t index, Body& body) const {
     std::array<double, kDiscColumns.size()> numbers{};
     std::size_t count = reader_.read_plain(row, numbers);
+    order_.arrange(numbers);
     if (count != 6 && count != numbers.size()) {
-      const auto fields = reader_.split(row, numbers.size());
+      auto fields = reader_.split(row, numbers.size());
+      order_.arrange(fields);
       count = fields.size();
       for (std::size_t k = 0; k < std::min(count, numbers.size()); ++k) {
         numbers[k] = reader_.number(row, fields[k], kDiscColumns[k]);
@@ -263,9 +268,11 @@ class TableReader {
   bool read_point_mass(const Row& row) {
     std::array<double, kPointColumns.size()> numbers{};
     std::size_t count = reader_.read_plain(row, numbers);
+    order_.arrange(numbers);
     Body body;
     if (count != numbers.size()) {
       auto fields = reader_.split(row, numbers.size());
+      order_.arrange(fields);
       if (fields.size() == 6 && !looks_numeric(fields.back())) {
         const std::string name = fields.back().substr(0, fields.back().rfind('.'));
         if (find_not_utf8(fields.back()) != std::string::npos) {
@@ -303,7 +310,8 @@ class TableReader {
                      "the number of queries: " + announced(body_count_));
     }
     const std::size_t count = read_count("queries");
-    if (count > 0) skip_heading(rows_);
+    order_ = ColumnOrder::of_queries();
+    if (count > 0) read_heading(rows_);
     while (scene_.queries.size() < count) {
       const std::optional<Row> row = rows_.next();
       if (!row || !read_query(*row)) {
@@ -319,12 +327,13 @@ class TableReader {
 
   /// False for prose.
   bool read_query(const Row& row) {
-    if (const std::optional<Query> query = reader_.plain_query(row)) {
+    if (const std::optional<Query> query = reader_.plain_query(row, order_)) {
       scene_.queries.push_back(*query);
       return true;
     }
     if (reader_.is_prose(row, 3)) return false;
-    const auto fields = reader_.split(row, 2);
+    auto fields = reader_.split(row, 2);
+    order_.arrange(fields);
     if (fields.size() != 2) {
       reader_.refuse(row, count_of(fields.size(), "field") + " in " + excerpt(row.text),
                      "2 for a query: its time and the index of a disc");
@@ -346,6 +355,7 @@ class TableReader {
   FieldReader reader_;
   Rows rows_;
   Rows first_body_{{}};
+  ColumnOrder order_;  ///< Of the rows that are being read.
   LoadedScene loaded_;
   Scene& scene_ = loaded_.scene;
   std::function<std::string(const World&)> describe_world_;

@@ -172,6 +172,12 @@ TEST_F(Commands, QueryKeepsALineOfAnswerForEachLineThatItCannotRead) {
   EXPECT_EQ(done.status, 2);
 }
 
+TEST_F(Commands, QueryTakesTheOrderOfItsColumnsFromAHeading) {
+  record_sample();
+  EXPECT_EQ(carom({"query", "run.carom"}, "Body,Time (s)\n0,4\n0 6\n").out, "7 5 1 0\n9 5 1 0\n");
+  EXPECT_EQ(carom({"query", "run.carom"}, "Body at each time\n4 0\n").out, "7 5 1 0\n");
+}
+
 TEST_F(Commands, QueryReadsRowsAsAScenesAreRead) {
   record_sample();
   for (const char* rows : {"4.5 0\n6 0", "4.5 0 6 0\n", "\"4.5\",\"0\"\r\n\"6\",\"0\"\r\n",

@@ -108,6 +108,16 @@ TEST(CourseFile, ReadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST(CourseFile, AHeadingGivesTheOrderOfTheColumns) {
+  EXPECT_EQ(read("terminal\n100.5\n2\nMass [kg], radius(m), x, y, vx, vy, r, g, b\n"
+                 "100 1 3.25 5 -1.5 0 150 150 150\n1200,2.5,20,30.125,0.001,2,0,128,255\n"
+                 "2\nindex t\n0 4.5\n1;6\n")
+                .scene,
+            kExpected);
+  EXPECT_EQ(read("2\n9\nm x y vx vy\n5 1 2 3 4 a.gif\n6 2 3 4 5 0 0 0\n").scene,
+            read("2\n9\n1 2 3 4 5 a.gif\n2 3 4 5 6 0 0 0\n").scene);
+}
+
 TEST(CourseFile, ColoursMayBeMissingAndGuiIsNoticed) {
   Scene expected = kExpected;
   expected.bodies[0].color = {};
