@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t kCopySize = 1U << 20;
 
 [[noreturn]] void refuse(const std::string& path, const char* found) {
-  throw InputError(path + ": found " + found + ", expected a trace or a new file to write to");
+  throw OutputInTheWayError(path + ": found " + found +
+                            ", expected a trace or a new file to write to");
 }
 
 void lock(const File& file) {

@@ -5,9 +5,16 @@
 #include <optional>
 #include <string>
 
+#include "core/base/errors.hpp"
 #include "format/trace/file.hpp"
 
 namespace carom {
+
+/// Something that must not be overwritten stands where a trace was to go.
+class OutputInTheWayError : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// The file that a trace goes to, locked against other writers. What is appended is provisional
 /// until `accept`: if this is destroyed before, the path is left as it was found.

@@ -135,9 +135,12 @@ TEST_F(BatchCommand, UnderMpirunLeavesTheFilesOfOneProcess) {
 TEST_F(BatchCommand, UnderALauncherAFailureToWriteIsAFailure) {
   const std::string rank = "SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=2 carom batch in -o out";
   EXPECT_EQ(shell(rank).status, 0) << "for its bad scene";
-  fs::remove("out/gas.txt.answers");
-  fs::create_directories("out/gas.txt.answers/in the way");
-  EXPECT_EQ(shell(rank).status, 3);
+  for (const fs::path result : {"out/gas.txt.answers", "out/gas.txt.carom"}) {
+    fs::remove(result);
+    fs::create_directories(result / "in the way");
+    EXPECT_EQ(shell(rank).status, 3) << result;
+    fs::remove_all(result);
+  }
 }
 
 TEST_F(BatchCommand, DoesAllInTheShellOfSrunButAShareUnderAnSrunFromThere) {

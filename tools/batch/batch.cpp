@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cctype>
 #include <future>
 #include <map>
 #include <mutex>
@@ -16,7 +15,9 @@
 #include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "format/recording.hpp"
+#include "format/scene/rows.hpp"
 #include "format/scene/source.hpp"
+#include "format/trace/output_file.hpp"
 #include "tools/answers.hpp"
 #include "tools/batch/results.hpp"
 
@@ -27,8 +28,7 @@ namespace fs = std::filesystem;
 
 bool is_scene_name(const fs::path& file) {
   constexpr std::array kExtensions{".txt", ".toml", ".tsv", ".csv", ".dat", ".in"};
-  std::string extension = file.extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string extension = lower_case(file.extension());
   return !file.string().starts_with('.') &&
          std::ranges::find(kExtensions, extension) != kExtensions.end();
 }
@@ -115,6 +115,8 @@ class Batch {
       tell(
           fmt::format("{}: {} events up to t={}", item.file, *row.events, number_text(*row.until)));
       count(&BatchOutcome::recorded, kExitDone);
+    } catch (const OutputInTheWayError& error) {  // No fault of the scene's.
+      fail(item, row, error.what(), kExitDamaged);
     } catch (const InputError& error) {
       fail(item, row, error.what(), kExitBadInput);
     } catch (const std::exception& error) {
