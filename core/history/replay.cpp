@@ -13,7 +13,9 @@ std::size_t keyframe_before(std::span<const ChunkInfo> chunks, double time) {
   const auto later = std::ranges::partition_point(
       chunks, [time](const ChunkInfo& chunk) { return chunk.progress.covers < time; });
   auto index = static_cast<std::size_t>(later - chunks.begin());
-  while (index > 0 && chunks[--index].kind != ChunkKind::keyframe) {
+  while (index > 0) {
+    --index;
+    if (chunks[index].kind == ChunkKind::keyframe) break;
   }
   return index;
 }
