@@ -148,7 +148,8 @@ void Ensemble::look_ahead(double time) {
   if (run.wedged) return;
   try {
     run.simulator.advance({.until = time, .work = 2 * run.simulator.work() + 1000});
-  } catch (const InputError&) {  // What happens after the end is no reason to refuse the scene.
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    // What happens after the end is no reason to refuse the scene.
   }
   watch_.catch_up(run.simulator);
 }

@@ -185,7 +185,8 @@ void add_states(Scene scene, std::optional<BodyState> ReferenceAnswer::* member,
       }
       reference.answers[index].*member = simulator.state(static_cast<BodyId>(body));
     }
-  } catch (const InputError&) {  // Without gravity, a scene may be wedged or never settle.
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    // Without gravity, a scene may be wedged or never settle.
   }
 }
 

@@ -146,7 +146,8 @@ void try_out(Scene scene, double tolerance, const TrustOptions& options, Assessm
     }
     if (own.blames && better.work <= kBudget)
       own.report.chaos_horizon = better.report.chaos_horizon;
-  } catch (const InputError&) {  // That run is refused, so the estimates stand.
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    // That run is refused, so the estimates stand.
   }
 }
 

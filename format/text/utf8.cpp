@@ -24,9 +24,9 @@ std::string excerpt(std::string_view text) {
   constexpr int kLongest = 48;
   std::string shown = "`";
   for (int count = 0; count < kLongest && !text.empty(); ++count) {
-    const char* const start = text.data();
+    const std::string_view before = text;
     const char32_t code = take_code_point(text);
-    const std::string_view bytes(start, text.data());
+    const std::string_view bytes = before.substr(0, before.size() - text.size());
     if (code == '\t') {
       shown += ' ';
     } else if (code < ' ' || (code >= 0x7F && code < 0xA0) || code == kNotUtf8) {
