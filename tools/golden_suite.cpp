@@ -66,14 +66,14 @@ bool xml_allows(char32_t code) {
 std::string xml_text(std::string_view text) {
   std::string escaped;
   while (!text.empty()) {
-    const char* const start = text.data();
+    const std::string_view before = text;
     const char32_t code = take_code_point(text);
     if (!xml_allows(code)) {
       escaped += '?';
     } else if (std::u32string_view(U"<>&\"").find(code) != std::u32string_view::npos) {
       escaped += fmt::format("&#{};", static_cast<int>(code));
     } else {
-      escaped.append(start, text.data());
+      escaped += before.substr(0, before.size() - text.size());
     }
   }
   return escaped;

@@ -13,7 +13,7 @@ void replace_file(const std::filesystem::path& path, std::string_view text,
   const std::filesystem::path temporary =
       path.parent_path() / ("." + path.filename().string() + "." + writer);
   std::ofstream file(temporary, std::ios::binary);
-  file.write(text.data(), std::ssize(text));
+  file << text;
   file.close();
   std::error_code error(file ? 0 : errno == 0 ? EIO : errno, std::generic_category());
   if (!error) std::filesystem::rename(temporary, path, error);

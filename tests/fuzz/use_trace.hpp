@@ -16,8 +16,8 @@ template <class Action>
 void attempt(Action action) {
   try {
     action();
-  } catch (const InputError&) {
-  } catch (const DamageError&) {
+  } catch (const InputError&) {   // NOLINT(bugprone-empty-catch)
+  } catch (const DamageError&) {  // NOLINT(bugprone-empty-catch)
   }
 }
 

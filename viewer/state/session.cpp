@@ -244,7 +244,8 @@ void Session::look_up_event(bool at_rest) {
   if (!event_cursor_) event_cursor_.emplace(main_->feed());
   try {
     event_ = replay_event(main_->feed(), *event_cursor_, number);
-  } catch (const IoError&) {  // The event lies in a damaged part, before the time shown.
+  } catch (const IoError&) {  // NOLINT(bugprone-empty-catch)
+    // The event lies in a damaged part, before the time shown.
   }
 }
 

@@ -62,7 +62,8 @@ std::vector<float> event_density(const ChunkSource& source, double end, std::siz
       try {
         add_exact_times(RecordCursor(source, index, index + 1), end, counts);
         continue;
-      } catch (const IoError&) {  // The index still knows how many there were.
+      } catch (const IoError&) {  // NOLINT(bugprone-empty-catch)
+        // The index still knows how many there were.
       }
     }
     const Progress& before = chunks[index - 1].progress;
