@@ -30,6 +30,7 @@ dependencies:
   - imgui >=1.86
   - libgl-devel
   - libpng
+  - libvulkan-headers # The CMake package of imgui asks for them.
   - sfml >=2.5
   - xorg-libx11
   - xorg-xorgproto

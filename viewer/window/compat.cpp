@@ -205,6 +205,11 @@ void turn_imgui_wheel(float turns) { ImGui::GetIO().MouseWheel += turns; }
 
 #endif
 
+void focus_next_item() {
+  ImGui::SetWindowFocus();  // Version 1.90.1 looks for the item only where the focus was.
+  ImGui::SetKeyboardFocusHere();
+}
+
 void push_font(ImFont* font) {
 #if IMGUI_VERSION_NUM >= 19200
   ImGui::PushFont(font, font->LegacySize);

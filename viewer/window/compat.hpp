@@ -53,6 +53,9 @@ void set_imgui_mouse(sf::Vector2i place);
 void set_imgui_button(int button, bool down);
 void turn_imgui_wheel(float turns);
 
+/// Gives the keyboard to the next item of the current window, whichever window had it.
+void focus_next_item();
+
 /// `ImGui::PushFont`, at the size that the font was loaded in.
 void push_font(ImFont* font);
 

@@ -118,7 +118,7 @@ void time_field(Session& session, Ui& ui, float width) {
   ImGui::AlignTextToFramePadding();
   label("t", colors().faint);
   ImGui::SameLine();
-  if (std::exchange(ui.focus_time, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(ui.focus_time, false)) focus_next_item();
   // A running clock shows only the digits that can be read.
   const Playback& playback = session.playback();
   const std::string shown = playback.playing() ? running_time_text(session.time(), playback.speed())
