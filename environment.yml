@@ -23,7 +23,7 @@ dependencies:
   - zstd
   # The viewer
   - expat
-  - ffmpeg
+  - ffmpeg >=4.4
   - font-ttf-dejavu
   - fontconfig
   - freetype
@@ -38,6 +38,7 @@ dependencies:
   # The tests
   - gmock
   - gtest
+  - mesa-llvmpipe # Without it, Xvfb has no OpenGL.
   - rapidcheck
   - xdotool
   - xorg-xvfb-server
