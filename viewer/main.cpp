@@ -110,8 +110,8 @@ std::unique_ptr<Session> start_session(std::vector<Source> sources, const Viewer
 }
 
 void check_request(const Source& source, const ViewerOptions& options) {
-  if (const auto problem = lettering_problem(); problem && (options.look.labels || options.clock)) {
-    throw IoError(*problem);
+  if (options.look.labels || options.clock) {
+    if (const auto problem = lettering_problem()) throw IoError(*problem);
   }
   const Scene& scene = source.trace ? source.trace->scene() : *source.scene;
   if (options.follow && *options.follow >= scene.bodies.size()) {

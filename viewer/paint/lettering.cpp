@@ -11,13 +11,13 @@ namespace carom {
 namespace {
 
 /// The file of the font that fontconfig likes best for `name`, if ImGui can read it.
-std::optional<std::string> match_font(const char* name) {
+std::optional<std::string> match_font(FcConfig* config, const char* name) {
   using Pattern = std::unique_ptr<FcPattern, void (*)(FcPattern*)>;
   const Pattern wanted(FcNameParse(reinterpret_cast<const FcChar8*>(name)), FcPatternDestroy);
-  FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
+  FcConfigSubstitute(config, wanted.get(), FcMatchPattern);
   FcDefaultSubstitute(wanted.get());
   FcResult result{};
-  const Pattern found(FcFontMatch(nullptr, wanted.get(), &result), FcPatternDestroy);
+  const Pattern found(FcFontMatch(config, wanted.get(), &result), FcPatternDestroy);
   const auto text = [&found](const char* property) -> std::string {
     FcChar8* value = nullptr;
     if (!found || FcPatternGetString(found.get(), property, 0, &value) != FcResultMatch) return "";
@@ -26,12 +26,19 @@ std::optional<std::string> match_font(const char* name) {
   return text(FC_FONTFORMAT) == "TrueType" ? std::optional(text(FC_FILE)) : std::nullopt;
 }
 
+/// By `Face`. Fontconfig's own default configuration would never be freed.
+auto match_fonts() {
+  const std::unique_ptr<FcConfig, void (*)(FcConfig*)> config(FcInitLoadConfigAndFonts(),
+                                                              FcConfigDestroy);
+  return std::array{match_font(config.get(), "DejaVu Sans,sans\\-serif:fontformat=TrueType"),
+                    match_font(config.get(), "DejaVu Sans Mono,monospace:fontformat=TrueType"),
+                    match_font(config.get(), "DejaVu Sans,sans\\-serif:bold:fontformat=TrueType")};
+}
+
 }  // namespace
 
 std::optional<std::string> font_file(Face face) {
-  static const std::array files{match_font("DejaVu Sans,sans\\-serif:fontformat=TrueType"),
-                                match_font("DejaVu Sans Mono,monospace:fontformat=TrueType"),
-                                match_font("DejaVu Sans,sans\\-serif:bold:fontformat=TrueType")};
+  static const auto files = match_fonts();
   return files.at(static_cast<std::size_t>(face));
 }
 
