@@ -4,34 +4,12 @@
 #include <iterator>
 
 #include "core/base/errors.hpp"
-#include "core/history/record_cursor.hpp"
 #include "format/recording.hpp"
 #include "format/trace/catalog.hpp"
 #include "format/trace/trace_reader.hpp"
 
 namespace carom {
 namespace {
-
-Input input_of(const Event& event, double time) {
-  Input input{.time = time, .body = event.first};
-  if (const auto* kick = event.as<KickInput>()) {
-    input.kick = kick->velocity_change;
-  } else if (const auto* run = event.as<RunInput>()) {
-    input.kind = InputKind::run;
-    input.run = run->direction;
-  } else {
-    input.kind = InputKind::jump;
-  }
-  return input;
-}
-
-void append_inputs(RecordCursor cursor, std::vector<Input>& inputs) {
-  while (const std::optional<Record> record = cursor.next()) {
-    if (record->event != nullptr && is_input(record->event->kind())) {
-      inputs.push_back(input_of(*record->event, record->time()));
-    }
-  }
-}
 
 /// Those of the chunks that can be read.
 std::vector<Input> recorded_inputs(const TraceReader& trace) {
@@ -41,7 +19,7 @@ std::vector<Input> recorded_inputs(const TraceReader& trace) {
       continue;
     }
     try {
-      append_inputs(RecordCursor(trace, index, index + 1), inputs);
+      std::ranges::copy(trace.inputs(index), std::back_inserter(inputs));
     } catch (const DamageError&) {
       continue;  // The count of inputs shows the loss.
     }

@@ -8,6 +8,7 @@
 
 #include "core/engine/simulator.hpp"
 #include "core/engine/work_limit.hpp"
+#include "core/history/era.hpp"
 
 namespace carom {
 
@@ -21,6 +22,8 @@ struct RecordStatus {
   /// The relative drift of the energy since time 0, if it was asked for, the run reached its goal
   /// and `DriftMeter` has a measure.
   std::optional<double> drift{};
+  /// Set by a `resume` that has carried on what an earlier engine simulated: the last such era.
+  std::optional<Era> carried_over{};
 };
 
 struct RecordOptions {
@@ -42,7 +45,11 @@ RecordStatus record(std::shared_ptr<const Scene> scene, const std::string& path,
 
 /// Carries on a finished, cut or damaged trace from the last keyframe before any damage, and gives
 /// the bytes of an unbroken run. Throws as `record` does. Refuses, and changes nothing, where the
-/// goal is before the trace's end, the engine's version differs or recorded inputs would be lost.
+/// goal is before the trace's end, the engine is a later one or recorded inputs would be lost.
+///
+/// The history of an earlier format or engine is copied whole into a new file, and the run goes on
+/// from its end. That file takes the trace's place only if nothing is thrown. Such a run has no
+/// drift.
 RecordStatus resume(const std::string& path, const RecordOptions& options);
 
 /// The trace's scene with all its inputs: those recorded, which include those of live play, and

@@ -1,10 +1,65 @@
 #include "tools/event_text.hpp"
 
+#include <fmt/compile.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 #include "core/audit/contact.hpp"
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 
 namespace carom {
+namespace {
+
+/// Room for three integers, a kind and nine numbers.
+constexpr std::size_t kLongestRow = 384;
+
+// Each of these writes a cell and the comma after it, and returns the end.
+char* put_cell(char* out, std::string_view text) {
+  out = std::ranges::copy(text, out).out;
+  *out = ',';
+  return out + 1;
+}
+
+char* put_cell(char* out, std::uint64_t integer) {
+  return fmt::format_to(out, FMT_COMPILE("{},"), integer);
+}
+
+char* put_number(char* out, double number) {
+  // In this range fmt writes what `number_text` does, in half the time.
+  if (std::abs(number) >= 1e-4 && std::abs(number) < 1e15) [[likely]] {
+    return fmt::format_to(out, FMT_COMPILE("{},"), number);
+  }
+  return put_cell(out, number_text(number));
+}
+
+char* put_row(char* out, const Scene& scene, const ReplayedEvent& event, EventContact contact) {
+  const Event& stored = event.event;
+  out = is_listed(stored.kind()) ? put_cell(out, event.number) : put_cell(out, "");
+  out = put_number(out, event.time);
+  out = put_cell(out, kind_name(stored.kind()));
+  out = put_cell(out, stored.first);
+  if (const std::optional<Partner> partner = stored.partner()) {
+    out = partner->is_wall() ? put_cell(out, wall_name(partner->wall()))
+                             : put_cell(out, partner->body());
+  } else {
+    out = put_cell(out, "");
+  }
+  const auto [point, impulse] = contact;
+  for (const double number : {point.x, point.y, impulse.x, impulse.y})
+    out = put_number(out, number);
+  for (std::size_t side = 0; side < 2 && scene.world.rotation; ++side) {
+    for (const double spin : {event.spins_before[side], event.spins_after[side]}) {
+      out = side == 0 || stored.second() ? put_number(out, spin) : put_cell(out, "");
+    }
+  }
+  out[-1] = '\n';
+  return out;
+}
+
+}  // namespace
 
 std::string event_header(const Scene& scene) {
   std::string header = "number,time,kind,first,second,x,y,impulse_x,impulse_y";
@@ -14,32 +69,16 @@ std::string event_header(const Scene& scene) {
   return header + '\n';
 }
 
-void append_event_row(std::string& text, const Scene& scene, const ReplayedEvent& event) {
-  const Event& stored = event.event;
-  if (is_listed(stored.kind())) text += std::to_string(event.number);
-  text += ',';
-  append_number(text, event.time);
-  text += ',';
-  text += kind_name(stored.kind());
-  text += ',';
-  text += std::to_string(stored.first);
-  text += ',';
-  if (const std::optional<Partner> partner = stored.partner()) {
-    text += partner->is_wall() ? std::string(wall_name(partner->wall()))
-                               : std::to_string(partner->body());
+void append_event_rows(std::string& text, const Scene& scene,
+                       std::span<const ReplayedEvent> events) {
+  // In a loop of their own, the reads of the bodies overlap.
+  std::vector<EventContact> contacts(events.size());
+  std::ranges::transform(events, contacts.begin(),
+                         [&](const ReplayedEvent& event) { return contact_of(scene, event); });
+  std::array<char, kLongestRow> row;
+  for (std::size_t k = 0; k < events.size(); ++k) {
+    text.append(row.data(), put_row(row.data(), scene, events[k], contacts[k]) - row.data());
   }
-  const auto [point, impulse] = contact_of(scene, event);
-  for (const double number : {point.x, point.y, impulse.x, impulse.y}) {
-    text += ',';
-    append_number(text, number);
-  }
-  for (std::size_t side = 0; side < 2 && scene.world.rotation; ++side) {
-    for (const double spin : {event.spins_before[side], event.spins_after[side]}) {
-      text += ',';
-      if (side == 0 || stored.second()) append_number(text, spin);
-    }
-  }
-  text += '\n';
 }
 
 }  // namespace carom

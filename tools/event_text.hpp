@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "core/history/replay.hpp"
@@ -9,7 +10,8 @@ namespace carom {
 /// It has the columns of spin only if the world has rotation.
 [[nodiscard]] std::string event_header(const Scene& scene);
 
-/// Appends the CSV row of a collision, a hop or an input.
-void append_event_row(std::string& text, const Scene& scene, const ReplayedEvent& event);
+/// Appends the CSV rows of collisions, hops and inputs.
+void append_event_rows(std::string& text, const Scene& scene,
+                       std::span<const ReplayedEvent> events);
 
 }  // namespace carom

@@ -32,6 +32,15 @@ void record_case(const GoldenCase& golden, const fs::path& fresh, const GoldenOp
   record(scene, fresh, {.goal = {.until = *until}, .max_work = options.max_work});
 }
 
+/// What is added to a difference from a trace that another engine simulated, in whole or in part.
+std::string engine_remark(const TraceReader& accepted) {
+  const std::uint32_t version =
+      accepted.eras().empty() ? accepted.engine_version() : accepted.eras().front().engine_version;
+  if (version == kEngineVersion) return "";
+  return fmt::format(" (the golden trace is of engine version {}, and this is version {})", version,
+                     kEngineVersion);
+}
+
 GoldenResult compare_case(const GoldenCase& golden, const fs::path& fresh,
                           const GoldenOptions& options) {
   const auto damaged = [&](const std::string& message) {
@@ -49,7 +58,7 @@ GoldenResult compare_case(const GoldenCase& golden, const fs::path& fresh,
     const TraceReader recorded(fresh);
     const auto report = report_difference({accepted, "golden"}, {recorded, "new"}, options.within);
     if (!report) return {golden.name};
-    return {golden.name,     Outcome::changed, report->summary,
+    return {golden.name,     Outcome::changed, report->summary + engine_remark(accepted),
             report->details, report->time,     kExitDifferent};
   } catch (const InputError& error) {
     return damaged(error.what());

@@ -35,11 +35,26 @@ const char* cause_name(TorqueSource source) {
                                             : "drift";
 }
 
+EnergyBalance balance_of(std::span<const RunPart> parts) {
+  EnergyBalance balance = energy_balance(parts[0].chunks, parts[0].promise);
+  for (const RunPart& part : parts.subspan(1)) {
+    balance = balance.followed_by(energy_balance(part.chunks, part.promise));
+  }
+  return balance;
+}
+
+Json eras_json(std::span<const Era> eras) {
+  Json list = Json::array();
+  for (const Era& era : eras) {
+    list.push_back({{"engine_version", era.engine_version}, {"until", just_before(era.until)}});
+  }
+  return list;
+}
+
 }  // namespace
 
-Promise promise_of(const TraceReader& trace) {
-  return trace.format_version() == 1 ? Promise::of_format_1(trace.scene())
-                                     : Promise::of(trace.scene());
+std::vector<RunPart> parts_of(const TraceReader& trace) {
+  return parts_of(trace, trace.eras(), trace.engine_version());
 }
 
 TraceSummary summarize(const TraceReader& trace) {
@@ -51,8 +66,10 @@ TraceSummary summarize(const TraceReader& trace) {
               std::ranges::count(trace.chunks(), ChunkKind::keyframe, &ChunkInfo::kind)),
           .bytes = trace.file_size(),
           .finished = trace.finished(),
+          .format_version = trace.format_version(),
           .engine_version = trace.engine_version(),
-          .balance = energy_balance(trace, promise_of(trace)),
+          .eras = {trace.eras().begin(), trace.eras().end()},
+          .balance = balance_of(parts_of(trace)),
           .torque_source = torque_source(trace.scene())};
 }
 
@@ -74,7 +91,12 @@ std::string summary_text(const TraceSummary& summary) {
   row("keyframes", summary.keyframes);
   row("bytes", summary.bytes);
   if (progress.listed > 0) row("bytes an event", fmt::format("{:.1f}", bytes_per_event(summary)));
+  row("format version", summary.format_version);
   row("engine version", summary.engine_version);
+  for (const Era& era : summary.eras) {
+    row("  earlier version",
+        fmt::format("{}, up to {} s", era.engine_version, number_text(just_before(era.until))));
+  }
   row("energy at start", number_text(start.energy) + " J");
   joules("  lost in impacts", ledger.lost_in_impacts);
   joules("  lost to resistance", ledger.lost_to_resistance);
@@ -109,7 +131,9 @@ std::string summary_json(const TraceSummary& summary) {
       {"keyframes", summary.keyframes},
       {"bytes", summary.bytes},
       {"bytes_per_event", progress.listed > 0 ? Json(bytes_per_event(summary)) : Json()},
+      {"format_version", summary.format_version},
       {"engine_version", summary.engine_version},
+      {"earlier_engines", eras_json(summary.eras)},
       {"start", totals_json(start)},
       {"end", totals_json(end)},
       {"lost_in_impacts", ledger.lost_in_impacts},

@@ -76,7 +76,7 @@ std::string ArcAudit::new_arc_fault(const ReplayedEvent& replayed, const NewArc&
   if (arc.kind == ArcKind::step) {
     return arc.term_count == 0 && replayed.event.spin_count <= 1 ? "" : "it is not straight";
   }
-  if (arc.kind == ArcKind::sleep && !holds_.has_stepped(id, id)) return "it has been in no pile";
+  if (arc.kind == ArcKind::sleep && !holds_.has_stepped(id)) return "it has been in no pile";
 
   const Vec2 before = replayed.first_before.velocity;
   const double allowed = allowed_change(replayed);

@@ -1,6 +1,7 @@
 #include "core/audit/audit.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -14,6 +15,7 @@
 #include "core/audit/series_audit.hpp"
 #include "core/audit/step_audit.hpp"
 #include "core/audit/support_audit.hpp"
+#include "core/history/handover.hpp"
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 #include "core/scene/softening.hpp"
@@ -29,7 +31,7 @@ std::string rotation_text(Rotation rotation) {
 /// Checks that an answer does not depend on the keyframe that it is reached from.
 class ContinuityAudit final : public RunObserver {
  public:
-  explicit ContinuityAudit(Findings& findings) : findings_(findings) {}
+  ContinuityAudit(DoubleDouble start, Findings& findings) : findings_(findings), clock_(start) {}
 
   void on_keyframe(const Keyframe& keyframe, const Arcs& arcs) override {
     for (BodyId body = 0; body < arcs.size(); ++body) {
@@ -73,13 +75,17 @@ class ContinuityAudit final : public RunObserver {
   }
 
   Findings& findings_;
-  DoubleDouble clock_{};
+  DoubleDouble clock_;
 };
 
 class ProgressReport final : public RunObserver {
  public:
-  ProgressReport(const Progress& all, const std::function<void(double)>& report)
-      : total_(static_cast<double>(all.events + all.epochs)), report_(report) {}
+  /// From the progress `begin` of a run that comes to `all`.
+  ProgressReport(const Progress& begin, const Progress& all,
+                 const std::function<void(double)>& report)
+      : total_(static_cast<double>(all.events + all.epochs)),
+        done_(begin.events + begin.epochs),
+        report_(report) {}
 
   void on_epoch(const Epoch& /*epoch*/, const Arcs& /*arcs*/) override { count(); }
   void on_event(const ReplayedEvent& /*event*/, const Arcs& /*arcs*/) override { count(); }
@@ -90,16 +96,25 @@ class ProgressReport final : public RunObserver {
   }
 
   double total_;
-  std::uint64_t done_ = 0;
+  std::uint64_t done_;
   const std::function<void(double)>& report_;
 };
 
-}  // namespace
+/// Checks that an engine took over from where the one before left off.
+void check_handover(const ChunkSource& earlier, const ChunkSource& later, Findings& findings) {
+  const Handover expected = handover_after(earlier);
+  Keyframe found = *later.keyframe(0);
+  found.engine_state.clear();
+  if (found == expected.keyframe && later.stretch(1)->epochs.front().elapsed == expected.elapsed)
+    return;
+  findings.add(round_up(found.time),
+               "an engine takes over from another state than the one before left");
+}
 
-Audit audit_run(const ChunkSource& source, const Promise& promise,
-                const std::function<void(double)>& on_progress) {
+/// Adds to `audit`, and returns the part's own balance.
+EnergyBalance audit_part(const ChunkSource& source, const Promise& promise, ProgressReport progress,
+                         Audit& audit) {
   const Scene& scene = source.scene();
-  Audit audit;
   Findings& findings = audit.findings;
   const Progress& all = source.chunks().back().progress;
   Bookkeeper bookkeeper(scene, promise);
@@ -109,7 +124,7 @@ Audit audit_run(const ChunkSource& source, const Promise& promise,
   ArcAudit arcs(scene, promise, holds, scales, findings);
   InputAudit inputs(scene, findings);
   OverlapAudit overlaps(scene, holds, findings);
-  ContinuityAudit continuity(findings);
+  ContinuityAudit continuity(source.keyframe(0)->time, findings);
   SteppingTracker tracker(scene, promise, holds);
   SeriesAudit series(scene, all, tracker, findings);
   LeapfrogAudit leapfrog(scene, all, tracker, scales, findings);
@@ -117,10 +132,9 @@ Audit audit_run(const ChunkSource& source, const Promise& promise,
   SupportAudit supports(source, holds, scales, gravity, findings);
   StepAudit steps(scene, all, holds, scales, gravity, findings);
   DriftBudget budget(scene, tracker);
-  ProgressReport progress(all, on_progress);
 
-  std::vector<RunObserver*> observers{&bookkeeper, &scales,   &impacts,    &arcs,
-                                      &inputs,     &overlaps, &continuity, &progress};
+  ObserverGroup always(bookkeeper, scales, impacts, arcs, inputs, overlaps, continuity, progress);
+  std::vector<RunObserver*> observers{&always};
   if (has_mutual_gravity(scene)) {
     observers.insert(observers.end(), {&tracker, &series, &leapfrog});
   }
@@ -132,17 +146,37 @@ Audit audit_run(const ChunkSource& source, const Promise& promise,
   walk_run(source, observers);
   inputs.finish(source.end_time());
   leapfrog.finish(last_time(source));
-  audit.force_samples = series.samples() + leapfrog.samples();
-  audit.island_samples = supports.samples() + steps.samples();
+  audit.force_samples += series.samples() + leapfrog.samples();
+  audit.island_samples += supports.samples() + steps.samples();
 
-  audit.balance = energy_balance(source, bookkeeper.ledger());
-  audit.allowed_drift = budget.allowed(audit.balance, bookkeeper.periods());
-  if (const double drift = audit.balance.drift(); !(std::abs(drift) <= audit.allowed_drift)) {
-    findings.add(last_time(source), "energy has drifted by " + rough_text(drift) +
-                                        " J, where the tolerance allows " +
-                                        rough_text(audit.allowed_drift));
+  const EnergyBalance balance = energy_balance(source, bookkeeper.ledger());
+  const double allowed = budget.allowed(balance, bookkeeper.periods());
+  if (!(std::abs(balance.drift()) <= allowed)) {
+    findings.add(last_time(source), "energy has drifted by " + rough_text(balance.drift()) +
+                                        " J, where the tolerance allows " + rough_text(allowed));
+  }
+  audit.allowed_drift += allowed;
+  return balance;
+}
+
+}  // namespace
+
+Audit audit_run(std::span<const RunPart> parts, const std::function<void(double)>& on_progress) {
+  Audit audit;
+  const Progress& all = parts.back().chunks.chunks().back().progress;
+  for (std::size_t k = 0; k < parts.size(); ++k) {
+    const auto& [chunks, promise] = parts[k];
+    if (k > 0) check_handover(parts[k - 1].chunks, chunks, audit.findings);
+    const EnergyBalance balance =
+        audit_part(chunks, promise, {chunks.chunks().front().progress, all, on_progress}, audit);
+    audit.balance = k == 0 ? balance : audit.balance.followed_by(balance);
   }
   return audit;
+}
+
+Audit audit_run(const ChunkSource& source, const Promise& promise,
+                const std::function<void(double)>& on_progress) {
+  return audit_run(std::array{RunPart{{source, 0, source.chunks().size()}, promise}}, on_progress);
 }
 
 }  // namespace carom

@@ -5,8 +5,7 @@
 
 #include "core/audit/energy.hpp"
 #include "core/audit/findings.hpp"
-#include "core/audit/promise.hpp"
-#include "core/history/chunk.hpp"
+#include "core/audit/run_parts.hpp"
 
 namespace carom {
 
@@ -23,6 +22,10 @@ struct Audit {
 /// or slides, a sample of arcs follows mutual gravity, the keyframes agree with what comes before
 /// them, and energy is kept. `on_progress` is called now and then with the fraction done. The run
 /// must reach time 0. Throws DamageError.
+[[nodiscard]] Audit audit_run(std::span<const RunPart> parts,
+                              const std::function<void(double)>& on_progress = {});
+
+/// The same for a run of one engine.
 [[nodiscard]] Audit audit_run(const ChunkSource& source, const Promise& promise,
                               const std::function<void(double)>& on_progress = {});
 

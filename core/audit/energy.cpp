@@ -50,6 +50,16 @@ double EnergyBalance::relative_drift() const {
   return scale > 0 ? std::abs(drift()) / scale : 0;
 }
 
+EnergyBalance EnergyBalance::followed_by(const EnergyBalance& next) const {
+  return {start,
+          next.end,
+          {ledger.lost_in_impacts + next.ledger.lost_in_impacts,
+           ledger.lost_to_resistance + next.ledger.lost_to_resistance,
+           ledger.added_by_hops + next.ledger.added_by_hops,
+           ledger.added_by_inputs + next.ledger.added_by_inputs,
+           ledger.added_by_wraps + next.ledger.added_by_wraps}};
+}
+
 EnergyBalance energy_balance(const ChunkSource& source, const EnergyLedger& ledger) {
   const Scene& scene = source.scene();
   Replay replay(source);

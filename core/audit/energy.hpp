@@ -27,6 +27,9 @@ struct EnergyBalance {
 
   /// `drift` over the largest of the two `Totals::scale` and the ledger's entries.
   [[nodiscard]] double relative_drift() const;
+
+  /// The balance of this part of a run and the `next` together.
+  [[nodiscard]] EnergyBalance followed_by(const EnergyBalance& next) const;
 };
 
 /// Whether only gravity and drag act on a body's arc. Under mutual gravity that is taken for

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -14,6 +13,7 @@ namespace carom {
 struct Finding {
   double time = 0;
   std::string message;
+  std::uint64_t turn = 0;  ///< It orders the findings of one time.
 };
 
 /// Keeps the earliest findings, in order of time, and counts them all.
@@ -21,12 +21,12 @@ class Findings {
  public:
   static constexpr std::size_t kMaxKept = 20;
 
-  void add(double time, std::string message) {
-    ++count_;
-    earliest_.insert(std::ranges::upper_bound(earliest_, time, {}, &Finding::time),
-                     {time, std::move(message)});
-    if (earliest_.size() > kMaxKept) earliest_.pop_back();
-  }
+  /// A place in the order of adding, for findings that are made later.
+  enum class Turn : std::uint64_t {};
+  [[nodiscard]] Turn take_turn() { return Turn{++turns_}; }
+
+  void add(Turn turn, double time, std::string message);
+  void add(double time, std::string message) { add(take_turn(), time, std::move(message)); }
 
   /// Names the event, and adds `fault` to that.
   void add(const ReplayedEvent& replayed, const std::string& fault);
@@ -37,6 +37,7 @@ class Findings {
  private:
   std::vector<Finding> earliest_;
   std::uint64_t count_ = 0;
+  std::uint64_t turns_ = 0;
 };
 
 }  // namespace carom

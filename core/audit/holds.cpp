@@ -30,7 +30,9 @@ void Holds::take(const ReplayedEvent& replayed) {
   ++counts_[static_cast<std::size_t>(arc->kind)];
   hold.arc = arc->kind;
   hold.since = replayed.time;
-  if (arc->kind == ArcKind::step) hold.first_step = std::min(hold.first_step, replayed.time);
+  if (arc->kind != ArcKind::step) return;
+  first_steps_.resize(bodies_.size(), kInfinity);
+  first_steps_[event.first] = std::min(first_steps_[event.first], replayed.time);
 }
 
 }  // namespace carom

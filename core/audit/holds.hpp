@@ -41,12 +41,10 @@ class Holds {
     return arc(body) == ArcKind::fly && run(body) == 0;
   }
 
-  /// Whether one of the two has taken a `step` arc by `time`.
-  [[nodiscard]] bool has_stepped(BodyId body, Partner other, double time = kInfinity) const {
-    const auto has = [&](BodyId id) {
-      return bodies_[id].first_step < kInfinity && bodies_[id].first_step <= time;
-    };
-    return has(body) || (!other.is_wall() && has(other.body()));
+  /// When each body took its first `step` arc; infinity for never. Empty until one has.
+  [[nodiscard]] const std::vector<double>& first_steps() const { return first_steps_; }
+  [[nodiscard]] bool has_stepped(BodyId body) const {
+    return !first_steps_.empty() && first_steps_[body] < kInfinity;
   }
 
   /// How many bodies that are not fixed are on arcs of a kind.
@@ -58,12 +56,12 @@ class Holds {
  private:
   struct Hold {
     double since = 0;
-    double first_step = kInfinity;
     int run = 0;
     ArcKind arc = ArcKind::fly;
   };
 
   std::vector<Hold> bodies_;
+  std::vector<double> first_steps_;
   std::array<std::size_t, static_cast<std::size_t>(ArcKind::step) + 1> counts_{};
   std::size_t runners_ = 0;
   ArcKind replaced_arc_ = ArcKind::fly;

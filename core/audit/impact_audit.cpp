@@ -140,8 +140,7 @@ void ImpactAudit::settle(const Doubt& doubt) {
   const Event& event = doubt.replayed.event;
   for (const BodyId body : {event.first, event.second().value_or(event.first)}) {
     // A body may also have left its pile in that instant.
-    const bool has_left =
-        holds_.since(body) == doubt.replayed.time && holds_.has_stepped(body, body);
+    const bool has_left = holds_.since(body) == doubt.replayed.time && holds_.has_stepped(body);
     if (!holds_.is_in_pile(body) && !has_left) continue;
     if (holds_.arc(body) != ArcKind::step) return;
     const auto [place, is_new] = slow_.try_emplace(body, doubt);

@@ -91,7 +91,7 @@ void SupportAudit::judge(double offset, const Arcs& arcs) {
     const BodyState state = arcs.state_at(id, offset);
     placed.position = state.position;
     placed.range = holds_.is_in_pile(id) ? kPileRange * scales_.length() : 0;
-    placed.depth = holds_.has_stepped(id, id) ? kPileOverlap * scales_.length() : 0;
+    placed.depth = holds_.has_stepped(id) ? kPileOverlap * scales_.length() : 0;
     placed.distance = max_norm(state.position) + max_norm(state.velocity) * offset;
   }
   gravity_.place(arcs, offset);

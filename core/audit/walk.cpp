@@ -18,9 +18,17 @@ class Walk {
     if (record.is_keyframe()) {
       // The length of the epoch that it follows comes with the next one.
       keyframe_ = cursor.keyframe();
+      if (!in_epoch_ && keyframe_->progress.epochs > 0) {  // The walk begins at a handover.
+        arcs_.load(*keyframe_);
+        listed_ = keyframe_->progress.listed;
+      }
     } else if (record.epoch != nullptr) {
       open(*record.epoch);
     } else {
+      if (const Event* coming = cursor.coming_event()) {
+        prefetch_body(coming->first);
+        prefetch_body(coming->second().value_or(coming->first));
+      }
       apply(record);
     }
   }
@@ -35,6 +43,14 @@ class Walk {
   }
 
  private:
+  void prefetch_body(BodyId id) const {
+    const Body& body = scene_.bodies[id];
+    arcs_.prefetch_arc(id);
+    prefetch(body.position);
+    prefetch(body.size);
+    prefetch(body.fixed);
+  }
+
   void pass_to(double offset) {
     for (RunObserver* observer : observers_) observer->on_span(offset_, offset, arcs_);
     offset_ = offset;

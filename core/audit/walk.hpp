@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <span>
+#include <tuple>
 
 #include "core/history/arcs.hpp"
 #include "core/history/chunk.hpp"
@@ -14,7 +15,7 @@ class RunObserver {
  public:
   virtual ~RunObserver() = default;
 
-  /// `arcs` have been carried to the keyframe's time from the scene, through no keyframe.
+  /// `arcs` have been carried to the keyframe's time from the start, through no keyframe.
   virtual void on_keyframe(const Keyframe& /*keyframe*/, const Arcs& /*arcs*/) {}
 
   /// `arcs` are those of the new epoch.
@@ -38,7 +39,45 @@ class RunObserver {
   virtual void on_run_end(const Arcs& /*arcs*/) {}
 };
 
-/// Shows a run to each observer in turn, from time 0 to `last_time`. Throws DamageError.
+/// Several observers as one. It calls them directly, so the calls that one ignores cost nothing.
+template <class... Observers>
+class ObserverGroup final : public RunObserver {
+ public:
+  explicit ObserverGroup(Observers&... observers) : observers_(observers...) {}
+
+  void on_keyframe(const Keyframe& keyframe, const Arcs& arcs) override {
+    for_each([&](auto& it) { it.on_keyframe(keyframe, arcs); });
+  }
+  void on_epoch(const Epoch& epoch, const Arcs& arcs) override {
+    for_each([&](auto& it) { it.on_epoch(epoch, arcs); });
+  }
+  void on_arc_end(BodyId body, double offset, const Arcs& arcs) override {
+    for_each([&](auto& it) { it.on_arc_end(body, offset, arcs); });
+  }
+  void on_event(const ReplayedEvent& event, const Arcs& arcs) override {
+    for_each([&](auto& it) { it.on_event(event, arcs); });
+  }
+  void on_span(double from, double to, const Arcs& arcs) override {
+    for_each([&](auto& it) { it.on_span(from, to, arcs); });
+  }
+  void on_epoch_end(double offset, const Arcs& arcs) override {
+    for_each([&](auto& it) { it.on_epoch_end(offset, arcs); });
+  }
+  void on_run_end(const Arcs& arcs) override {
+    for_each([&](auto& it) { it.on_run_end(arcs); });
+  }
+
+ private:
+  template <class Call>
+  void for_each(Call call) {
+    std::apply([&](Observers&... each) { (call(each), ...); }, observers_);
+  }
+
+  std::tuple<Observers&...> observers_;
+};
+
+/// Shows a run to each observer in turn, from its first keyframe to `last_time`. Throws
+/// DamageError.
 void walk_run(const ChunkSource& source, std::span<RunObserver* const> observers);
 
 /// Shows a run to observers as it is made, where `walk_run` needs all of it. It keeps no old chunk.

@@ -37,11 +37,19 @@ Simulator::Engine::Engine(std::shared_ptr<const Scene> scene, const Keyframe* ke
       responder_(state_),
       integrator_(integrator_for(state_.bodies(), options)),
       pace_(state_.bodies().size()),
-      inputs_(scene_->inputs),
-      keyframe_written_(keyframe != nullptr) {
-  if (keyframe == nullptr) return;
-  time_ = keyframe->progress.covers;
-  Archive archive = Archive::loading(keyframe->engine_state);
+      inputs_(scene_->inputs) {
+  if (keyframe != nullptr) time_ = keyframe->progress.covers;
+}
+
+void Simulator::Engine::take_over(double elapsed) {
+  past_.elapsed = elapsed;
+  inputs_taken_ = std::ranges::upper_bound(inputs_, time_, {}, &Input::time) - inputs_.begin();
+  pace_.pass_over(recorder().progress().events);
+}
+
+void Simulator::Engine::resume(const Keyframe& keyframe) {
+  owes_keyframe_ = false;
+  Archive archive = Archive::loading(keyframe.engine_state);
   transfer(archive);
   archive.finish();
 }
@@ -135,13 +143,12 @@ Stop Simulator::Engine::run_to(const Goal& goal) {
 }
 
 void Simulator::Engine::open_epoch() {
-  if (recorder().wants_keyframe() && !keyframe_written_) {
+  if (recorder().wants_keyframe(std::exchange(owes_keyframe_, false))) {
     std::vector<double> engine_state;
     Archive archive = Archive::saving(engine_state);
     transfer(archive);
     state_.record_keyframe(std::move(engine_state));
   }
-  keyframe_written_ = false;
   const double longest = state_.survey();
   // Leapfrog would otherwise owe the kicks of all the time at rest.
   if (longest == kInfinity) integrator_ = integrator_for(state_.bodies(), options_);

@@ -16,6 +16,10 @@ class Simulator::Engine {
   Engine(std::shared_ptr<const Scene> scene, const Keyframe* keyframe, ChunkSink* sink,
          SimulatorOptions options);
 
+  // After a start from a keyframe, one of these.
+  void resume(const Keyframe& keyframe);
+  void take_over(double elapsed);
+
   Stop advance(const Goal& goal);
   void add_input(const Input& input);
   void finish() { state_.finish(time_); }
@@ -46,7 +50,7 @@ class Simulator::Engine {
   std::size_t inputs_taken_ = 0;
 
   bool epoch_open_ = false;
-  bool keyframe_written_;  ///< The run resumes from the keyframe that would come next.
+  bool owes_keyframe_ = true;  ///< This engine has yet to write its first.
   PastEpoch past_;
   std::uint64_t events_passed_ = 0;  ///< Those before the open epoch, and its renewals.
   double time_ = -kInfinity;

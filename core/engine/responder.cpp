@@ -27,7 +27,7 @@ void Responder::open_epoch(Attraction attraction) {
   wants_epoch_ = false;
   loads_.open_epoch(std::move(attraction));
   piles_.open_epoch(has_steps_);
-  const bool is_first = state_->recorder().progress().epochs == 1 && loads_.can_press();
+  const bool is_first = !std::exchange(has_begun_, true) && loads_.can_press();
   const double drag = bodies_->world().drag;
   if (!is_first && drag == 0 && !bodies_->holds_any()) return;
   for (BodyId id = 0; id < bodies_->size(); ++id) {
@@ -303,6 +303,7 @@ void Responder::take_input(const Input& input) {
 }
 
 void Responder::transfer(Archive& archive) {
+  archive.transfer(has_begun_, false, true);
   characters_.transfer(archive);
   strain_.transfer(archive);
   piles_.transfer(archive);

@@ -102,6 +102,7 @@ class Responder {
   bool has_graph_ = false;  ///< `graph_` is in the middle of its impacts.
   bool is_abrupt_ = false;  ///< More has happened to it than the end of an arc.
   bool has_steps_ = true;   ///< This epoch's gravity allows for the steps of piles.
+  bool has_begun_ = false;  ///< It has had an epoch, and so seen which bodies lean on others.
   bool wants_epoch_ = false;
   std::vector<Unsettled>
       unsettled_;            ///< Each is to be the start of a graph, unless one comes to it first.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/engine/engine.hpp"
+#include "core/history/handover.hpp"
 #include "core/motion/error_budget.hpp"
 
 namespace carom {
@@ -23,7 +24,15 @@ Simulator::Simulator(std::shared_ptr<const Scene> scene, ChunkSink* sink, Simula
 
 Simulator::Simulator(std::shared_ptr<const Scene> scene, const Keyframe& keyframe, ChunkSink* sink,
                      SimulatorOptions options)
-    : engine_(std::make_unique<Engine>(std::move(scene), &keyframe, sink, options)) {}
+    : engine_(std::make_unique<Engine>(std::move(scene), &keyframe, sink, options)) {
+  engine_->resume(keyframe);
+}
+
+Simulator::Simulator(std::shared_ptr<const Scene> scene, const Handover& handover, ChunkSink* sink,
+                     SimulatorOptions options)
+    : engine_(std::make_unique<Engine>(std::move(scene), &handover.keyframe, sink, options)) {
+  engine_->take_over(handover.elapsed);
+}
 
 Simulator::Simulator(Simulator&&) noexcept = default;
 Simulator& Simulator::operator=(Simulator&&) noexcept = default;

@@ -11,8 +11,10 @@
 
 namespace carom {
 
-/// Rises with every change that makes some scene run differently. A run resumes only under the
-/// version that began it.
+struct Handover;
+
+/// Rises with every change that makes some scene run differently. A run repeats only under the
+/// version that simulated it.
 inline constexpr std::uint32_t kEngineVersion = 2;
 
 /// The tolerance that a run of this scene keeps: the world's own, or the default for its size.
@@ -60,6 +62,11 @@ class Simulator {
   /// it. The scene must hold every input of the run. Throws DamageError if its `engine_state` does
   /// not fit.
   Simulator(std::shared_ptr<const Scene> scene, const Keyframe& keyframe, ChunkSink* sink,
+            SimulatorOptions options = {});
+
+  /// Takes over a run of this scene from another engine, as it would start a scene with the bodies
+  /// there, and writes from the handover's keyframe on. The scene's inputs before that are past.
+  Simulator(std::shared_ptr<const Scene> scene, const Handover& handover, ChunkSink* sink,
             SimulatorOptions options = {});
 
   Simulator(Simulator&&) noexcept;

@@ -102,7 +102,10 @@ Vec2 nearest_image(const World& world, const Obstacle& obstacle, Vec2 apart) {
 
 Vec2 contact_point(const Body& first, Vec2 first_position, const Body& second,
                    Vec2 second_position) {
-  const Vec2 normal = Obstacle(first, second).separation(first_position - second_position).normal;
+  const Vec2 apart = first_position - second_position;
+  const Vec2 normal = first.shape == Shape::disc && second.shape == Shape::disc
+                          ? separation_from_corner(apart, 0).normal
+                          : Obstacle(first, second).separation(apart).normal;
   if (first.shape == Shape::disc) return first_position - normal * first.radius;
   if (second.shape == Shape::disc) return second_position + normal * second.radius;
   const Vec2 first_half = half_extent(first);

@@ -179,11 +179,10 @@ class BasicArcs {
   /// Moves the body of `order[i]` to place i. Only between two epochs.
   void reorder(std::span<const Key> order);
 
-  /// Asks the cache for all that a collision reads of a body.
-  void prefetch_body(Key body) const {
+  /// Asks the cache for all that a collision reads of a body's arc.
+  void prefetch_arc(Key body) const {
     prefetch(lines_[body]);
     prefetch(masses_[body]);
-    prefetch(ids_[body]);
     if (stride_ == 0) return;
     prefetch(terms_[first_term(body)]);
     prefetch(term_counts_[body]);

@@ -169,4 +169,15 @@ void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& be
   check_progress(stretch.progress, added, before);
 }
 
+void check_inputs(const Scene& scene, std::span<const Input> inputs) {
+  double last_time = 0;
+  for (const Input& input : inputs) {
+    if (!(input.time >= last_time && input.time < kInfinity) || !can_move(scene, input.body) ||
+        !is_finite(input.kick) || input.run < -1 || input.run > 1) {
+      throw DamageError("found an input that no run can have");
+    }
+    last_time = input.time;
+  }
+}
+
 }  // namespace carom

@@ -16,4 +16,7 @@ inline constexpr ChunkInfo kBeforeRun{ChunkKind::stretch, {.covers = -kInfinity}
 void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& before);
 void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before);
 
+/// Likewise for the inputs of a stretch, where they are read without its events.
+void check_inputs(const Scene& scene, std::span<const Input> inputs);
+
 }  // namespace carom

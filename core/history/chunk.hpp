@@ -50,6 +50,12 @@ struct Progress {
   friend bool operator==(const Progress&, const Progress&) = default;
 };
 
+/// About how much it takes to replay from one place to another, in events.
+[[nodiscard]] inline std::uint64_t replay_work(const Progress& from, const Progress& to,
+                                               std::uint64_t bodies) {
+  return (to.events - from.events) + (to.epochs - from.epochs) * (bodies / 4);
+}
+
 /// Consecutive epochs and events. The one after a keyframe begins with an epoch.
 struct Stretch {
   Progress progress{};
@@ -97,6 +103,9 @@ struct ChunkInfo {
   friend bool operator==(const ChunkInfo&, const ChunkInfo&) = default;
 };
 
+template <class Key>
+class BasicArcs;
+
 /// A recorded run, in a file or in memory. What it hands out has passed `check_chunk`.
 class ChunkSource {
  public:
@@ -109,6 +118,12 @@ class ChunkSource {
   /// The chunk at `index`, which must be of that kind or lost. Throws DamageError.
   [[nodiscard]] virtual std::shared_ptr<const Keyframe> keyframe(std::size_t index) const = 0;
   [[nodiscard]] virtual std::shared_ptr<const Stretch> stretch(std::size_t index) const = 0;
+
+  /// The arcs as the stretch at `index` begins, valid until the next call. A source that replays
+  /// in order to read has them at no extra cost; any other gives null. Throws DamageError.
+  [[nodiscard]] virtual const BasicArcs<BodyId>* arcs_before(std::size_t /*index*/) const {
+    return nullptr;
+  }
 
   /// The last time that has an answer; below 0 if none has.
   [[nodiscard]] double end_time() const {

@@ -56,6 +56,14 @@ class RecordCursor {
     return Record{.event = &event, .terms = terms, .spins = spins, .exact_time = time};
   }
 
+  /// For prefetching: an event that comes a few records later in the present stretch, or null.
+  [[nodiscard]] const Event* coming_event() const {
+    constexpr std::size_t kAhead = 6;
+    return stretch_ && next_event_ + kAhead < stretch_->events.size()
+               ? &stretch_->events[next_event_ + kAhead]
+               : nullptr;
+  }
+
   /// Reads the keyframe that `next` has just passed. Throws DamageError.
   [[nodiscard]] std::shared_ptr<const Keyframe> keyframe() const;
 

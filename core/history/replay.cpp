@@ -1,6 +1,7 @@
 #include "core/history/replay.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
@@ -8,11 +9,15 @@
 namespace carom {
 namespace {
 
-/// The last keyframe before `time`; for a time before the run, the first chunk.
-std::size_t keyframe_before(std::span<const ChunkInfo> chunks, double time) {
+/// The first chunk that covers `time`.
+std::size_t chunk_at(std::span<const ChunkInfo> chunks, double time) {
   const auto later = std::ranges::partition_point(
       chunks, [time](const ChunkInfo& chunk) { return chunk.progress.covers < time; });
-  auto index = static_cast<std::size_t>(later - chunks.begin());
+  return static_cast<std::size_t>(later - chunks.begin());
+}
+
+/// The last keyframe before the chunk at `index`; for the first chunk, that one.
+std::size_t keyframe_before(std::span<const ChunkInfo> chunks, std::size_t index) {
   while (index > 0) {
     --index;
     if (chunks[index].kind == ChunkKind::keyframe) break;
@@ -26,8 +31,15 @@ ReplayedEvent replay_event(Arcs& arcs, const Record& record, std::uint64_t numbe
   const Event& event = *record.event;
   const std::optional<BodyId> second = event.second();
   ReplayedEvent replayed{.event = event, .time = record.time(), .number = number};
-  replayed.first_before = arcs.state_at(event.first, event.offset);
-  if (second) replayed.second_before = arcs.state_at(*second, event.offset);
+  arcs.advance(event.first, event.offset);
+  if (second && arcs.mass(*second) < kInfinity) arcs.advance(*second, event.offset);
+  const auto state_of = [&](BodyId body) {
+    const Line& line = arcs.line(body);
+    return line.since == event.offset ? BodyState{line.position, line.velocity}
+                                      : arcs.state_at(body, event.offset);
+  };
+  replayed.first_before = state_of(event.first);
+  if (second) replayed.second_before = state_of(*second);
   const auto spins = [&] {
     return std::array{arcs.spins().at(event.first, event.offset).spin,
                       second ? arcs.spins().at(*second, event.offset).spin : 0};
@@ -35,8 +47,8 @@ ReplayedEvent replay_event(Arcs& arcs, const Record& record, std::uint64_t numbe
   replayed.spins_before = spins();
   arcs.apply(event, record.terms, record.spins);
   replayed.spins_after = spins();
-  replayed.first_after = arcs.state_at(event.first, event.offset);
-  if (second) replayed.second_after = arcs.state_at(*second, event.offset);
+  replayed.first_after = state_of(event.first);
+  if (second) replayed.second_after = state_of(*second);
   return replayed;
 }
 
@@ -58,9 +70,12 @@ void Replay::rewind(double time) {
 }
 
 void Replay::go_to(double time) {
-  const std::size_t keyframe = keyframe_before(source_->chunks(), time);
-  if (!placed_ || time < time_ || keyframe >= cursor_->next_chunk()) start_from(keyframe);
-  placed_ = false;
+  const std::size_t last = chunk_at(source_->chunks(), time);
+  const std::size_t keyframe = keyframe_before(source_->chunks(), last);
+  const bool goes_on =
+      std::exchange(placed_, false) && time >= time_ && keyframe < cursor_->next_chunk();
+  if (!skip_to(last, goes_on ? cursor_->next_chunk() : keyframe + 1) && !goes_on)
+    start_from(keyframe);
   while (const std::optional<Record> record = next_event(time)) {
     arcs_.apply(*record->event, record->terms, record->spins);
   }
@@ -89,10 +104,33 @@ void Replay::start_from(std::size_t keyframe_index) {
   epoch_closed_ = true;
 }
 
+/// Goes to the start of the chunk at `index`, if the source has the arcs there and that is quicker
+/// than to replay the chunks from `next` on.
+bool Replay::skip_to(std::size_t index, std::size_t next) {
+  const std::span<const ChunkInfo> chunks = source_->chunks();
+  if (index <= next || index >= chunks.size() || chunks[index].kind != ChunkKind::stretch ||
+      replay_work(chunks[next - 1].progress, chunks[index - 1].progress, arcs_.size()) <
+          arcs_.size() / 2) {
+    return false;
+  }
+  const Arcs* const arcs = source_->arcs_before(index);
+  if (arcs == nullptr) return false;
+  arcs_ = *arcs;
+  cursor_.emplace(*source_, index);
+  epoch_start_ = source_->stretch(index)->epoch_start;
+  listed_ = chunks[index - 1].progress.listed;
+  epoch_closed_ = false;
+  return true;
+}
+
 /// Opens the epochs that come before the next event. Counts and returns it if it is due by `until`.
 inline std::optional<Record> Replay::next_event(double until) {
   while (const std::optional<Record> record = cursor_->next(until)) {
     if (record->event != nullptr) {
+      if (const Event* coming = cursor_->coming_event()) {
+        arcs_.prefetch_arc(coming->first);
+        arcs_.prefetch_arc(coming->second().value_or(coming->first));
+      }
       listed_ += is_listed(record->event->kind()) ? 1 : 0;
       return record;
     }

@@ -61,6 +61,7 @@ class Replay {
  private:
   void go_to(double time);
   void start_from(std::size_t keyframe_index);
+  [[nodiscard]] bool skip_to(std::size_t index, std::size_t next);
   [[nodiscard]] std::optional<Record> next_event(double until);
 
   const ChunkSource* source_;

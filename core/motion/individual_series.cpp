@@ -29,6 +29,14 @@ constexpr double kLeastShare = 0.8;
 /// The far field costs the same for any number of targets, so there it pays to gather more.
 constexpr double kLeastSplitShare = 0.5;
 
+/// Where collisions cut a body's series short, each errs by much of its allowance anyway. The next
+/// is then rounded to this many times the error of the last, which saves a third of a trace. Its
+/// quantum stays below the allowed error or, where that is near rounding, below two of the least
+/// errors.
+constexpr double kQuantumPerDisturbance = 8;
+constexpr double kCoarsestShare = 0.5;
+constexpr double kCoarsestLeastErrors = 2;
+
 /// Each pass over the bodies that are renewed together gains two orders.
 constexpr std::uint32_t kTermsPerPass = 2;
 constexpr int kMostPasses = 12;
@@ -87,6 +95,21 @@ double step_within(const Terms& terms, double error) {
     return rough_exp2((rough_log2(allowed) - rough_log2(size)) / (k + 1) - 0.09);
   };
   return std::min(step_for(terms.count - 1, error), step_for(terms.count - 2, kNextToLast * error));
+}
+
+/// Gives the highest terms their `old` values, as long as that errs the velocity by no more than
+/// `error` over the step. A trace stores nothing for those. Returns how many terms are new.
+std::uint32_t keep_old_terms(Terms& terms, const Terms& old, double step, double error) {
+  std::array<double, kMaxTerms> powers{step};
+  for (std::uint32_t k = 1; k < terms.count; ++k) powers[k] = powers[k - 1] * step;
+  std::uint32_t count = terms.count;
+  for (; count > 1; --count) {
+    const std::uint32_t k = count - 1;
+    error -= max_norm(terms.values[k] - old.values[k]) * (k + 2) * powers[k];
+    if (!(error >= 0)) break;
+    terms.values[k] = old.values[k];
+  }
+  return count;
 }
 
 }  // namespace
@@ -366,6 +389,8 @@ void IndividualSeries::redraft(const Bodies& bodies, Draft& draft, const Pass& p
   member.allowed = error_over(allowance, member.step);
   // Drag is exact to rounding where there is no mutual gravity, so a faint one must not spoil it.
   draft.quantum = drag > 0 ? allowance.least : allowance.rounding(member.step);
+  draft.coarsest =
+      std::max(kCoarsestShare * member.allowed, kCoarsestLeastErrors * allowance.least);
   draft.reach = reach;
   member.wanted = std::min(wanted, 1.25 * reach);
 
@@ -386,13 +411,21 @@ RenewedArc IndividualSeries::finish(const Bodies& bodies, const Draft& draft) {
   member.expiry = dues_[draft.id] =
       round_end(member.began, member.step, draft.is_split ? kLeastSplitShare : kLeastShare);
   member.wanted = std::min(2 * member.step, 1.25 * draft.reach);
-  member.disturbance = {};
+  const auto [error, rate, jerk] = std::exchange(member.disturbance, {});
+  const double passed = member.began - heeded_at_;
+  const double disturbance = error + (rate + jerk * passed / 2) * passed;
   changed_.push_back(draft.id);
 
   RenewedArc arc{bodies.slot_of(draft.id), draft.terms, member.expiry};
   const double per_step = 1 / member.step;
   double quantum = draft.quantum;
-  for (std::uint32_t k = 0; k < arc.terms.count; ++k) {
+  std::uint32_t new_terms = arc.terms.count;
+  if (kQuantumPerDisturbance * disturbance > quantum && bodies.world().drag == 0) {
+    quantum = std::min(kQuantumPerDisturbance * disturbance, draft.coarsest);
+    new_terms = keep_old_terms(arc.terms, bodies.arcs().terms_at(arc.body, member.began),
+                               member.step, quantum);
+  }
+  for (std::uint32_t k = 0; k < new_terms; ++k) {
     quantum *= per_step;
     arc.terms.values[k] = rounded_term(arc.terms.values[k], quantum / (k + 2));
   }

@@ -68,8 +68,9 @@ class IndividualSeries {
   struct Draft {
     BodyId id{};
     Terms terms{};
-    double reach = 0;    ///< The step that it could have had.
-    double quantum = 0;  ///< Of the velocity that each term adds.
+    double reach = 0;     ///< The step that it could have had.
+    double quantum = 0;   ///< Of the velocity that each term adds.
+    double coarsest = 0;  ///< The largest quantum that it may be given instead.
     /// The error of its velocity, over the allowed and over gradient * step^2, if the arcs that it
     /// was made from differ from the new ones as much as its own does.
     double unsettled = 0;

@@ -6,8 +6,8 @@
 namespace carom {
 namespace {
 
-/// A keyframe takes about 48 bytes a body, so this spacing adds at most 6 bytes to each collision.
-constexpr std::uint64_t kEventsPerBodyBetweenKeyframes = 8;
+/// A keyframe takes about 42 bytes a body, so this spacing adds at most 2 bytes to each collision.
+constexpr std::uint64_t kEventsPerBodyBetweenKeyframes = 20;
 
 }  // namespace
 
@@ -15,8 +15,7 @@ Recorder::Recorder(ChunkSink* sink, std::uint32_t stretch_size, std::size_t bodi
                    const Keyframe* resumed)
     : sink_(sink),
       stretch_size_(std::max(stretch_size, 1U)),
-      keyframe_spacing_(std::max(kEventsPerBodyBetweenKeyframes * bodies, 2 * stretch_size_)),
-      keyframe_debt_(resumed == nullptr ? keyframe_spacing_ : 0) {
+      keyframe_spacing_(std::max(kEventsPerBodyBetweenKeyframes * bodies, 4 * stretch_size_)) {
   if (resumed == nullptr) return;
   progress_ = resumed->progress;
   open_.epoch_start = epoch_start_ = resumed->time;

@@ -16,9 +16,9 @@ class Recorder {
   Recorder(ChunkSink* sink, std::uint32_t stretch_size, std::size_t bodies,
            const Keyframe* resumed);
 
-  /// Whether a keyframe should come before the next epoch.
-  [[nodiscard]] bool wants_keyframe() const {
-    return sink_ != nullptr && keyframe_debt_ + weight_ >= keyframe_spacing_;
+  /// Whether a keyframe should come before the next epoch, which may be an engine's first.
+  [[nodiscard]] bool wants_keyframe(bool is_first) const {
+    return sink_ != nullptr && (is_first || keyframe_debt_ + weight_ >= keyframe_spacing_);
   }
 
   /// Fills in the keyframe's progress.
@@ -65,8 +65,9 @@ class Recorder {
   ChunkSink* sink_;
   std::uint64_t stretch_size_;
   std::uint64_t keyframe_spacing_;
-  std::uint64_t keyframe_debt_;  ///< The weight of the stretches written since the last keyframe.
-  std::uint64_t weight_ = 0;     ///< Of the open stretch.
+  std::uint64_t keyframe_debt_ =
+      0;                      ///< The weight of the stretches written since the last keyframe.
+  std::uint64_t weight_ = 0;  ///< Of the open stretch.
   bool cut_after_input_ = false;
   DoubleDouble epoch_start_{};
   Progress progress_{.covers = -kInfinity};

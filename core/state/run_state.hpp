@@ -247,7 +247,8 @@ void RunState::record(Slot first, const Contents& contents, std::span<const Vec2
 
 inline void RunState::prefetch_bodies() const {
   for (const Slot body : bodies_after(5)) {
-    bodies_.arcs_.prefetch_body(body);
+    bodies_.arcs_.prefetch_arc(body);
+    prefetch(bodies_.arcs_.ids()[body]);
     neighbours_.prefetch_body(body);
     queue_.prefetch_entry(body);
     if (!bodies_.materials_.empty()) prefetch(bodies_.materials_[body]);

@@ -59,6 +59,11 @@ class MessageWriter {
     mark_planes({target.begin(), target.size()}, target.size());
   }
 
+  /// Fills `target`, which is as long as `source`.
+  void stream(capnp::Data::Builder target, ByteView source) {
+    bytes(target, source, std::identity{});
+  }
+
   [[nodiscard]] Payload pack(Packer& packer);
 
  private:
@@ -120,6 +125,16 @@ void check_count(std::uint64_t count, std::uint64_t limit, const char* things) {
   if (count <= limit) return;
   throw Error("found " + std::to_string(count) + " " + things + ", expected at most " +
               std::to_string(limit));
+}
+
+template <class Enum>
+[[nodiscard]] Enum read_enum(unsigned value, Enum last, const char* what) {
+  check_count<DamageError>(value, static_cast<unsigned>(last), what);
+  return static_cast<Enum>(value);
+}
+
+[[nodiscard]] inline ByteView view_of(capnp::Data::Reader data) {
+  return {data.begin(), data.size()};
 }
 
 /// Returns `decode(root)` of a message, with Cap'n Proto's own errors as DamageError. `decode` must

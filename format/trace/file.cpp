@@ -103,6 +103,10 @@ void File::resize(std::uint64_t size) const {
   checked(name_, "resize", [&] { return ::ftruncate(descriptor_, static_cast<off_t>(size)); });
 }
 
+void File::sync() const {
+  checked(name_, "write", [&] { return ::fsync(descriptor_); });
+}
+
 // A file system that has no locks is still one to write on.
 bool File::try_lock() const {
   return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;

@@ -35,6 +35,9 @@ class File {
 
   void resize(std::uint64_t size) const;
 
+  /// Waits until what has been written is on the disk.
+  void sync() const;
+
   /// False if another holds the lock. It is let go when this is closed or the process ends.
   [[nodiscard]] bool try_lock() const;
 

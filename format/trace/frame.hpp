@@ -11,7 +11,7 @@
 
 namespace carom {
 
-/// The version that is written. Each only adds to the one before, so one reader serves them all.
+/// The version that is written. Every earlier one is read too.
 inline constexpr std::uint32_t kFormatVersion = 2;
 
 inline constexpr std::size_t kPreambleSize = 16;

@@ -1,6 +1,7 @@
 #include <optional>
 
 #include "format/trace/columns.hpp"
+#include "format/trace/input_message.hpp"
 #include "format/trace/messages.hpp"
 
 namespace carom {
@@ -20,12 +21,6 @@ void write(wire::Vector::Builder target, Vec2 vector) {
 }
 
 Vec2 read(wire::Vector::Reader vector) { return {vector.getX(), vector.getY()}; }
-
-template <class Enum>
-Enum read_enum(unsigned value, Enum last, const char* what) {
-  check_count<DamageError>(value, static_cast<unsigned>(last), what);
-  return static_cast<Enum>(value);
-}
 
 void write(wire::Scene::World::Builder target, const World& world) {
   write(target.initSize(), world.size);
@@ -124,21 +119,14 @@ std::pair<BodyId, std::string> read(wire::Scene::Name::Reader name) {
   return {BodyId(name.getBody()), {text.begin(), text.end()}};
 }
 
-void write(wire::Scene::Input::Builder target, const Input& input) {
-  target.setTime(input.time);
-  target.setBody(input.body);
-  target.setKind(static_cast<std::uint8_t>(input.kind));
-  target.setRun(static_cast<std::int8_t>(input.run));
-  target.setKickX(input.kick.x);
-  target.setKickY(input.kick.y);
+void write(wire::Header::Era::Builder target, const Era& era) {
+  target.setEngineVersion(era.engine_version);
+  target.setEpochs(era.epochs);
+  target.setUntil(era.until);
 }
 
-Input read(wire::Scene::Input::Reader input) {
-  return {.time = input.getTime(),
-          .body = BodyId(input.getBody()),
-          .kind = read_enum(input.getKind(), InputKind::jump, "for a kind of input"),
-          .kick = {input.getKickX(), input.getKickY()},
-          .run = input.getRun()};
+Era read(wire::Header::Era::Reader era) {
+  return {era.getEngineVersion(), era.getEpochs(), era.getUntil()};
 }
 
 void write(wire::Scene::Query::Builder target, const Query& query) {
@@ -185,17 +173,17 @@ std::size_t max_words(const Scene& scene) {
 
 }  // namespace
 
-Payload encode_header(const Scene& scene, std::uint32_t engine_version, std::uint32_t stretch_size,
-                      Packer& packer) {
-  MessageWriter writer(max_words(scene));
+Payload encode_header(const Scene& scene, const Provenance& provenance, Packer& packer) {
+  MessageWriter writer(max_words(scene) + 3 * provenance.eras.size());
   auto header = writer.root<wire::Header>();
-  header.setEngineVersion(engine_version);
-  header.setStretchSize(stretch_size);
+  header.setEngineVersion(provenance.engine_version);
+  header.setStretchSize(provenance.stretch_size);
+  write_list(header.initEras(provenance.eras.size()), provenance.eras);
   auto target = header.initScene();
   write(target.initWorld(), scene.world);
   write(target.initBodies(), scene.bodies, writer);
   write_list(target.initNames(scene.names.size()), scene.names);
-  write_list(target.initInputs(scene.inputs.size()), scene.inputs);
+  write_inputs(target.initInputs(scene.inputs.size()), scene.inputs);
   write_list(target.initQueries(scene.queries.size()), scene.queries);
   if (scene.player) write(target.initPlayer(), *scene.player);
   if (scene.until) target.initUntil().setValue(*scene.until);
@@ -205,13 +193,14 @@ Payload encode_header(const Scene& scene, std::uint32_t engine_version, std::uin
 
 Header decode_header(Words message) {
   return read_message<wire::Header>(message, [](wire::Header::Reader root) {
-    Header header{root.getEngineVersion(), root.getStretchSize()};
+    Header header{{root.getStretchSize(), root.getEngineVersion()}};
+    read_list(root.getEras(), header.provenance.eras);
     const auto source = root.getScene();
     Scene& scene = header.scene;
     scene.world = read(source.getWorld());
     scene.bodies = read(source.getBodies());
     read_list(source.getNames(), scene.names);
-    read_list(source.getInputs(), scene.inputs);
+    scene.inputs = read_inputs(source.getInputs());
     read_list(source.getQueries(), scene.queries);
     if (source.hasPlayer()) scene.player = read(source.getPlayer());
     if (source.hasUntil()) scene.until = source.getUntil().getValue();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/history/chunk.hpp"
+#include "core/history/era.hpp"
 #include "format/trace/frame.hpp"
 #include "format/trace/payload.hpp"
 
@@ -14,9 +15,15 @@
 
 namespace carom {
 
-struct Header {
+/// How a run was made.
+struct Provenance {
+  std::uint32_t stretch_size = 0;  ///< It is stored so that a resumed run cuts its chunks alike.
   std::uint32_t engine_version = 0;
-  std::uint32_t stretch_size = 0;
+  std::vector<Era> eras{};
+};
+
+struct Header {
+  Provenance provenance{};
   Scene scene{};
 };
 
@@ -27,16 +34,17 @@ struct IndexEntry {
   friend bool operator==(const IndexEntry&, const IndexEntry&) = default;
 };
 
-[[nodiscard]] Payload encode_header(const Scene& scene, std::uint32_t engine_version,
-                                    std::uint32_t stretch_size, Packer& packer);
+[[nodiscard]] Payload encode_header(const Scene& scene, const Provenance& provenance,
+                                    Packer& packer);
 [[nodiscard]] Header decode_header(Words message);
 
 /// Frees the keyframe before it compresses, which lowers the peak of memory in a large scene.
 /// A chunk's `progress` is not in its message but in its frame's head.
-[[nodiscard]] Payload encode_chunk(Keyframe keyframe, std::size_t bodies, Packer& packer);
-[[nodiscard]] Payload encode_chunk(const Stretch& stretch, std::size_t bodies, Packer& packer);
-[[nodiscard]] Keyframe decode_keyframe(Words message, std::size_t bodies);
-[[nodiscard]] Stretch decode_stretch(Words message, std::size_t bodies);
+[[nodiscard]] Payload encode_keyframe(Keyframe keyframe, const Scene& scene, Packer& packer);
+[[nodiscard]] Keyframe decode_keyframe(Words message, const Scene& scene);
+
+/// stretch_codec.hpp has the stretches of version 2.
+[[nodiscard]] Stretch decode_stretch_of_version_1(Words message, std::size_t bodies);
 
 [[nodiscard]] Payload encode_index(std::span<const IndexEntry> entries, Packer& packer);
 

@@ -5,14 +5,37 @@
 
 #include "core/history/event.hpp"
 
-// A trace stores the contents of every kind of event in the same three fields. This is the one
-// place that knows what they mean for each kind; docs/trace-format.md has the table.
+// The kinds of event and the forms of epochs, as a trace stores them.
 
 namespace carom {
 
 /// Users see a joint impact as an `impact`, but a trace stores it as a kind of its own.
 inline constexpr EventKind kJointImpact{kEventKinds};
 
+[[nodiscard]] constexpr bool has_partner(EventKind kind) {
+  return is_contact(kind) || kind == EventKind::wrap || kind == kJointImpact;
+}
+
+[[nodiscard]] constexpr bool replaces_terms(EventKind kind) {
+  return kind >= EventKind::fly && kind <= EventKind::step;
+}
+
+/// The byte that says what an epoch holds.
+struct EpochForm {
+  std::size_t terms = 0;  ///< For each body.
+  bool compensated = false;
+  bool has_kicks = false;
+
+  [[nodiscard]] constexpr std::uint8_t byte() const {
+    return static_cast<std::uint8_t>(terms | (compensated ? 0x40 : 0) | (has_kicks ? 0x80 : 0));
+  }
+  [[nodiscard]] static constexpr EpochForm of(std::uint8_t byte) {
+    return {byte & 0x3FU, (byte & 0x40) != 0, byte >= 0x80};
+  }
+};
+
+/// The contents of any event in three fields. `second` is its partner, its number of terms, or the
+/// direction of a run plus 1.
 struct StoredContents {
   EventKind kind = EventKind::bounce;
   std::uint32_t second = 0;

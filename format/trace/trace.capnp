@@ -1,5 +1,5 @@
-# The messages of a carom trace, format version 2. docs/trace-format.md describes the file around
-# them and what their values mean. Fields may be added; none may be changed or removed.
+# The messages of a carom trace, format versions 1 and 2. docs/trace-format.md describes the file
+# around them and what their values mean. Fields may be added; none may be changed or removed.
 
 @0xc7a1d6f04be2935d;
 
@@ -35,6 +35,13 @@ struct Header {
   engineVersion @0 :UInt32;
   stretchSize @1 :UInt32;  # Where the engine cuts stretches. Only resuming needs it.
   scene @2 :Scene;
+  eras @3 :List(Era);      # Of the earlier engines whose run this one carried on, in order.
+
+  struct Era {
+    epochs @0 :UInt64;  # Of the run, up to the keyframe at which the next engine took over.
+    until @1 :Float64;  # The time of that keyframe.
+    engineVersion @2 :UInt32;
+  }
 }
 
 struct Scene {
@@ -114,7 +121,7 @@ struct Scene {
 struct Keyframe {
   timeHigh @0 :Float64;
   timeLow @1 :Float64;
-  positions @2 :Vectors;  # These three have a value for each body.
+  positions @2 :Vectors;  # These three have a value for each body that has changed.
   residues @3 :Vectors;
   velocities @4 :Vectors;
   carryCount @5 :UInt32;
@@ -122,18 +129,59 @@ struct Keyframe {
   velocityResidues @7 :Vectors;  # One for each body; left out unless the epoch before was compensated.
   angles @8 :Column;  # These two have a value for each body, in a world with rotation.
   spins @9 :Column;
+
+  unchanged @10 :Column;
+  # An integer for each body: 1 if its position and velocity are those of the scene, with no
+  # residue, and else 0.
+}
+
+struct Numbers {
+  # Series of doubles or of vectors, each stored against a prediction.
+
+  heads @0 :Data;         # A varint a series.
+  slopes @1 :Data;        # A signed varint for each scaled series of more than one value.
+  widths @2 :List(Data);  # Up to four streams of bytes.
+  bits @3 :Data;
+  exact @4 :Vectors;      # Doubles are in `x` alone.
+  exactCount @5 :UInt32;
 }
 
 struct Stretch {
   epochStartHigh @0 :Float64;  # Of the epoch that is under way as the stretch begins.
+  epochStartLow @1 :Float64;
+  digest @2 :UInt64;           # Of the offsets of its events.
+
+  forms @3 :Data;        # A byte for each epoch and each event, in order.
+  firsts @4 :Column;     # Integers: the first body of each event that does not replace terms.
+  strides @5 :Data;      # Signed varints: that of each other event, less that of the event before.
+  partners @6 :Data;     # A byte for each event that has a partner.
+  strangers @7 :Column;  # Zigzag integers: each partner that is not a recent one, less the first body.
+  counts @8 :Data;       # The small integers of epochs and events.
+  ticks @9 :Data;        # Signed varints: the grid of each epoch in which an offset is implied.
+
+  offsets @10 :Numbers;
+  lengths @11 :Numbers;
+  starts @12 :Numbers;
+  kicks @13 :Numbers;
+  terms @14 :Numbers;
+  velocities @15 :Numbers;
+  pushes @16 :Numbers;
+  changes @17 :Numbers;
+  spins @18 :Numbers;
+
+  inputs @19 :List(Scene.Input);  # Its input events once more. Replay does not need them.
+}
+
+struct StretchOfVersion1 {
+  epochStartHigh @0 :Float64;
   epochStartLow @1 :Float64;
   epochs @2 :Epochs;
   events @3 :Events;
 
   struct Epochs {
     forms @0 :Data;
-    # A byte an epoch, so its length is their number. Bits 0 to 5 are the number of higher terms
-    # that each body gets. Bit 6 is set if it is compensated, and bit 7 if each body gets a kick.
+    # A byte an epoch, so its length is their number. Bit 7 is set if each body gets a kick, and
+    # the rest is the number of higher terms that each body gets.
 
     positions @1 :Column;  # Integers: how many events of the stretch come before the epoch.
     elapsed @2 :Column;
@@ -150,13 +198,15 @@ struct Stretch {
     # The bits of each offset, less those of the offset before it, modulo 2^64. Before the first
     # of the stretch stands 0.
 
-    firsts @2 :Column;    # Integers.
-    seconds @3 :Column;   # Integers. For a bounce, second less first, modulo 2^32.
-    changesX @4 :Column;  # Of every event but reflect, wrap and renew.
-    changesY @5 :Column;  # Of every event but bounce, reflect, wrap and renew.
+    firsts @2 :Column;  # Integers.
+
+    seconds @3 :Column;
+    # Integers: the partner, the number of terms, or the direction of a run plus 1; else 0. The
+    # walls are 0xFFFFFFF0 to 0xFFFFFFF3. For a bounce, the partner less first, modulo 2^32.
+
+    changesX @4 :Column;  # Of every event but reflect and wrap: its push, change or velocity.
+    changesY @5 :Column;  # Of every event but bounce, reflect and wrap.
     terms @6 :Vectors;    # Of the events that replace an arc: by event, then by rising power.
-    spinCounts @7 :Column;  # Integers: how many of `spins` each event takes.
-    spins @8 :Column;
   }
 }
 

@@ -9,9 +9,12 @@
 
 #include "core/base/errors.hpp"
 #include "core/history/check_chunk.hpp"
+#include "core/history/inputs.hpp"
 #include "core/scene/check_scene.hpp"
 #include "format/trace/catalog.hpp"
 #include "format/trace/chunk_measures.hpp"
+#include "format/trace/context_pool.hpp"
+#include "format/trace/stretch_codec.hpp"
 
 namespace carom {
 namespace {
@@ -63,15 +66,44 @@ class ChunkCache {
 class TraceReader::State {
  public:
   explicit State(std::unique_ptr<ByteSource> bytes)
-      : source(std::move(bytes)), size(source->size()), catalog(read_header()) {
+      : source(std::move(bytes)), size(source->size()), catalog(read_header()), contexts(*scene) {
     catalog.update(size, unpacker);
   }
 
   [[nodiscard]] Keyframe read_keyframe(std::size_t index) {
-    return read_chunk(index, decode_keyframe);
+    return read_chunk(index, [this](Words message) { return decode_keyframe(message, *scene); });
   }
+
+  [[nodiscard]] std::shared_ptr<const Keyframe> keyframe(std::size_t index) {
+    expect(index, ChunkKind::keyframe);
+    return cache.get(index, [&] { return read_keyframe(index); });
+  }
+
   [[nodiscard]] Stretch read_stretch(std::size_t index) {
-    return read_chunk(index, decode_stretch);
+    if (format_version > 1) return contexts.stretch(chunks(), group_of(index), index);
+    return read_chunk(index, [this](Words message) {
+      return decode_stretch_of_version_1(message, scene->bodies.size());
+    });
+  }
+
+  [[nodiscard]] const Arcs& arcs_before(std::size_t index) {
+    return contexts.arcs_before(chunks(), group_of(index), index);
+  }
+
+  /// Returns `use(message)` of the chunk at `index`. Any damage is reported at that chunk.
+  template <class Use>
+  auto with_message(std::size_t index, Use use) {
+    const ChunkPlace& place = catalog.places()[index];
+    try {
+      const std::optional<FrameHead> head =
+          decode_head(source->read(place.offset, kHeadSize), catalog.run_id());
+      if (!head || IndexEntry{head->label, head->stored_size} != place.entry) {
+        throw DamageError("found a damaged head");
+      }
+      return use(read_message(place.offset, *head));
+    } catch (const DamageError& error) {
+      fail(place.offset, fmt::format("chunk {}: {}", place.entry.label.number, error.what()));
+    }
   }
 
   /// Throws unless the chunk at `index` is of that kind.
@@ -91,11 +123,11 @@ class TraceReader::State {
   Unpacker unpacker;
   Bytes header_head;
   std::uint32_t format_version = 0;
-  std::uint32_t engine_version = 0;
-  std::uint32_t stretch_size = 0;
+  Provenance provenance;
   std::shared_ptr<const Scene> scene;
   Catalog catalog;
   ChunkCache cache;
+  ContextPool contexts;
 
  private:
   [[noreturn]] void fail(std::uint64_t offset, const std::string& what) const {
@@ -131,8 +163,7 @@ class TraceReader::State {
       if (const std::optional<Violation> violation = find_violation(header.scene)) {
         throw DamageError(describe(*violation));
       }
-      engine_version = header.engine_version;
-      stretch_size = header.stretch_size;
+      provenance = std::move(header.provenance);
       scene = std::make_shared<const Scene>(std::move(header.scene));
     } catch (const DamageError& error) {
       fail(kPreambleSize, std::string("header: ") + error.what());
@@ -140,27 +171,32 @@ class TraceReader::State {
     return {*source, head->checksum, kPreambleSize + kHeadSize + head->stored_size};
   }
 
-  template <class Chunk>
-  Chunk read_chunk(std::size_t index, Chunk (*decode)(Words, std::size_t)) {
-    const ChunkPlace& place = catalog.places()[index];
-    const FrameLabel& label = place.entry.label;
-    try {
-      const std::optional<FrameHead> head =
-          decode_head(source->read(place.offset, kHeadSize), catalog.run_id());
-      if (!head || IndexEntry{head->label, head->stored_size} != place.entry) {
-        throw DamageError("found a damaged head");
-      }
-      Chunk chunk = decode(read_message(place.offset, *head), scene->bodies.size());
-      chunk.progress = label.progress;
+  /// The keyframe, or the lost chunk, that the stretch at `index` is decoded from.
+  [[nodiscard]] std::size_t group_of(std::size_t index) const {
+    while (index > 0 && catalog.chunks()[index].kind == ChunkKind::stretch) --index;
+    return index;
+  }
+
+  [[nodiscard]] ContextPool::Chunks chunks() {
+    return {catalog.chunks(), [this](std::size_t index) { return keyframe(index); },
+            [this](std::size_t index, StretchContext& context) {
+              return read_chunk(index,
+                                [&](Words message) { return decode_stretch(message, context); });
+            }};
+  }
+
+  template <class Decode>
+  std::invoke_result_t<Decode, Words> read_chunk(std::size_t index, Decode decode) {
+    return with_message(index, [&](Words message) {
+      auto chunk = decode(message);
+      chunk.progress = catalog.chunks()[index].progress;
       const ChunkInfo before = index == 0 ? kBeforeRun : catalog.chunks()[index - 1];
       check_chunk(*scene, chunk, before);
       if (before.kind != ChunkKind::lost && count_inputs(chunk) != catalog.inputs_in(index)) {
         throw DamageError("found another number of inputs than its head gives");
       }
       return chunk;
-    } catch (const DamageError& error) {
-      fail(place.offset, fmt::format("chunk {}: {}", label.number, error.what()));
-    }
+    });
   }
 };
 
@@ -185,16 +221,16 @@ std::span<const ChunkInfo> TraceReader::chunks() const { return state_->catalog.
 const Catalog& TraceReader::catalog() const { return state_->catalog; }
 const std::string& TraceReader::path() const { return state_->source->name(); }
 std::uint32_t TraceReader::format_version() const { return state_->format_version; }
-std::uint32_t TraceReader::engine_version() const { return state_->engine_version; }
-std::uint32_t TraceReader::stretch_size() const { return state_->stretch_size; }
+std::uint32_t TraceReader::engine_version() const { return state_->provenance.engine_version; }
+std::uint32_t TraceReader::stretch_size() const { return state_->provenance.stretch_size; }
+std::span<const Era> TraceReader::eras() const { return state_->provenance.eras; }
 std::uint64_t TraceReader::file_size() const { return state_->size; }
 bool TraceReader::finished() const { return damage().empty(); }
 std::span<const Damage> TraceReader::damage() const { return state_->catalog.damage(); }
 void TraceReader::set_cache_limit(std::size_t bytes) { state_->cache.limit = bytes; }
 
 std::shared_ptr<const Keyframe> TraceReader::keyframe(std::size_t index) const {
-  state_->expect(index, ChunkKind::keyframe);
-  return state_->cache.get(index, [&] { return state_->read_keyframe(index); });
+  return state_->keyframe(index);
 }
 
 std::shared_ptr<const Stretch> TraceReader::stretch(std::size_t index) const {
@@ -202,13 +238,39 @@ std::shared_ptr<const Stretch> TraceReader::stretch(std::size_t index) const {
   return state_->cache.get(index, [&] { return state_->read_stretch(index); });
 }
 
+const Arcs* TraceReader::arcs_before(std::size_t index) const {
+  state_->expect(index, ChunkKind::stretch);
+  return format_version() > 1 ? &state_->arcs_before(index) : nullptr;
+}
+
+std::vector<Input> TraceReader::inputs(std::size_t index) const {
+  state_->expect(index, ChunkKind::stretch);
+  if (format_version() == 1) return inputs_in(*stretch(index));
+  return state_->with_message(index, [this](Words message) {
+    std::vector<Input> inputs = decode_inputs(message);
+    check_inputs(scene(), inputs);
+    return inputs;
+  });
+}
+
 std::vector<Damage> TraceReader::check() const {
   std::vector<Damage> found(damage().begin(), damage().end());
+  bool has_context = false;  // After damage, a stretch can be held to its checksums alone.
   for (std::size_t index = 0; index < chunks().size(); ++index) {
+    const ChunkKind kind = chunks()[index].kind;
     try {
-      if (chunks()[index].kind == ChunkKind::keyframe) (void)state_->read_keyframe(index);
-      if (chunks()[index].kind == ChunkKind::stretch) (void)state_->read_stretch(index);
+      if (kind == ChunkKind::lost) {
+        has_context = false;
+      } else if (kind == ChunkKind::keyframe) {
+        (void)state_->read_keyframe(index);
+        has_context = true;
+      } else if (has_context) {
+        (void)state_->read_stretch(index);
+      } else {
+        state_->with_message(index, [](Words /*message*/) {});
+      }
     } catch (const DamageError& error) {
+      has_context = false;
       found.push_back({catalog().places()[index].offset, error.what()});
     }
   }
@@ -236,6 +298,7 @@ bool TraceReader::refresh() {
       refuse();
     }
     state.cache.clear();
+    state.contexts.clear();
   }
   state.catalog = std::move(updated);
   state.size = size;

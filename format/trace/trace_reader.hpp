@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/history/chunk.hpp"
+#include "core/history/era.hpp"
 
 namespace carom {
 
@@ -41,10 +42,17 @@ class TraceReader final : public ChunkSource {
   [[nodiscard]] std::shared_ptr<const Stretch> stretch(std::size_t index) const override;
   void set_cache_limit(std::size_t bytes);
 
+  [[nodiscard]] const BasicArcs<BodyId>* arcs_before(std::size_t index) const override;
+
+  /// The inputs among the events of the stretch at `index`. Unlike `stretch`, this needs no chunk
+  /// before it. Throws DamageError.
+  [[nodiscard]] std::vector<Input> inputs(std::size_t index) const;
+
   [[nodiscard]] std::shared_ptr<const Scene> shared_scene() const;
   [[nodiscard]] const std::string& path() const;
   [[nodiscard]] std::uint32_t format_version() const;
   [[nodiscard]] std::uint32_t engine_version() const;
+  [[nodiscard]] std::span<const Era> eras() const;
   [[nodiscard]] std::uint32_t stretch_size() const;
   [[nodiscard]] std::uint64_t file_size() const;
 

@@ -8,6 +8,7 @@
 #include <deque>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <variant>
@@ -17,6 +18,7 @@
 #include "format/trace/catalog.hpp"
 #include "format/trace/chunk_measures.hpp"
 #include "format/trace/output_file.hpp"
+#include "format/trace/stretch_codec.hpp"
 
 namespace carom {
 namespace {
@@ -25,7 +27,6 @@ namespace {
 constexpr std::size_t kQueueLimit = std::size_t{16} << 20;
 
 struct Begin {
-  std::shared_ptr<const Scene> scene;
   WriterOptions options;
 };
 struct Accept {};
@@ -35,10 +36,13 @@ using Job = std::variant<Begin, Keyframe, Stretch, Accept, Finish>;
 /// Turns jobs into frames. Only the writer's thread calls it.
 class Framer {
  public:
-  Framer(std::unique_ptr<OutputFile> file, std::size_t bodies)
-      : file_(std::move(file)), bodies_(bodies) {}
+  Framer(std::unique_ptr<OutputFile> file, std::shared_ptr<const Scene> scene)
+      : file_(std::move(file)), scene_(std::move(scene)) {}
 
-  void carry_on(const Catalog& catalog, std::size_t kept) {
+  /// After the first `kept` chunks, of which the last is a keyframe.
+  void carry_on(const TraceReader& trace, std::size_t kept) {
+    const Catalog& catalog = trace.catalog();
+    if (kept > 0) context().start_from(*trace.keyframe(kept - 1));
     run_id_ = catalog.run_id();
     for (const ChunkPlace& place : catalog.places().first(kept)) index_.push_back(place.entry);
     file_->carry_on_from(kept == 0 ? catalog.first_offset() : catalog.places()[kept - 1].end());
@@ -46,19 +50,20 @@ class Framer {
 
   void operator()(const Begin& begin) {
     file_->append(encode_preamble());
-    const Payload payload = encode_header(*begin.scene, begin.options.engine_version,
-                                          begin.options.stretch_size, packer_);
+    const auto& [stretch_size, engine_version, eras] = begin.options;
+    const Payload payload = encode_header(*scene_, {stretch_size, engine_version, eras}, packer_);
     run_id_ = append({}, payload).checksum;
   }
 
   void operator()(Keyframe&& keyframe) {
     const FrameLabel label = next_label(FrameKind::keyframe, keyframe.progress, 0);
-    append_chunk(label, encode_chunk(std::move(keyframe), bodies_, packer_));
+    context().start_from(keyframe);
+    append_chunk(label, encode_keyframe(std::move(keyframe), *scene_, packer_));
   }
 
   void operator()(const Stretch& stretch) {
     append_chunk(next_label(FrameKind::stretch, stretch.progress, count_inputs(stretch)),
-                 encode_chunk(stretch, bodies_, packer_));
+                 encode_stretch(stretch, context(), packer_));
   }
 
   void operator()(Accept /*job*/) { file_->accept(); }
@@ -74,6 +79,11 @@ class Framer {
   [[nodiscard]] std::uint64_t size() const { return file_->position(); }
 
  private:
+  /// It is made late, so that the writer's thread does that work.
+  [[nodiscard]] StretchContext& context() {
+    return context_ ? *context_ : context_.emplace(*scene_);
+  }
+
   [[nodiscard]] FrameLabel next_label(FrameKind kind, const Progress& progress,
                                       std::uint64_t inputs) const {
     return {kind, index_.size(), progress,
@@ -91,7 +101,8 @@ class Framer {
   }
 
   std::unique_ptr<OutputFile> file_;
-  std::size_t bodies_;
+  std::shared_ptr<const Scene> scene_;
+  std::optional<StretchContext> context_;
   std::uint64_t run_id_ = 0;
   Packer packer_;
   std::vector<IndexEntry> index_;
@@ -191,18 +202,18 @@ TraceWriter::TraceWriter(const std::string& path, std::shared_ptr<const Scene> s
             file->accept();
             return file;
           }(),
-          std::move(scene), options) {}
+          std::move(scene), std::move(options)) {}
 
 TraceWriter::TraceWriter(std::unique_ptr<OutputFile> file, std::shared_ptr<const Scene> scene,
                          WriterOptions options)
-    : state_(std::make_unique<State>(Framer(std::move(file), scene->bodies.size()))) {
-  state_->push(Begin{std::move(scene), options});
+    : state_(std::make_unique<State>(Framer(std::move(file), std::move(scene)))) {
+  state_->push(Begin{std::move(options)});
 }
 
 TraceWriter::TraceWriter(std::unique_ptr<OutputFile> file, const TraceReader& trace,
                          std::size_t kept) {
-  Framer framer(std::move(file), trace.scene().bodies.size());
-  framer.carry_on(trace.catalog(), kept);
+  Framer framer(std::move(file), trace.shared_scene());
+  framer.carry_on(trace, kept);
   state_ = std::make_unique<State>(std::move(framer));
 }
 

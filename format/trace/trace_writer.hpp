@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/engine/simulator.hpp"
 #include "core/history/chunk.hpp"
+#include "core/history/era.hpp"
 
 namespace carom {
 
@@ -16,10 +18,12 @@ struct WriterOptions {
   /// That of the simulator. It is stored, so that a resumed run cuts its chunks alike.
   std::uint32_t stretch_size = SimulatorOptions{}.stretch_size;
   std::uint32_t engine_version = kEngineVersion;
+  std::vector<Era> eras{};  ///< Of the earlier engines whose run this one carries on.
 };
 
 /// Writes a trace. A thread of its own encodes and writes the chunks, from a queue that is bounded
 /// in bytes, so `write` may wait. An error on that thread is thrown, as IoError, by the next call.
+/// The chunks must be such as `check_chunk` passes.
 class TraceWriter final : public ChunkSink {
  public:
   /// Creates or replaces the file, and locks it. Throws InputError if it holds something other than
@@ -31,7 +35,8 @@ class TraceWriter final : public ChunkSink {
   TraceWriter(std::unique_ptr<OutputFile> file, std::shared_ptr<const Scene> scene,
               WriterOptions options);
 
-  /// Likewise, after the first `kept` chunks of the trace that is in that file.
+  /// Likewise, after the first `kept` chunks of the trace that is in that file. The last of
+  /// them is a keyframe.
   TraceWriter(std::unique_ptr<OutputFile> file, const TraceReader& trace, std::size_t kept);
 
   /// Without `finish`, writes what is queued and leaves a cut trace.

@@ -3,7 +3,7 @@
 #include "tools/answers.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"
-#include "tools/event_text.hpp"
+#include "tools/event_printer.hpp"
 
 namespace carom {
 namespace {
@@ -22,19 +22,21 @@ int run(const Arguments& arguments) {
   }
   const bool with_hops = arguments.has("--all");
 
-  print(event_header(trace.scene()));
-  Replay replay(trace);
-  replay.rewind(from);
-  std::string row;
-  while (const std::optional<ReplayedEvent> replayed = replay.step(to)) {
-    const Event& event = replayed->event;
-    if (!is_listed(event.kind()) && !(with_hops && event.kind() == EventKind::hop)) continue;
-    if (body && !event.involves(BodyId(*body))) continue;
-    if (replayed->time < from) continue;
-    row.clear();
-    append_event_row(row, trace.scene(), *replayed);
-    print(row);
+  EventPrinter printer(trace.scene());
+  try {
+    Replay replay(trace);
+    replay.rewind(from);
+    while (const std::optional<ReplayedEvent> replayed = replay.step(to)) {
+      const Event& event = replayed->event;
+      if (!is_listed(event.kind()) && !(with_hops && event.kind() == EventKind::hop)) continue;
+      if (body && !event.involves(BodyId(*body))) continue;
+      if (replayed->time >= from) printer.add(*replayed);
+    }
+  } catch (const DamageError&) {
+    printer.finish();  // The rows up to the damage are good.
+    throw;
   }
+  printer.finish();
   if (to > trace.end_time() && !trace.finished()) throw DamageError(cut_message(trace));
   return kExitDone;
 }

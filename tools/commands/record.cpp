@@ -5,6 +5,7 @@
 #include "core/base/errors.hpp"
 #include "core/numbers/number_text.hpp"
 #include "format/recording.hpp"
+#include "format/trace/frame.hpp"
 #include "format/trace/trace_reader.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"
@@ -88,6 +89,12 @@ int run(const Arguments& arguments) {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, catch_signal);
   const RecordStatus status = resuming ? resume(path, options) : record(scene, path, options);
 
+  if (const std::optional<Era>& era = status.carried_over) {
+    tell(path + ": kept the run of engine version " + std::to_string(era->engine_version) +
+         " up to t=" + number_text(just_before(era->until)) + ", and carried it on under version " +
+         std::to_string(kEngineVersion) + "; the trace is now in format " +
+         std::to_string(kFormatVersion));
+  }
   tell(path + ": " + std::to_string(status.progress.listed) + " events up to t=" +
        number_text(status.progress.covers) + ", in " + std::to_string(status.bytes) + " bytes");
   if (status.interrupted) {
@@ -114,7 +121,8 @@ Command record_command() {
       .summary = "Simulate a scene into a trace",
       .details =
           "Events at the end time are included. Ctrl-C and SIGTERM close the trace where it is. "
-          "A resumed trace has the same bytes as an unbroken one.",
+          "A resumed trace has the same bytes as an unbroken one. One of an earlier format or "
+          "engine keeps its history, and goes on from its end under the present engine.",
       .options = own + simulation_options(),
       .examples = {{"carom record examples/sample.txt -o run.carom --until 500", "Record 500 s"},
                    {"carom record --resume run.carom --until 1000", "Make that 1000 s"}},

@@ -26,7 +26,7 @@ int run(const Arguments& arguments) {
   }
 
   ProgressBar bar("verifying");
-  const Audit audit = audit_run(trace, promise_of(trace), [&bar](double done) { bar.show(done); });
+  const Audit audit = audit_run(parts_of(trace), [&bar](double done) { bar.show(done); });
   if (audit.findings.count() == 0) {
     print("physics: lawful, " + std::to_string(trace.chunks().back().progress.listed) +
           " events up to t=" + number_text(trace.end_time()) +

@@ -47,6 +47,9 @@ class LiveFeed final : public Feed {
     }
     return reader_.stretch(index);
   }
+  [[nodiscard]] const BasicArcs<BodyId>* arcs_before(std::size_t index) const override {
+    return index < seen_.chunks ? reader_.arcs_before(index) : nullptr;
+  }
 
   void refresh() override {
     LiveRun::Snapshot next = run_->snapshot();

@@ -28,6 +28,9 @@ class TraceFeed final : public Feed {
   [[nodiscard]] std::shared_ptr<const Stretch> stretch(std::size_t index) const override {
     return reader_.stretch(index);
   }
+  [[nodiscard]] const BasicArcs<BodyId>* arcs_before(std::size_t index) const override {
+    return reader_.arcs_before(index);
+  }
 
   void refresh() override {
     const auto now = std::chrono::steady_clock::now();

@@ -1,0 +1,266 @@
+#include <algorithm>
+#include <optional>
+
+#include "core/history/inputs.hpp"
+#include "format/trace/input_message.hpp"
+#include "format/trace/limits.hpp"
+#include "format/trace/numbers.hpp"
+#include "format/trace/stretch_codec.hpp"
+
+namespace carom {
+namespace {
+
+/// Returns a bound on the words of its message.
+std::size_t check_limits(const Stretch& stretch, std::size_t bodies) {
+  std::uint64_t of_epochs = 0;
+  for (const Epoch& epoch : stretch.epochs) of_epochs += epoch.kicks.size() + epoch.terms.size();
+  check_count<IoError>(stretch.epochs.size(), kMaxEpochs, "epochs");
+  check_count<IoError>(of_epochs, max_vectors(bodies), "kicks and terms of epochs");
+  check_count<IoError>(stretch.events.size(), max_events(bodies), "events");
+  check_count<IoError>(stretch.terms.size(), max_vectors(bodies), "terms of events");
+  check_count<IoError>(stretch.spins.size(), max_vectors(bodies), "spins of events");
+  return 12 * (stretch.epochs.size() + stretch.events.size()) + 2 * stretch.spins.size() +
+         3 * (of_epochs + stretch.terms.size());
+}
+
+/// Encodes one stretch.
+class Encoder {
+ public:
+  Encoder(const Stretch& stretch, StretchContext& context)
+      : stretch_(stretch),
+        context_(context),
+        terms_left_(stretch.terms),
+        spins_left_(stretch.spins) {
+    context_.epoch_start = stretch.epoch_start;
+    forms_.reserve(stretch.epochs.size() + stretch.events.size());
+    put_parties();
+    std::size_t done = 0;
+    for (const Epoch& epoch : stretch.epochs) {
+      put_events(std::exchange(done, epoch.events_before), epoch.events_before);
+      put_epoch(epoch);
+    }
+    put_events(done, stretch.events.size());
+  }
+
+  void write(wire::Stretch::Builder target, MessageWriter& writer) {
+    target.setEpochStartHigh(stretch_.epoch_start.high);
+    target.setEpochStartLow(stretch_.epoch_start.low);
+    target.setDigest(digest_);
+    writer.stream(target.initForms(forms_.size()), forms_);
+    if (!firsts_.empty()) writer.column(target.initFirsts(), firsts_);
+    if (!strides_.empty()) writer.stream(target.initStrides(strides_.size()), strides_);
+    if (!partners_.empty()) writer.stream(target.initPartners(partners_.size()), partners_);
+    if (!strangers_.empty()) writer.column(target.initStrangers(), strangers_);
+    if (!counts_.empty()) writer.stream(target.initCounts(counts_.size()), counts_);
+    if (!ticks_.empty()) writer.stream(target.initTicks(ticks_.size()), ticks_);
+    if (!offsets_.empty()) offsets_.write(target.initOffsets(), writer);
+    if (!lengths_.empty()) lengths_.write(target.initLengths(), writer);
+    if (!starts_.empty()) starts_.write(target.initStarts(), writer);
+    if (!kicks_.empty()) kicks_.write(target.initKicks(), writer);
+    if (!terms_.empty()) terms_.write(target.initTerms(), writer);
+    if (!velocities_.empty()) velocities_.write(target.initVelocities(), writer);
+    if (!pushes_.empty()) pushes_.write(target.initPushes(), writer);
+    if (!changes_.empty()) changes_.write(target.initChanges(), writer);
+    if (!spins_.empty()) spins_.write(target.initSpins(), writer);
+    if (!has_inputs_) return;
+    const std::vector<Input> inputs = inputs_in(stretch_);
+    write_inputs(target.initInputs(inputs.size()), inputs);
+  }
+
+ private:
+  void put_parties() {
+    const std::vector<Event>& events = stretch_.events;
+    heads_.resize(events.size());
+    firsts_.reserve(events.size());
+    partners_.reserve(events.size());
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      EventHead& head = heads_[i];
+      head.offset = events[i].offset;
+      head.first = events[i].first;
+      if (const auto* bounce = events[i].as<Bounce>()) [[likely]] {
+        head.partner = bounce->second;
+        continue;
+      }
+      const StoredContents stored = to_stored(events[i].contents);
+      head.form.kind = stored.kind;
+      if (has_partner(stored.kind)) head.partner = Partner::from_code(stored.second);
+    }
+    std::int64_t last_first = 0;
+    for (std::size_t i = 0; i < heads_.size(); ++i) {
+      prefetch(context_.partners[heads_[std::min(i + 16, heads_.size() - 1)].first]);
+      const EventHead& head = heads_[i];
+      if (replaces_terms(head.form.kind)) {
+        put_varint(strides_, zigzag(std::int64_t{head.first} - last_first));
+      } else {
+        firsts_.push_back(head.first);
+      }
+      last_first = head.first;
+      if (has_partner(head.form.kind)) put_partner(head.first, head.partner);
+    }
+  }
+
+  void put_partner(BodyId first, Partner partner) {
+    if (partner.is_wall()) {
+      partners_.push_back(RecentPartners::kFirstWall + static_cast<int>(partner.wall()));
+      return;
+    }
+    RecentPartners& recent = context_.partners[first];
+    const std::uint8_t rank = recent.rank_of(partner.body());
+    partners_.push_back(rank);
+    if (rank != RecentPartners::kStranger) return;
+    strangers_.push_back(zigzag(std::int64_t{partner.body()} - std::int64_t{first}));
+    recent.add(partner.body());
+  }
+
+  void put_epoch(const Epoch& epoch) {
+    const std::uint32_t bodies = context_.arcs.size();
+    const std::size_t each = bodies == 0 ? 0 : epoch.terms.size() / bodies;
+    forms_.push_back(Form::kEpoch);
+    counts_.push_back(EpochForm{each, epoch.compensated, !epoch.kicks.empty()}.byte());
+    lengths_.put(epoch.elapsed, context_.offset);
+    starts_.put({epoch.start.high, epoch.start.low}, context_.next_start(epoch.elapsed));
+    for (BodyId body = 0; body < epoch.kicks.size(); ++body) {
+      kicks_.put(epoch.kicks[body], context_.last_kick(body));
+    }
+    for (BodyId body = 0; body < bodies && each > 0; ++body) {
+      terms_.put(std::span(epoch.terms).subspan(body * each, each),
+                 context_.continued_terms(body, epoch.elapsed));
+    }
+    context_.open(epoch);
+  }
+
+  /// Those from `begin` to before `end`, which are of one epoch.
+  void put_events(std::size_t begin, std::size_t end) {
+    std::span<EventHead> left = std::span(heads_).subspan(begin, end - begin);
+    fit_grid(left);
+    for (const Event* event = stretch_.events.data() + begin; !left.empty();) {
+      const std::span<EventHead> batch = independent_events(left);
+      for (EventHead& head : batch) head.form.timing = put_offset(head);
+      context_.advance(left, batch.size());
+      for (const EventHead& head : batch) put_event(*event++, head.form);
+      left = left.subspan(batch.size());
+    }
+  }
+
+  /// The coarsest grid that holds all collisions rounds them as the engine's own did.
+  void fit_grid(std::span<const EventHead> events) {
+    int tick = kMostTick;
+    double before = context_.offset;
+    for (const EventHead& event : events) {
+      if (has_partner(event.form.kind) && event.offset != before) {
+        tick = std::min(tick, lowest_bit(event.offset));
+      }
+      before = event.offset;
+    }
+    unwritten_tick_ = tick;
+    span_ = power_of_two(tick + 52);
+  }
+
+  Timing put_offset(const EventHead& event) {
+    const double before = std::exchange(context_.offset, event.offset);
+    digest_ = add_to_digest(digest_, event.offset);
+    if (same_bits(event.offset, before)) return Timing::same_instant;
+    if (has_partner(event.form.kind) && event.offset > before &&
+        event.offset == context_.implied_offset(event, span_)) {
+      if (unwritten_tick_) put_varint(ticks_, zigzag(*unwritten_tick_));
+      unwritten_tick_.reset();
+      return Timing::implied;
+    }
+    offsets_.put(event.offset, before);
+    return Timing::stored;
+  }
+
+  /// Its values and its form. It applies the event too.
+  void put_event(const Event& event, Form form) {
+    if (const auto* bounce = event.as<Bounce>()) [[likely]] {
+      const double push = implied_push(context_.arcs, event.first, bounce->second);
+      form.has_implied_values = same_bits(bounce->push, push) && std::isfinite(push);
+      if (!form.has_implied_values) pushes_.put(bounce->push, push);
+      context_.arcs.change(event.first, *bounce);
+    } else {
+      const std::span<const Vec2> terms = terms_left_.first(event.term_count());
+      const std::span<const double> spins = spins_left_.first(event.spin_count);
+      terms_left_ = terms_left_.subspan(terms.size());
+      spins_left_ = spins_left_.subspan(spins.size());
+      form.has_implied_values = put_values(event, terms, spins);
+      context_.arcs.apply(event, terms, spins);
+    }
+    forms_.push_back(form.byte());
+  }
+
+  /// Of any event but a bounce. Returns whether they are implied, and so left out.
+  bool put_values(const Event& event, std::span<const Vec2> terms, std::span<const double> spins) {
+    const Arcs& arcs = context_.arcs;
+    const auto* impact = event.as<Impact>();
+    const auto* arc = event.as<NewArc>();
+    if (context_.scene->world.rotation && (impact != nullptr || arc != nullptr)) {
+      put_varint(counts_, spins.size());
+    }
+    if (impact != nullptr) return put_impact(event.first, *impact, spins);
+    if (const auto* run = event.as<RunInput>()) put_varint(counts_, zigzag(run->direction));
+    if (const std::optional<Vec2> change = event.velocity_change()) {
+      changes_.put(*change, {});
+      has_inputs_ = true;
+    }
+    if (arc != nullptr) velocities_.put(arc->velocity, arcs.line(event.first).velocity);
+    if (!spins.empty()) {
+      spins_.put(spins[0], arcs.spins().at(event.first, event.offset).spin);
+      spins_.put(spins.subspan(1), {});
+    }
+    if (arc != nullptr || event.as<Renewal>() != nullptr) {
+      put_varint(counts_, zigzag(std::ssize(terms) - std::ssize(arcs.terms(event.first))));
+      terms_.put(terms, arcs.terms(event.first));
+    }
+    return false;
+  }
+
+  bool put_impact(BodyId first, const Impact& impact, std::span<const double> spins) {
+    const ImpliedImpact implied = context_.implied_impact(first, impact);
+    bool is_implied = same_bits(impact.velocity_change, implied.velocity_change) &&
+                      is_finite(implied.velocity_change);
+    for (std::size_t k = 0; k < spins.size(); ++k)
+      is_implied &= same_bits(spins[k], implied.spins[k]);
+    if (is_implied) return true;
+    changes_.put(impact.velocity_change, implied.velocity_change);
+    for (std::size_t k = 0; k < spins.size(); ++k) spins_.put(spins[k], implied.spins[k]);
+    return false;
+  }
+
+  const Stretch& stretch_;
+  StretchContext& context_;
+  std::span<const Vec2> terms_left_;
+  std::span<const double> spins_left_;
+  std::vector<EventHead> heads_;  ///< One an event.
+  double span_ = 0;
+  std::optional<int> unwritten_tick_;
+  std::uint64_t digest_ = 0;
+  bool has_inputs_ = false;
+
+  // The fields of the message.
+  Bytes forms_;
+  std::vector<std::uint64_t> firsts_;
+  Bytes strides_;
+  Bytes partners_;
+  std::vector<std::uint64_t> strangers_;
+  Bytes counts_;
+  Bytes ticks_;
+  NumberEncoder<double> offsets_;
+  NumberEncoder<double> lengths_;
+  NumberEncoder<Vec2> starts_;
+  NumberEncoder<Vec2> kicks_;
+  NumberEncoder<Vec2> terms_;
+  NumberEncoder<Vec2> velocities_;
+  NumberEncoder<double> pushes_;
+  NumberEncoder<Vec2> changes_;
+  NumberEncoder<double> spins_;
+};
+
+}  // namespace
+
+Payload encode_stretch(const Stretch& stretch, StretchContext& context, Packer& packer) {
+  MessageWriter writer(check_limits(stretch, context.arcs.size()));
+  Encoder(stretch, context).write(writer.root<wire::Stretch>(), writer);
+  return writer.pack(packer);
+}
+
+}  // namespace carom
