@@ -4,17 +4,17 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "core/audit/contact.hpp"
+#include "core/base/prefetch.hpp"
 #include "core/history/wording.hpp"
-#include "core/numbers/number_text.hpp"
+#include "tools/fast_number.hpp"
 
 namespace carom {
 namespace {
 
 /// Room for three integers, a kind and nine numbers.
-constexpr std::size_t kLongestRow = 384;
+constexpr std::size_t kLongestRow = 80 + 9 * kNumberRoom;
 
 // Each of these writes a cell and the comma after it, and returns the end.
 char* put_cell(char* out, std::string_view text) {
@@ -27,18 +27,12 @@ char* put_cell(char* out, std::uint64_t integer) {
   return fmt::format_to(out, FMT_COMPILE("{},"), integer);
 }
 
-char* put_number(char* out, double number) {
-  // In this range fmt writes what `number_text` does, in half the time.
-  if (std::abs(number) >= 1e-4 && std::abs(number) < 1e15) [[likely]] {
-    return fmt::format_to(out, FMT_COMPILE("{},"), number);
-  }
-  return put_cell(out, number_text(number));
-}
+char* put_real(char* out, double number) { return put_cell(put_number(out, number), ""); }
 
-char* put_row(char* out, const Scene& scene, const ReplayedEvent& event, EventContact contact) {
+char* put_row(char* out, const Scene& scene, const ReplayedEvent& event) {
   const Event& stored = event.event;
   out = is_listed(stored.kind()) ? put_cell(out, event.number) : put_cell(out, "");
-  out = put_number(out, event.time);
+  out = put_real(out, event.time);
   out = put_cell(out, kind_name(stored.kind()));
   out = put_cell(out, stored.first);
   if (const std::optional<Partner> partner = stored.partner()) {
@@ -47,12 +41,12 @@ char* put_row(char* out, const Scene& scene, const ReplayedEvent& event, EventCo
   } else {
     out = put_cell(out, "");
   }
-  const auto [point, impulse] = contact;
+  const auto [point, impulse] = contact_of(scene, event);
   for (const double number : {point.x, point.y, impulse.x, impulse.y})
-    out = put_number(out, number);
+    out = put_real(out, number);
   for (std::size_t side = 0; side < 2 && scene.world.rotation; ++side) {
     for (const double spin : {event.spins_before[side], event.spins_after[side]}) {
-      out = side == 0 || stored.second() ? put_number(out, spin) : put_cell(out, "");
+      out = side == 0 || stored.second() ? put_real(out, spin) : put_cell(out, "");
     }
   }
   out[-1] = '\n';
@@ -71,13 +65,14 @@ std::string event_header(const Scene& scene) {
 
 void append_event_rows(std::string& text, const Scene& scene,
                        std::span<const ReplayedEvent> events) {
-  // In a loop of their own, the reads of the bodies overlap.
-  std::vector<EventContact> contacts(events.size());
-  std::ranges::transform(events, contacts.begin(),
-                         [&](const ReplayedEvent& event) { return contact_of(scene, event); });
   std::array<char, kLongestRow> row;
   for (std::size_t k = 0; k < events.size(); ++k) {
-    text.append(row.data(), put_row(row.data(), scene, events[k], contacts[k]) - row.data());
+    const Event& coming = events[std::min(k + 2, events.size() - 1)].event;
+    for (const BodyId body : {coming.first, coming.second().value_or(coming.first)}) {
+      prefetch(scene.bodies[body].mass);
+      prefetch(scene.bodies[body].shape);
+    }
+    text.append(row.data(), put_row(row.data(), scene, events[k]) - row.data());
   }
 }
 

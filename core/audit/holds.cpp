@@ -4,26 +4,31 @@
 
 namespace carom {
 
-Holds::Holds(const Scene& scene) : bodies_(scene.bodies.size()) {
+Holds::Holds(const Scene& scene) : size_(scene.bodies.size()) {
   const ArcKind first = scene.world.deceleration > 0 ? ArcKind::rest : ArcKind::fly;
-  for (BodyId body = 0; body < bodies_.size(); ++body) {
+  for (BodyId body = 0; body < size_; ++body) {
     if (scene.bodies[body].fixed) continue;
-    bodies_[body].arc = first;
+    if (first != ArcKind::fly) hold_to_change(body).arc = first;
     ++counts_[static_cast<std::size_t>(first)];
   }
+}
+
+Holds::Hold& Holds::hold_to_change(BodyId body) {
+  bodies_.resize(size_);
+  return bodies_[body];
 }
 
 void Holds::take(const ReplayedEvent& replayed) {
   const Event& event = replayed.event;
   if (const auto* input = event.as<RunInput>()) {
-    int& run = bodies_[event.first].run;
+    int& run = hold_to_change(event.first).run;
     if (run != 0) --runners_;
     run = input->direction;
     if (run != 0) ++runners_;
   }
   const auto* arc = event.as<NewArc>();
   if (arc == nullptr || arc->kind == ArcKind::drive) return;
-  Hold& hold = bodies_[event.first];
+  Hold& hold = hold_to_change(event.first);
   replaced_arc_ = hold.arc;
   replaced_duration_ = replayed.time - hold.since;
   --counts_[static_cast<std::size_t>(hold.arc)];
@@ -31,7 +36,7 @@ void Holds::take(const ReplayedEvent& replayed) {
   hold.arc = arc->kind;
   hold.since = replayed.time;
   if (arc->kind != ArcKind::step) return;
-  first_steps_.resize(bodies_.size(), kInfinity);
+  first_steps_.resize(size_, kInfinity);
   first_steps_[event.first] = std::min(first_steps_[event.first], replayed.time);
 }
 

@@ -17,17 +17,17 @@ class Holds {
 
   /// The kind of the body's latest new arc, `drive` aside. A body that has had none flies, or under
   /// `deceleration` rests.
-  [[nodiscard]] ArcKind arc(BodyId body) const { return bodies_[body].arc; }
+  [[nodiscard]] ArcKind arc(BodyId body) const { return hold_of(body).arc; }
 
   /// The time at which it took that arc.
-  [[nodiscard]] double since(BodyId body) const { return bodies_[body].since; }
+  [[nodiscard]] double since(BodyId body) const { return hold_of(body).since; }
 
   /// The kind that the latest new arc of any body took the place of, and for how long that held.
   [[nodiscard]] ArcKind replaced_arc() const { return replaced_arc_; }
   [[nodiscard]] double replaced_duration() const { return replaced_duration_; }
 
   /// The direction of the `run` that the body holds, or 0.
-  [[nodiscard]] int run(BodyId body) const { return bodies_[body].run; }
+  [[nodiscard]] int run(BodyId body) const { return hold_of(body).run; }
 
   [[nodiscard]] bool is_still(BodyId body) const {
     return arc(body) == ArcKind::rest || arc(body) == ArcKind::sleep;
@@ -60,7 +60,11 @@ class Holds {
     ArcKind arc = ArcKind::fly;
   };
 
-  std::vector<Hold> bodies_;
+  [[nodiscard]] Hold hold_of(BodyId body) const { return bodies_.empty() ? Hold{} : bodies_[body]; }
+  [[nodiscard]] Hold& hold_to_change(BodyId body);
+
+  std::size_t size_;
+  std::vector<Hold> bodies_;  ///< Empty while all have only flown, which spares the cache in a gas.
   std::vector<double> first_steps_;
   std::array<std::size_t, static_cast<std::size_t>(ArcKind::step) + 1> counts_{};
   std::size_t runners_ = 0;

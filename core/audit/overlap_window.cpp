@@ -21,17 +21,42 @@ constexpr std::size_t kLeastLegs = 256;
 /// Discs count as clear of each other at this share of their squared reach.
 constexpr double kTouching = 1 - 1e-11;
 
-/// The least squared distance of two bodies on lines.
-double closest_squared(const OverlapWindow::Leg& a, const OverlapWindow::Leg& b, Vec2 shift,
-                       OverlapWindow::Interval time) {
+/// Whether two legs are lines whose squared distance stays above `least`.
+[[gnu::always_inline]] inline bool stay_apart(const OverlapWindow::Leg& a, const OverlapWindow::Leg& b, Vec2 shift,
+                       OverlapWindow::Interval time, double least) {
   const Vec2 velocity = a.velocity - b.velocity;
-  const Vec2 apart = a.position + a.velocity * (time.from - a.time.from) + shift -
+  const Vec2 start = a.position + a.velocity * (time.from - a.time.from) + shift -
                      (b.position + b.velocity * (time.from - b.time.from));
-  const double wait = -dot(apart, velocity) / length_squared(velocity);
-  return length_squared(apart + velocity * std::max(0.0, std::min(time.to - time.from, wait)));
+  const Vec2 end = start + velocity * (time.to - time.from);
+  const double miss = cross(start, velocity);
+  // Below 0 if they are closest in between, and too close then. Branches could not be predicted.
+  const double between = std::max(std::max(dot(start, velocity), -dot(end, velocity)),
+                                  miss * miss - least * length_squared(velocity));
+  const double at_ends = std::min(length_squared(start), length_squared(end)) - least;
+  return std::min(between, at_ends) >= 0 && a.term_count + b.term_count == 0;
+}
+
+/// The places at which the centre of any body that moves is well clear of the world's sides.
+Bounds inside_of(const Scene& scene) {
+  constexpr double kFar = 1e300;
+  if (scene.world.boundary == Boundary::open) return {{-kFar, -kFar}, {kFar, kFar}};
+  double margin = 0;
+  for (const Body& body : scene.bodies) {
+    if (!body.fixed) margin = std::max(margin, max_norm(half_extent(body)));
+  }
+  margin += 1e-9 * max_norm(scene.world.size);
+  return Bounds{{}, scene.world.size}.grown({-margin, -margin});
+}
+
+bool is_far_inside(const OverlapWindow::Leg& leg, const Bounds& inside) {
+  const Vec2 end = leg.position + leg.velocity * (leg.time.to - leg.time.from);
+  return leg.term_count == 0 && inside.meets({leg.position, leg.position}) && inside.meets({end, end});
 }
 
 }  // namespace
+
+OverlapWindow::OverlapWindow(const Scene& scene, double length)
+    : scene_(scene), length_(length), inside_(inside_of(scene)) {}
 
 void OverlapWindow::open(DoubleDouble epoch_start, double from) {
   epoch_start_ = epoch_start;
@@ -68,7 +93,9 @@ void OverlapWindow::close(double offset, const Arcs& arcs, const Holds& holds) {
 }
 
 void OverlapWindow::search() {
-  for (const Leg& leg : std::span(legs_).first(moving_legs_)) check_boundary(leg);
+  for (const Leg& leg : std::span(legs_).first(moving_legs_)) {
+    if (!is_far_inside(leg, inside_)) check_boundary(leg);
+  }
   sort_legs();
   check_pairs(time_, 0);
 }
@@ -88,7 +115,7 @@ Path OverlapWindow::path_of(const Leg& leg, double offset) const {
           offset - leg.time.from};
 }
 
-Bounds OverlapWindow::centre_bounds(const Leg& leg, Interval time) const {
+inline Bounds OverlapWindow::centre_bounds(const Leg& leg, Interval time) const {
   const double from = std::max(time.from, leg.time.from);
   const double duration = std::min(time.to, leg.time.to) - from;
   Vec2 start = leg.position + leg.velocity * (from - leg.time.from);
@@ -144,8 +171,8 @@ void OverlapWindow::check_pairs(Interval slab, int depth) {
       visit_meeting_pairs(swept_, outlines_, [&](std::uint32_t i, std::uint32_t j) {
         const Track& a = tracks_[i];
         const Track& b = tracks_[j];
-        const BodyId first = a.legs[0].body;
-        const BodyId second = b.legs[0].body;
+        const BodyId first = a.body;
+        const BodyId second = b.body;
         if (first < second) pairs.emplace_back(i, j);
         if (second < first) pairs.emplace_back(j, i);
         // Only the steps that a shorter slab would save are counted.
@@ -197,7 +224,7 @@ void OverlapWindow::add_track(std::span<const Leg> legs, Interval slab) {
     for (int y = -images; y <= images; ++y) {
       const Vec2 shift{x * size.x, y * size.y};
       if (images > 0 && !swept.moved(shift).meets({{}, size})) continue;
-      tracks_.push_back({legs, shift, {at_start.moved(shift), along}, body.position, body.radius});
+      tracks_.push_back({legs, shift, {at_start.moved(shift), along}, body.position, body.radius, legs[0].body});
       if (body.fixed) {
         outlines_.push_back(tracks_.back().at_start);
       } else {
@@ -209,7 +236,7 @@ void OverlapWindow::add_track(std::span<const Leg> legs, Interval slab) {
 
 void OverlapWindow::follow_pair(const Track& a, const Track& b, Interval slab) {
   const Vec2 shift = a.shift - b.shift;
-  const Pair pair{a.legs[0].body, b.legs[0].body};
+  const Pair pair{a.body, b.body};
   // Most pairs of a gas are two discs on lines that never come within reach, and that have no
   // overlap at the start to keep track of.
   const double reach = a.radius + b.radius;
@@ -222,11 +249,11 @@ void OverlapWindow::follow_pair(const Track& a, const Track& b, Interval slab) {
     const Interval time{std::max(slab.from, std::max(first->time.from, second->time.from)),
                         std::min(slab.to, std::min(first->time.to, second->time.to))};
     const double least = first_steps_.empty() ? reach : reach - pile_overlap(pair, time.to);
-    const bool is_clear = are_plain_discs && first->term_count + second->term_count == 0 &&
-                          closest_squared(*first, *second, shift, time) > kTouching * least * least;
-    if (!is_clear && time.from < time.to) check({pair, &*first, &*second, shift, time});
-    const int first_ends =
-        first->time.to < second->time.to ? 1 : 0;  // A branch could not be predicted.
+    if (!(are_plain_discs && stay_apart(*first, *second, shift, time, kTouching * least * least)) &&
+        time.from < time.to) [[unlikely]] {
+      check({pair, &*first, &*second, shift, time});
+    }
+    const auto first_ends = static_cast<int>(first->time.to < second->time.to);
     first += first_ends;
     second += 1 - first_ends;
   }

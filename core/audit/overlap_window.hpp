@@ -61,7 +61,7 @@ class OverlapWindow {
   };
 
   /// `length` is the scene's typical one. `scene` must outlive this.
-  OverlapWindow(const Scene& scene, double length) : scene_(scene), length_(length) {}
+  OverlapWindow(const Scene& scene, double length);
 
   /// Empties it for the time from the offset `from` of an epoch.
   void open(DoubleDouble epoch_start, double from);
@@ -92,6 +92,7 @@ class OverlapWindow {
     Outline at_start;  ///< Of the body, as the interval begins.
     Vec2 origin;       ///< Where the scene has it.
     double radius = 0;
+    BodyId body{};
   };
 
   void sort_legs();
@@ -110,6 +111,7 @@ class OverlapWindow {
 
   const Scene& scene_;
   double length_;
+  Bounds inside_;
   DoubleDouble epoch_start_{};
   Interval time_;
   std::vector<Leg> legs_;

@@ -17,7 +17,7 @@ struct OrderedTasks::Task {
 };
 
 OrderedTasks::OrderedTasks(std::size_t most_waiting)
-    : most_waiting_(std::min(most_waiting, 2 * usable_cores())) {}
+    : most_waiting_(std::min(most_waiting, 4 * usable_cores())) {}
 
 OrderedTasks::~OrderedTasks() {
   for (const std::unique_ptr<Task>& task : tasks_) task->group.cancel();

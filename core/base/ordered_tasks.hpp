@@ -11,7 +11,7 @@ namespace carom {
 /// order in which it was added. So nothing that follows depends on the threads.
 class OrderedTasks {
  public:
-  /// At most `most_waiting` tasks are unfinished after an `add`, and at most two for each core.
+  /// At most `most_waiting` tasks are unfinished after an `add`, and at most four for each core.
   explicit OrderedTasks(std::size_t most_waiting);
   OrderedTasks(const OrderedTasks&) = delete;
   OrderedTasks& operator=(const OrderedTasks&) = delete;

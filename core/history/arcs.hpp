@@ -59,6 +59,9 @@ class BasicArcs {
     return {&terms_[first_term(body)], term_counts_[body]};
   }
 
+  /// False if no body has any.
+  [[nodiscard]] bool has_terms() const { return stride_ > 0; }
+
   /// What rounding took from the velocity of a body's line; 0 unless the epoch is compensated.
   [[nodiscard]] Vec2 velocity_residue(Key body) const {
     return velocity_residues_.empty() ? Vec2{} : velocity_residues_[body];

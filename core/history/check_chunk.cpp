@@ -77,12 +77,20 @@ const char* fault_of(const Scene& scene, const Event& event, double last_offset)
   return nullptr;
 }
 
+/// What `fault_of` comes to for most events of a scene with no fixed body, without a look at the bodies.
+bool is_lawful_bounce(const Event& event, std::size_t bodies, double last_offset) {
+  const auto* bounce = event.as<Bounce>();
+  return bounce != nullptr && event.offset >= last_offset && event.offset < kInfinity &&
+         std::isfinite(bounce->push) && event.first < bounce->second && bounce->second < bodies &&
+         event.spin_count == 0;
+}
+
 /// Checks the events of one epoch, `begin` to `end`. Returns the last offset.
-double check_events(const Scene& scene, const Stretch& stretch, std::size_t begin,
-                    std::size_t end) {
+double check_events(const Scene& scene, const Stretch& stretch, std::size_t begin, std::size_t end, bool all_move) {
   double last_offset = 0;
   for (std::size_t i = begin; i < end; ++i) {
-    if (const char* fault = fault_of(scene, stretch.events[i], last_offset)) {
+    const bool is_plain = all_move && is_lawful_bounce(stretch.events[i], scene.bodies.size(), last_offset);
+    if (const char* fault = is_plain ? nullptr : fault_of(scene, stretch.events[i], last_offset)) {
       throw DamageError("found event " + std::to_string(i) + " with " + fault);
     }
     last_offset = stretch.events[i].offset;
@@ -96,7 +104,7 @@ void check_arcs(const Epoch& epoch, std::size_t bodies) {
   check_vectors(epoch.terms, bodies * std::min<std::size_t>(each, kMaxTerms), "terms of an epoch");
 }
 
-void check_order(const Scene& scene, const Stretch& stretch) {
+void check_order(const Scene& scene, const Stretch& stretch, bool all_move) {
   if (!is_time(stretch.epoch_start)) throw DamageError("found a stretch with no lawful start");
   DoubleDouble start = stretch.epoch_start;
   std::size_t checked = 0;
@@ -106,7 +114,7 @@ void check_order(const Scene& scene, const Stretch& stretch) {
                         ", expected " + std::to_string(checked) + " to " +
                         std::to_string(stretch.events.size()));
     }
-    const double last_offset = check_events(scene, stretch, checked, epoch.events_before);
+    const double last_offset = check_events(scene, stretch, checked, epoch.events_before, all_move);
     if (!is_time(epoch.start) || is_earlier(epoch.start, start) ||
         !(epoch.elapsed >= last_offset && epoch.elapsed < kInfinity)) {
       throw DamageError("found an epoch at time " + number_text(epoch.start.high) +
@@ -115,7 +123,7 @@ void check_order(const Scene& scene, const Stretch& stretch) {
     start = epoch.start;
     checked = epoch.events_before;
   }
-  check_events(scene, stretch, checked, stretch.events.size());
+  check_events(scene, stretch, checked, stretch.events.size(), all_move);
 }
 
 }  // namespace
@@ -146,12 +154,12 @@ void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& 
   }
 }
 
-void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before) {
+void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before, bool all_move) {
   if (before.kind == ChunkKind::keyframe &&
       (stretch.epochs.empty() || stretch.epochs.front().events_before != 0)) {
     throw DamageError("found no epoch at the start of the stretch after a keyframe");
   }
-  check_order(scene, stretch);
+  check_order(scene, stretch, all_move);
   for (const Epoch& epoch : stretch.epochs) check_arcs(epoch, scene.bodies.size());
   Progress added{.events = stretch.events.size(), .epochs = stretch.epochs.size()};
   std::size_t terms = 0;

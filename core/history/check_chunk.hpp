@@ -14,7 +14,9 @@ inline constexpr ChunkInfo kBeforeRun{ChunkKind::stretch, {.covers = -kInfinity}
 /// order, finite numbers, and agreement with the chunk `before`, which may be lost. It checks no
 /// physics. `scene` must be valid. Throws DamageError.
 void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& before);
-void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before);
+
+/// It is quicker if told that `all_move`: no body is fixed.
+void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before, bool all_move = false);
 
 /// Likewise for the inputs of a stretch, where they are read without its events.
 void check_inputs(const Scene& scene, std::span<const Input> inputs);

@@ -1,7 +1,21 @@
 #include "core/history/implied.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace carom {
 namespace {
+
+/// The shortest of the vectors between two places that the world counts as the same as `apart`.
+Vec2 across_seams(const World& world, Vec2 apart) {
+  if (world.boundary != Boundary::wrap) return apart;
+  for (const int axis : {0, 1}) {
+    if (2 * std::abs(apart[axis]) > world.size[axis]) {
+      apart[axis] -= std::copysign(world.size[axis], apart[axis]);
+    }
+  }
+  return apart;
+}
 
 /// What the law of an impact needs of either side. A wall is all zeros but for its material.
 struct Side {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "core/history/arcs.hpp"
 
@@ -18,41 +16,8 @@ namespace carom {
 /// in the `signed_radius` of its line.
 [[nodiscard]] Arcs arcs_with_radii(const Scene& scene);
 
-/// The shortest of the vectors between two places that the world counts as the same as `apart`.
-[[nodiscard]] inline Vec2 across_seams(const World& world, Vec2 apart) {
-  if (world.boundary != Boundary::wrap) return apart;
-  for (const int axis : {0, 1}) {
-    if (2 * std::abs(apart[axis]) > world.size[axis]) {
-      apart[axis] -= std::copysign(world.size[axis], apart[axis]);
-    }
-  }
-  return apart;
-}
-
-/// The offset at which two discs that fall alike meet, on the grid of `span`; not finite if never.
-[[nodiscard]] inline double implied_meeting(const World& world, const Arcs& arcs, BodyId first,
-                                            BodyId second, double span) {
-  const Line& a = arcs.line(first);
-  const Line& b = arcs.line(second);
-  const Vec2 term = arcs.terms(first).empty() ? Vec2{} : arcs.terms(first).front();
-  const double start = std::max(a.since, b.since);
-  const double a_age = start - a.since;
-  const double b_age = start - b.since;
-  const Vec2 a_gain = term * a_age;
-  const Vec2 b_gain = term * b_age;
-  const Vec2 apart = across_seams(world, b.position - a.position) +
-                     ((b.velocity + b_gain) * b_age - (a.velocity + a_gain) * a_age);
-  const Vec2 velocity = (b.velocity + 2 * b_gain) - (a.velocity + 2 * a_gain);
-  const double reach = a.signed_radius + b.signed_radius;
-  const double closing = dot(apart, velocity);
-  const double miss = cross(apart, velocity);
-  const double discriminant = length_squared(velocity) * (reach * reach) - miss * miss;
-  if (!(closing < 0 && discriminant > 0)) return kInfinity;
-  const double wait = (length_squared(apart) - reach * reach) / (std::sqrt(discriminant) - closing);
-  return ((start + wait) + span) - span;
-}
-
-/// Likewise for a body on a line and a wall, or its centre and a seam.
+/// The offset at which a body on a line reaches a wall, or its centre a seam, on the grid of `span`;
+/// not finite if it never does. pair_batch.hpp has the same for two discs.
 [[nodiscard]] double implied_crossing(const Scene& scene, const Arcs& arcs, BodyId body, Wall wall,
                                       double span);
 

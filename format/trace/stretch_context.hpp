@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/history/implied.hpp"
+#include "core/history/pair_batch.hpp"
 #include "format/trace/stored_event.hpp"
 
 // What the encoder and the decoder of stretches share. docs/trace-format.md is the specification.
@@ -41,7 +42,6 @@ inline constexpr int kMostTick = 970;
 
 /// An event as far as it is known before its values.
 struct EventHead {
-  double offset = 0;
   BodyId first{};
   Partner partner = Wall::left;  ///< Any wall stands for none.
   Form form{};
@@ -50,19 +50,19 @@ struct EventHead {
   [[nodiscard]] BodyId other() const { return partner.is_wall() ? first : partner.body(); }
 };
 
-/// The first events, up to a few dozen, that share no body. One event's arithmetic is a long chain
-/// of dependent steps, so these are taken side by side: all offsets, then all moves, then all
-/// values.
-[[nodiscard]] inline std::span<EventHead> independent_events(std::span<EventHead> events) {
-  constexpr std::size_t kMost = 32;
+/// Fills the batch with the first events, as many as share no body, and returns those.
+inline std::span<EventHead> begin_batch(std::span<EventHead> events, PairBatch& batch) {
   std::bitset<2048> seen;
-  for (std::size_t count = 0; count < std::min(events.size(), kMost); ++count) {
-    const std::size_t first = events[count].first % seen.size();
-    const std::size_t other = events[count].other() % seen.size();
-    if (seen[first] || seen[other]) return events.first(count);
-    seen[first] = seen[other] = true;
+  const std::size_t most = std::min(events.size(), PairBatch::kCapacity);
+  std::size_t size = 0;
+  for (; size < most; ++size) {
+    const std::size_t first = (batch.firsts[size] = events[size].first) % seen.size();
+    const std::size_t second = (batch.seconds[size] = events[size].other()) % seen.size();
+    if (seen[first] || seen[second]) break;
+    seen[first] = seen[second] = true;
   }
-  return events.first(std::min(events.size(), kMost));
+  batch.size = size;
+  return events.first(size);
 }
 
 /// The partners that a body has had as `first`, the newest first. In a gas most are met again.
@@ -76,9 +76,9 @@ struct alignas(32) RecentPartners {
 
   /// `kStranger` if it has none.
   [[nodiscard]] std::uint8_t rank_of(BodyId body) const {
-    unsigned matches = 1U << kStranger;
-    for (unsigned k = 0; k < kCount; ++k) matches |= static_cast<unsigned>(bodies[k] == body) << k;
-    return static_cast<std::uint8_t>(std::countr_zero(matches));
+    unsigned rank = kStranger;
+    for (unsigned k = kCount; k-- > 0;) rank = bodies[k] == body ? k : rank;
+    return static_cast<std::uint8_t>(rank);
   }
 
   void add(BodyId body) {
@@ -133,10 +133,11 @@ struct StretchContext {
     is_in_epoch = true;
   }
 
-  [[nodiscard]] double implied_offset(const EventHead& event, double span) const {
+  /// `meeting` is what `imply_meetings` has given the event.
+  [[nodiscard]] double implied_offset(const EventHead& event, double meeting, double span) const {
     return event.partner.is_wall()
                ? implied_crossing(*scene, arcs, event.first, event.partner.wall(), span)
-               : implied_meeting(scene->world, arcs, event.first, event.partner.body(), span);
+               : meeting;
   }
 
   /// For bodies that have been advanced. Only the impact of a pair alone follows from their arcs.
@@ -145,20 +146,14 @@ struct StretchContext {
     return carom::implied_impact(*scene, arcs, first, impact.partner);
   }
 
-  /// Moves the bodies of the first `count` events to their offsets, and asks the cache for those of
-  /// as many more.
-  void advance(std::span<const EventHead> events, std::size_t count) {
-    for (std::size_t k = 0; k < count; ++k) {
-      const EventHead& coming = events[std::min(k + count, events.size() - 1)];
-      arcs.prefetch_arc(coming.first);
-      arcs.prefetch_arc(coming.other());
-      const EventHead& event = events[k];
-      if (event.form.kind == EventKind::impact) {
-        prefetch(scene->bodies[event.first].restitution);
-        prefetch(scene->bodies[event.other()].restitution);
-      }
-      arcs.advance(event.first, event.offset);
-      if (arcs.mass(event.other()) < kInfinity) arcs.advance(event.other(), event.offset);
+  /// Asks the cache for the bodies of the first events.
+  void prefetch_bodies(std::span<const EventHead> events, std::size_t most) const {
+    for (const EventHead& event : events.first(std::min(events.size(), most))) {
+      arcs.prefetch_arc(event.first);
+      arcs.prefetch_arc(event.other());
+      if (event.form.kind != EventKind::impact) continue;
+      prefetch(scene->bodies[event.first].restitution);
+      prefetch(scene->bodies[event.other()].restitution);
     }
   }
 

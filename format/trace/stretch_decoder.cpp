@@ -132,61 +132,67 @@ class Decoder {
                   context_.continued_terms(body, epoch.elapsed));
     }
     context_.open(epoch);
-    span_ = 0;
   }
 
   /// The next `count`, which are of one epoch.
   void take_events(std::size_t count) {
     std::span<EventHead> left = std::span(heads_).subspan(stretch_.events.size(), count);
+    take_grid(left);
     while (!left.empty()) {
-      const std::span<EventHead> batch = independent_events(left);
-      for (EventHead& head : batch) {
-        head.offset = context_.offset = take_offset(head);
-        digest_ = add_to_digest(digest_, head.offset);
+      const std::span<EventHead> heads = begin_batch(left, batch_);
+      left = left.subspan(heads.size());
+      imply_meetings(context_.scene->world, context_.arcs, span_, batch_);
+      context_.prefetch_bodies(left, heads.size());
+      for (std::size_t k = 0; k < heads.size(); ++k) {
+        batch_.offsets[k] = context_.offset = take_offset(heads[k], batch_.offsets[k]);
+        digest_ = add_to_digest(digest_, context_.offset);
       }
-      context_.advance(left, batch.size());
-      for (const EventHead& head : batch) {
-        if (head.form.kind == EventKind::bounce && !head.partner.is_wall()) [[likely]] {
-          take_bounce(head);
+      advance_all(context_.arcs, batch_);
+      for (std::size_t k = 0; k < heads.size(); ++k) {
+        if (heads[k].form.kind == EventKind::bounce && !heads[k].partner.is_wall()) [[likely]] {
+          take_bounce(heads[k], batch_.offsets[k]);
         } else {
-          take_other(head);
+          take_other(heads[k], batch_.offsets[k]);
         }
       }
-      left = left.subspan(batch.size());
     }
   }
 
-  [[nodiscard]] double take_offset(const EventHead& head) {
+  void take_grid(std::span<const EventHead> heads) {
+    const auto timing_of = [](const EventHead& head) { return head.form.timing; };
+    const auto implied = std::ranges::find(heads, Timing::implied, timing_of);
+    if (implied == heads.end()) return;
+    const int tick = ticks_.signed_varint();
+    if (tick < kLeastTick || tick > kMostTick) fail(*implied, "a grid out of range");
+    span_ = power_of_two(tick + 52);
+  }
+
+  [[nodiscard]] double take_offset(const EventHead& head, double meeting) {
     const Timing timing = head.form.timing;
     if (timing == Timing::same_instant) return context_.offset;
     if (timing == Timing::stored) return offsets_.take(context_.offset);
     if (timing != Timing::implied || !has_partner(head.form.kind)) fail(head, "an unknown timing");
-    if (span_ == 0) [[unlikely]] {
-      const int tick = ticks_.signed_varint();
-      if (tick < kLeastTick || tick > kMostTick) fail(head, "a grid out of range");
-      span_ = power_of_two(tick + 52);
-    }
-    const double offset = context_.implied_offset(head, span_);
+    const double offset = context_.implied_offset(head, meeting, span_);
     if (!(offset > context_.offset && offset < kInfinity)) fail(head, "a pair that does not meet");
     return offset;
   }
 
   // These two read the values of an event whose bodies have been advanced, and apply it.
-  void take_bounce(const EventHead& head) {
+  void take_bounce(const EventHead& head, double offset) {
     const double push = implied_push(context_.arcs, head.first, head.partner.body());
     const Bounce bounce{head.partner.body(),
                         head.form.has_implied_values ? push : pushes_.take(push)};
     context_.arcs.change(head.first, bounce);
     Event& event = stretch_.events.emplace_back();
-    event.offset = head.offset;
+    event.offset = offset;
     event.first = head.first;
     std::get<Bounce>(event.contents) = bounce;
   }
 
-  void take_other(const EventHead& head) {
+  [[gnu::noinline]] void take_other(const EventHead& head, double offset) {
     Arcs& arcs = context_.arcs;
     const Form form = head.form;
-    Event& event = stretch_.events.emplace_back(head.offset, head.first);
+    Event& event = stretch_.events.emplace_back(offset, head.first);
     if (!from_stored({form.kind, has_partner(form.kind) ? head.partner.code() : 0},
                      event.contents)) {
       fail(head, "an unknown kind, or a partner that its kind cannot have");
@@ -254,13 +260,14 @@ class Decoder {
     return terms;
   }
 
+  PairBatch batch_;
   wire::Stretch::Reader source_;
   StretchContext& context_;
   std::size_t bodies_;
   ColumnReader columns_;
   Stretch stretch_;
   std::vector<EventHead> heads_;  ///< One an event.
-  double span_ = 0;               ///< 0 until an offset of this epoch is implied.
+  double span_ = 0;               ///< Of the present epoch's grid.
   std::uint64_t of_epochs_ = 0;   ///< Their kicks and terms so far.
   std::uint64_t digest_ = 0;
   bool has_inputs_ = false;

@@ -75,7 +75,6 @@ class Encoder {
     partners_.reserve(events.size());
     for (std::size_t i = 0; i < events.size(); ++i) {
       EventHead& head = heads_[i];
-      head.offset = events[i].offset;
       head.first = events[i].first;
       if (const auto* bounce = events[i].as<Bounce>()) [[likely]] {
         head.partner = bounce->second;
@@ -132,41 +131,49 @@ class Encoder {
   /// Those from `begin` to before `end`, which are of one epoch.
   void put_events(std::size_t begin, std::size_t end) {
     std::span<EventHead> left = std::span(heads_).subspan(begin, end - begin);
-    fit_grid(left);
-    for (const Event* event = stretch_.events.data() + begin; !left.empty();) {
-      const std::span<EventHead> batch = independent_events(left);
-      for (EventHead& head : batch) head.form.timing = put_offset(head);
-      context_.advance(left, batch.size());
-      for (const EventHead& head : batch) put_event(*event++, head.form);
-      left = left.subspan(batch.size());
+    std::span<const Event> events = std::span(stretch_.events).subspan(begin, end - begin);
+    fit_grid(left, events);
+    while (!left.empty()) {
+      const std::span<EventHead> heads = begin_batch(left, batch_);
+      left = left.subspan(heads.size());
+      imply_meetings(context_.scene->world, context_.arcs, span_, batch_);
+      context_.prefetch_bodies(left, heads.size());
+      for (std::size_t k = 0; k < heads.size(); ++k) {
+        const double meeting = std::exchange(batch_.offsets[k], events[k].offset);
+        heads[k].form.timing = put_offset(heads[k], events[k].offset, meeting);
+      }
+      advance_all(context_.arcs, batch_);
+      for (std::size_t k = 0; k < heads.size(); ++k) put_event(events[k], heads[k].form);
+      events = events.subspan(heads.size());
     }
   }
 
-  /// The coarsest grid that holds all collisions rounds them as the engine's own did.
-  void fit_grid(std::span<const EventHead> events) {
+  /// The coarsest grid that holds the first collisions rounds them as the engine's own did. Half of
+  /// all offsets are odd multiples of its tick.
+  void fit_grid(std::span<const EventHead> heads, std::span<const Event> events) {
+    constexpr std::size_t kEnough = 256;
     int tick = kMostTick;
     double before = context_.offset;
-    for (const EventHead& event : events) {
-      if (has_partner(event.form.kind) && event.offset != before) {
-        tick = std::min(tick, lowest_bit(event.offset));
-      }
-      before = event.offset;
+    for (std::size_t k = 0, seen = 0; k < events.size() && seen < kEnough; ++k) {
+      if (std::exchange(before, events[k].offset) == events[k].offset || !has_partner(heads[k].form.kind)) continue;
+      tick = std::min(tick, lowest_bit(events[k].offset));
+      ++seen;
     }
     unwritten_tick_ = tick;
     span_ = power_of_two(tick + 52);
   }
 
-  Timing put_offset(const EventHead& event) {
-    const double before = std::exchange(context_.offset, event.offset);
-    digest_ = add_to_digest(digest_, event.offset);
-    if (same_bits(event.offset, before)) return Timing::same_instant;
-    if (has_partner(event.form.kind) && event.offset > before &&
-        event.offset == context_.implied_offset(event, span_)) {
+  Timing put_offset(const EventHead& head, double offset, double meeting) {
+    const double before = std::exchange(context_.offset, offset);
+    digest_ = add_to_digest(digest_, offset);
+    if (has_partner(head.form.kind) && offset > before &&
+        offset == context_.implied_offset(head, meeting, span_)) {
       if (unwritten_tick_) put_varint(ticks_, zigzag(*unwritten_tick_));
       unwritten_tick_.reset();
       return Timing::implied;
     }
-    offsets_.put(event.offset, before);
+    if (same_bits(offset, before)) return Timing::same_instant;
+    offsets_.put(offset, before);
     return Timing::stored;
   }
 
@@ -226,6 +233,7 @@ class Encoder {
     return false;
   }
 
+  PairBatch batch_;
   const Stretch& stretch_;
   StretchContext& context_;
   std::span<const Vec2> terms_left_;

@@ -128,6 +128,8 @@ class TraceReader::State {
   Catalog catalog;
   ChunkCache cache;
   ContextPool contexts;
+  bool all_move = std::ranges::none_of(scene->bodies, &Body::fixed);
+  std::vector<bool> decoded;  ///< The chunks that have been decoded, and were good.
 
  private:
   [[noreturn]] void fail(std::uint64_t offset, const std::string& what) const {
@@ -191,10 +193,16 @@ class TraceReader::State {
       auto chunk = decode(message);
       chunk.progress = catalog.chunks()[index].progress;
       const ChunkInfo before = index == 0 ? kBeforeRun : catalog.chunks()[index - 1];
-      check_chunk(*scene, chunk, before);
+      if constexpr (std::is_same_v<decltype(chunk), Stretch>) {
+        check_chunk(*scene, chunk, before, all_move);
+      } else {
+        check_chunk(*scene, chunk, before);
+      }
       if (before.kind != ChunkKind::lost && count_inputs(chunk) != catalog.inputs_in(index)) {
         throw DamageError("found another number of inputs than its head gives");
       }
+      decoded.resize(catalog.chunks().size());
+      decoded[index] = true;
       return chunk;
     });
   }
@@ -259,15 +267,14 @@ std::vector<Damage> TraceReader::check() const {
   for (std::size_t index = 0; index < chunks().size(); ++index) {
     const ChunkKind kind = chunks()[index].kind;
     try {
-      if (kind == ChunkKind::lost) {
-        has_context = false;
+      if (kind != ChunkKind::stretch) has_context = kind == ChunkKind::keyframe;
+      if (kind == ChunkKind::lost) continue;
+      if (!has_context || (index < state_->decoded.size() && state_->decoded[index])) {
+        state_->with_message(index, [](Words /*message*/) {});
       } else if (kind == ChunkKind::keyframe) {
         (void)state_->read_keyframe(index);
-        has_context = true;
-      } else if (has_context) {
-        (void)state_->read_stretch(index);
       } else {
-        state_->with_message(index, [](Words /*message*/) {});
+        (void)state_->read_stretch(index);
       }
     } catch (const DamageError& error) {
       has_context = false;
@@ -299,6 +306,7 @@ bool TraceReader::refresh() {
     }
     state.cache.clear();
     state.contexts.clear();
+    state.decoded.clear();
   }
   state.catalog = std::move(updated);
   state.size = size;

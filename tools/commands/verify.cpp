@@ -1,6 +1,8 @@
 #include <cmath>
+#include <optional>
 
 #include "core/audit/audit.hpp"
+#include "core/base/errors.hpp"
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
 #include "tools/answers.hpp"
@@ -13,6 +15,16 @@ namespace {
 
 int run(const Arguments& arguments) {
   const TraceReader trace(*arguments.text("TRACE"));
+  // The audit goes first, since it decodes the chunks, and the check then need not.
+  std::optional<Audit> audited;
+  try {
+    ProgressBar bar("verifying");
+    if (trace.finished() && trace.end_time() >= 0) {
+      audited = audit_run(parts_of(trace), [&bar](double done) { bar.show(done); });
+    }
+  } catch (const DamageError&) {
+    if (trace.check().empty()) throw;
+  }
   const std::vector<Damage> damage = trace.check();
   for (const Damage& place : damage) tell(place.message);
   if (!damage.empty()) {
@@ -20,13 +32,12 @@ int run(const Arguments& arguments) {
     return kExitDamaged;
   }
   print("checksums: good, " + std::to_string(trace.chunks().size()) + " chunks\n");
-  if (trace.end_time() < 0) {
+  if (!audited) {
     print("physics: nothing to check, as the run stopped at its start\n");
     return kExitDone;
   }
 
-  ProgressBar bar("verifying");
-  const Audit audit = audit_run(parts_of(trace), [&bar](double done) { bar.show(done); });
+  const Audit& audit = *audited;
   if (audit.findings.count() == 0) {
     print("physics: lawful, " + std::to_string(trace.chunks().back().progress.listed) +
           " events up to t=" + number_text(trace.end_time()) +
