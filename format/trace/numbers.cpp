@@ -126,6 +126,12 @@ void NumberEncoder<Value>::put(std::span<const Value> values, std::span<const Va
   }
 }
 
+// Here and in `take`, flattening lets the compiler drop all that only longer series need.
+template <class Value>
+[[gnu::flatten]] void NumberEncoder<Value>::put(const Value& value, const Value& predicted) {
+  put({&value, 1}, {&predicted, 1});
+}
+
 /// Stores nothing, and returns false, if that would lose a bit or gain none.
 template <class Value>
 bool NumberEncoder<Value>::put_scaled(std::span<const Value> values,
@@ -228,6 +234,13 @@ void NumberDecoder<Value>::take(std::span<Value> values, std::span<const Value> 
   for (last_count_ = 0; last_count_ < values.size(); ++last_count_) {
     last_[last_count_] = values[last_count_];
   }
+}
+
+template <class Value>
+[[gnu::flatten]] Value NumberDecoder<Value>::take(const Value& predicted) {
+  Value value{};
+  take({&value, 1}, {&predicted, 1});
+  return value;
 }
 
 template <class Value>

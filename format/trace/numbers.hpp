@@ -54,7 +54,7 @@ template <class Value>
 class NumberEncoder {
  public:
   void put(std::span<const Value> values, std::span<const Value> predicted);
-  void put(const Value& value, const Value& predicted) { put({&value, 1}, {&predicted, 1}); }
+  void put(const Value& value, const Value& predicted);
 
   [[nodiscard]] bool empty() const { return heads_.empty(); }
 
@@ -81,11 +81,7 @@ class NumberDecoder {
   NumberDecoder(wire::Numbers::Reader source, std::uint64_t max_values, ColumnReader& reader);
 
   void take(std::span<Value> values, std::span<const Value> predicted);
-  [[nodiscard]] Value take(const Value& predicted) {
-    Value value{};
-    take({&value, 1}, {&predicted, 1});
-    return value;
-  }
+  [[nodiscard]] Value take(const Value& predicted);
 
  private:
   void take_scaled(std::span<Value> values, std::span<const Value> predicted, int head);
