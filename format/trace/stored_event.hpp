@@ -21,7 +21,7 @@ inline constexpr EventKind kJointImpact{kEventKinds};
 }
 
 /// The byte that says what an epoch holds.
-struct EpochForm {
+struct EpochTraits {
   std::size_t terms = 0;  ///< For each body.
   bool compensated = false;
   bool has_kicks = false;
@@ -29,7 +29,7 @@ struct EpochForm {
   [[nodiscard]] constexpr std::uint8_t byte() const {
     return static_cast<std::uint8_t>(terms | (compensated ? 0x40 : 0) | (has_kicks ? 0x80 : 0));
   }
-  [[nodiscard]] static constexpr EpochForm of(std::uint8_t byte) {
+  [[nodiscard]] static constexpr EpochTraits of(std::uint8_t byte) {
     return {byte & 0x3FU, (byte & 0x40) != 0, byte >= 0x80};
   }
 };

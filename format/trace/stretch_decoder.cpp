@@ -112,7 +112,7 @@ class Decoder {
   }
 
   void take_epoch() {
-    const EpochForm form = EpochForm::of(counts_.byte());
+    const EpochTraits form = EpochTraits::of(counts_.byte());
     check_count<DamageError>(form.terms, kMaxTerms, "terms for each body");
     of_epochs_ += bodies_ * (form.terms + (form.has_kicks ? 1 : 0));
     check_count<DamageError>(of_epochs_, max_vectors(bodies_), "kicks and terms of epochs");

@@ -115,7 +115,7 @@ class Encoder {
     const std::uint32_t bodies = context_.arcs.size();
     const std::size_t each = bodies == 0 ? 0 : epoch.terms.size() / bodies;
     forms_.push_back(Form::kEpoch);
-    counts_.push_back(EpochForm{each, epoch.compensated, !epoch.kicks.empty()}.byte());
+    counts_.push_back(EpochTraits{each, epoch.compensated, !epoch.kicks.empty()}.byte());
     lengths_.put(epoch.elapsed, context_.offset);
     starts_.put({epoch.start.high, epoch.start.low}, context_.next_start(epoch.elapsed));
     for (BodyId body = 0; body < epoch.kicks.size(); ++body) {

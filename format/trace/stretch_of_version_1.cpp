@@ -44,7 +44,7 @@ std::vector<Epoch> read_epochs(WireEpochs::Reader source, std::size_t bodies,
   const capnp::Data::Reader forms = source.getForms();
   check_count<DamageError>(forms.size(), kMaxEpochs, "epochs");
   const auto kicks_of = [bodies](std::uint8_t form) {
-    return EpochForm::of(form).has_kicks ? bodies : 0;
+    return EpochTraits::of(form).has_kicks ? bodies : 0;
   };
   const auto terms_of = [bodies](std::uint8_t form) { return (form & 0x7FU) * bodies; };
   EpochTotals totals;
