@@ -42,8 +42,7 @@ char* put_row(char* out, const Scene& scene, const ReplayedEvent& event) {
     out = put_cell(out, "");
   }
   const auto [point, impulse] = contact_of(scene, event);
-  for (const double number : {point.x, point.y, impulse.x, impulse.y})
-    out = put_real(out, number);
+  for (const double number : {point.x, point.y, impulse.x, impulse.y}) out = put_real(out, number);
   for (std::size_t side = 0; side < 2 && scene.world.rotation; ++side) {
     for (const double spin : {event.spins_before[side], event.spins_after[side]}) {
       out = side == 0 || stored.second() ? put_real(out, spin) : put_cell(out, "");

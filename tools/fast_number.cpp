@@ -27,16 +27,17 @@ std::uint64_t eight_digits(std::uint64_t number) {
 
 char* put_number(char* out, double number) {
   const double size = std::abs(number);
-  if (!(size >= 1e-5 && size < 1e15) || size == static_cast<double>(static_cast<std::int64_t>(size))) {
+  if (!(size >= 1e-5 && size < 1e15) ||
+      size == static_cast<double>(static_cast<std::int64_t>(size))) {
     return std::ranges::copy(number_text(number), out).out;
   }
   // fmt finds the fewest digits. Its own layout of them has branches that cannot be predicted.
   const auto [digits, exponent] = fmt::detail::dragonbox::to_decimal(size);
   constexpr std::uint64_t kEight = 100'000'000;
   constexpr int kPadded = 24;
-  const std::array<std::uint64_t, 6> words{0x3030'3030'3030'3030 + (digits / (kEight * kEight) << 56),
-                                           eight_digits(digits / kEight % kEight),
-                                           eight_digits(digits % kEight)};
+  const std::array<std::uint64_t, 6> words{
+      0x3030'3030'3030'3030 + (digits / (kEight * kEight) << 56),
+      eight_digits(digits / kEight % kEight), eight_digits(digits % kEight)};
   const char* const end = reinterpret_cast<const char*>(words.data()) + kPadded;
   const int decimals = -exponent;
   const int whole = std::max(fmt::detail::count_digits(digits) - decimals, 1);

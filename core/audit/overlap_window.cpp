@@ -22,8 +22,9 @@ constexpr std::size_t kLeastLegs = 256;
 constexpr double kTouching = 1 - 1e-11;
 
 /// Whether two legs are lines whose squared distance stays above `least`.
-[[gnu::always_inline]] inline bool stay_apart(const OverlapWindow::Leg& a, const OverlapWindow::Leg& b, Vec2 shift,
-                       OverlapWindow::Interval time, double least) {
+[[gnu::always_inline]] inline bool stay_apart(const OverlapWindow::Leg& a,
+                                              const OverlapWindow::Leg& b, Vec2 shift,
+                                              OverlapWindow::Interval time, double least) {
   const Vec2 velocity = a.velocity - b.velocity;
   const Vec2 start = a.position + a.velocity * (time.from - a.time.from) + shift -
                      (b.position + b.velocity * (time.from - b.time.from));
@@ -50,7 +51,8 @@ Bounds inside_of(const Scene& scene) {
 
 bool is_far_inside(const OverlapWindow::Leg& leg, const Bounds& inside) {
   const Vec2 end = leg.position + leg.velocity * (leg.time.to - leg.time.from);
-  return leg.term_count == 0 && inside.meets({leg.position, leg.position}) && inside.meets({end, end});
+  return leg.term_count == 0 && inside.meets({leg.position, leg.position}) &&
+         inside.meets({end, end});
 }
 
 }  // namespace
@@ -224,7 +226,8 @@ void OverlapWindow::add_track(std::span<const Leg> legs, Interval slab) {
     for (int y = -images; y <= images; ++y) {
       const Vec2 shift{x * size.x, y * size.y};
       if (images > 0 && !swept.moved(shift).meets({{}, size})) continue;
-      tracks_.push_back({legs, shift, {at_start.moved(shift), along}, body.position, body.radius, legs[0].body});
+      tracks_.push_back(
+          {legs, shift, {at_start.moved(shift), along}, body.position, body.radius, legs[0].body});
       if (body.fixed) {
         outlines_.push_back(tracks_.back().at_start);
       } else {

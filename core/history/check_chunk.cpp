@@ -77,7 +77,8 @@ const char* fault_of(const Scene& scene, const Event& event, double last_offset)
   return nullptr;
 }
 
-/// What `fault_of` comes to for most events of a scene with no fixed body, without a look at the bodies.
+/// What `fault_of` comes to for most events of a scene with no fixed body, without a look at the
+/// bodies.
 bool is_lawful_bounce(const Event& event, std::size_t bodies, double last_offset) {
   const auto* bounce = event.as<Bounce>();
   return bounce != nullptr && event.offset >= last_offset && event.offset < kInfinity &&
@@ -86,10 +87,12 @@ bool is_lawful_bounce(const Event& event, std::size_t bodies, double last_offset
 }
 
 /// Checks the events of one epoch, `begin` to `end`. Returns the last offset.
-double check_events(const Scene& scene, const Stretch& stretch, std::size_t begin, std::size_t end, bool all_move) {
+double check_events(const Scene& scene, const Stretch& stretch, std::size_t begin, std::size_t end,
+                    bool all_move) {
   double last_offset = 0;
   for (std::size_t i = begin; i < end; ++i) {
-    const bool is_plain = all_move && is_lawful_bounce(stretch.events[i], scene.bodies.size(), last_offset);
+    const bool is_plain =
+        all_move && is_lawful_bounce(stretch.events[i], scene.bodies.size(), last_offset);
     if (const char* fault = is_plain ? nullptr : fault_of(scene, stretch.events[i], last_offset)) {
       throw DamageError("found event " + std::to_string(i) + " with " + fault);
     }
@@ -154,7 +157,8 @@ void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& 
   }
 }
 
-void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before, bool all_move) {
+void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before,
+                 bool all_move) {
   if (before.kind == ChunkKind::keyframe &&
       (stretch.epochs.empty() || stretch.epochs.front().events_before != 0)) {
     throw DamageError("found no epoch at the start of the stretch after a keyframe");

@@ -16,7 +16,8 @@ inline constexpr ChunkInfo kBeforeRun{ChunkKind::stretch, {.covers = -kInfinity}
 void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& before);
 
 /// It is quicker if told that `all_move`: no body is fixed.
-void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before, bool all_move = false);
+void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before,
+                 bool all_move = false);
 
 /// Likewise for the inputs of a stretch, where they are read without its events.
 void check_inputs(const Scene& scene, std::span<const Input> inputs);

@@ -22,7 +22,8 @@ struct Motion {
 
 /// How the second stands to the first, at the later start of their arcs. `period` is 0 unless the
 /// world wraps.
-HWY_INLINE Motion relative(Motion a, Lanes a_age, Motion b, Lanes b_age, Lanes term, double period) {
+HWY_INLINE Motion relative(Motion a, Lanes a_age, Motion b, Lanes b_age, Lanes term,
+                           double period) {
   Lanes between = b.position - a.position;
   if (period > 0) {
     const Lanes size = hn::Set(LaneTag(), period);
@@ -52,8 +53,10 @@ void imply_meetings(const World& world, const Arcs& arcs, double span, PairBatch
     const Lanes start = hn::Max(a_since, b_since);
     const Lanes a_age = start - a_since;
     const Lanes b_age = start - b_since;
-    const auto [dx, ux] = relative({ax, aux}, a_age, {bx, bux}, b_age, hn::Load(tag, &terms[0][k]), period.x);
-    const auto [dy, uy] = relative({ay, auy}, a_age, {by, buy}, b_age, hn::Load(tag, &terms[1][k]), period.y);
+    const auto [dx, ux] =
+        relative({ax, aux}, a_age, {bx, bux}, b_age, hn::Load(tag, &terms[0][k]), period.x);
+    const auto [dy, uy] =
+        relative({ay, auy}, a_age, {by, buy}, b_age, hn::Load(tag, &terms[1][k]), period.y);
     const Lanes reach = a_radius + b_radius;
     const Lanes closing = dx * ux + dy * uy;
     const Lanes miss = dx * uy - dy * ux;
@@ -65,7 +68,8 @@ void imply_meetings(const World& world, const Arcs& arcs, double span, PairBatch
   }
 }
 
-// This has no vectors of its own, but is three times as fast with the processor's fused multiply-add.
+// This has no vectors of its own, but is three times as fast with the processor's fused
+// multiply-add.
 HWY_FLATTEN void advance_all(Arcs& arcs, const PairBatch& batch) {
   for (std::size_t k = 0; k < batch.size; ++k) {
     arcs.advance(batch.firsts[k], batch.offsets[k]);

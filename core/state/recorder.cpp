@@ -6,8 +6,8 @@
 namespace carom {
 namespace {
 
-/// A keyframe takes about 42 bytes a body, so this spacing adds under 2.5 bytes to each collision. In a gas
-/// an epoch has 16 events a body, so a keyframe comes before every other one.
+/// A keyframe takes about 42 bytes a body, so this spacing adds under 2.5 bytes to each collision.
+/// In a gas an epoch has 16 events a body, so a keyframe comes before every other one.
 constexpr std::uint64_t kEventsPerBodyBetweenKeyframes = 17;
 
 }  // namespace

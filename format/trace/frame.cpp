@@ -63,8 +63,8 @@ std::uint64_t checksum(ByteView bytes, std::uint64_t seed) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
-std::array<std::uint8_t, kPreambleSize> encode_preamble() {
-  return to_bytes(StoredPreamble{kMagic, kFormatVersion, ~kFormatVersion});
+std::array<std::uint8_t, kPreambleSize> encode_preamble(std::uint32_t version) {
+  return to_bytes(StoredPreamble{kMagic, version, ~version});
 }
 
 bool looks_like_trace(ByteView start) {

@@ -46,7 +46,7 @@ struct FrameHead {
 
 [[nodiscard]] std::uint64_t checksum(ByteView bytes, std::uint64_t seed = 0);
 
-[[nodiscard]] std::array<std::uint8_t, kPreambleSize> encode_preamble();
+[[nodiscard]] std::array<std::uint8_t, kPreambleSize> encode_preamble(std::uint32_t version);
 
 /// How many of a file's first bytes `looks_like_trace` wants.
 inline constexpr std::size_t kSniffSize = kPreambleSize + kFrameMark.size();

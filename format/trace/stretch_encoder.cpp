@@ -155,7 +155,9 @@ class Encoder {
     int tick = kMostTick;
     double before = context_.offset;
     for (std::size_t k = 0, seen = 0; k < events.size() && seen < kEnough; ++k) {
-      if (std::exchange(before, events[k].offset) == events[k].offset || !has_partner(heads[k].form.kind)) continue;
+      if (std::exchange(before, events[k].offset) == events[k].offset ||
+          !has_partner(heads[k].form.kind))
+        continue;
       tick = std::min(tick, lowest_bit(events[k].offset));
       ++seen;
     }

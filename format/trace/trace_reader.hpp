@@ -67,7 +67,8 @@ class TraceReader final : public ChunkSource {
   /// only if the trace is finished and its index is good. Chunks are checked only as they are read.
   [[nodiscard]] std::span<const Damage> damage() const;
 
-  /// Reads every byte, and decodes every chunk that it has not yet. Returns all the damage, that of `damage` included.
+  /// Reads every byte, and decodes every chunk that it has not yet. Returns all the damage, that of
+  /// `damage` included.
   [[nodiscard]] std::vector<Damage> check() const;
 
   /// Takes in what a writer has added since, which invalidates spans from `chunks` and `damage`.

@@ -49,7 +49,7 @@ class Framer {
   }
 
   void operator()(const Begin& begin) {
-    file_->append(encode_preamble());
+    file_->append(encode_preamble(kFormatVersion));
     const auto& [stretch_size, engine_version, eras] = begin.options;
     const Payload payload = encode_header(*scene_, {stretch_size, engine_version, eras}, packer_);
     run_id_ = append({}, payload).checksum;

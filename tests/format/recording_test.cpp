@@ -1,7 +1,6 @@
 #include "format/recording.hpp"
 
 #include <gmock/gmock.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,20 +23,6 @@ constexpr double kEnd = 1500;
 RecordOptions until(double time) {
   return {.goal = {.until = time}, .simulator = {.stretch_size = 1000}};
 }
-
-/// Makes a write past `bytes` fail, as on a full disk.
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(std::uint64_t bytes) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &before_); }
-
- private:
-  rlimit before_{};
-};
 
 class Recording : public testing::Test {
  protected:
@@ -226,7 +211,7 @@ TEST_F(Recording, AResumeNeverShortensATrace) {
   EXPECT_TRUE(TraceReader(path).check().empty());
 }
 
-TEST_F(Recording, ATraceOfAnotherEngineIsReadButNotResumed) {
+TEST_F(Recording, ATraceOfALaterEngineIsReadButNotResumed) {
   write_file(path, trace_bytes(made_up_run(1), {.engine_version = kEngineVersion + 1}));
   EXPECT_TRUE(TraceReader(path).check().empty());
   expect_refused<InputError>("engine version " + std::to_string(kEngineVersion + 1),

@@ -14,7 +14,9 @@ Bytes seal(ByteView input) {
   static Packer packer;
   Bytes file;
   const auto append = [&file](ByteView part) { file.insert(file.end(), part.begin(), part.end()); };
-  append(encode_preamble());
+  if (input.empty()) return file;
+  append(encode_preamble(1 + (input[0] - 1U) % kFormatVersion));
+  input = input.subspan(1);
   std::uint64_t run_id = 0;
   while (input.size() >= sizeof(UnsealedHead)) {
     UnsealedHead unsealed;

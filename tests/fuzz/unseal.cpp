@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
   using namespace carom;
   if (argc != 2) return 2;
   const auto source = open_file_source(argv[1]);
+  std::putchar(static_cast<int>(decode_preamble(source->read(0, kSniffSize))));
   Unpacker unpacker;
   std::uint64_t offset = kPreambleSize;
   std::uint64_t run_id = 0;

@@ -36,7 +36,7 @@ class Golden : public ProgramTest {
                       const std::function<void(Stretch&)>& edit, WriterOptions options = {}) {
     const TraceReader trace(from);
     const MemoryTrace run = audit_test::edited(trace, edit);
-    TraceWriter writer(to, trace.shared_scene(), options);
+    TraceWriter writer(to, trace.shared_scene(), std::move(options));
     for (std::size_t index = 0; index < run.chunks().size(); ++index) {
       if (run.chunks()[index].kind == ChunkKind::keyframe) {
         writer.write(*run.keyframe(index));
@@ -152,6 +152,33 @@ TEST_F(Golden, TheEnginesVersionAloneIsNoDifference) {
   rewrite("a.carom", "b.carom", [](Stretch&) {}, {.engine_version = kEngineVersion + 1});
   ASSERT_NE(read("a.carom"), read("b.carom"));
   EXPECT_EQ(carom({"diff", "a.carom", "b.carom"}).status, 0);
+}
+
+TEST_F(Golden, SaysWhenADifferenceComesWithANewEngine) {
+  write("suite/hit.toml", scene());
+  record(scene("1.1"), "suite/hit.carom");
+  EXPECT_THAT(carom({"golden", "check", "suite"}).out, testing::Not(HasSubstr("engine version")));
+
+  record(scene("1.1"), "other.carom");
+  rewrite("other.carom", "suite/hit.carom", [](Stretch&) {}, {.engine_version = 1});
+  const Finished done = carom({"golden", "check", "suite"});
+  EXPECT_EQ(done.status, 1);
+  EXPECT_THAT(done.out, HasSubstr("the golden trace is of engine version 1, and this is version " +
+                                  std::to_string(kEngineVersion)));
+}
+
+TEST_F(Golden, ATraceOfFormat1IsCarriedOnAndEveryCommandTakesIt) {
+  fs::copy_file(source_path("tests/format/specimens/game.carom"), "old.carom");
+  fs::copy_file("old.carom", "new.carom");
+  const Finished done = carom({"record", "--resume", "new.carom", "--until", "8"});
+  EXPECT_EQ(done.status, 0);
+  EXPECT_THAT(done.err, HasSubstr("kept the run of engine version 1 up to t=5, and carried it on"));
+  EXPECT_THAT(carom({"info", "new.carom"}).out, HasSubstr("earlier version       1, up to 5 s"));
+  EXPECT_EQ(carom({"events", "new.carom", "--all", "--to", "5"}).out,
+            carom({"events", "old.carom", "--all"}).out);
+  EXPECT_EQ(carom({"query", "new.carom"}, "4.5 1").out, carom({"query", "old.carom"}, "4.5 1").out);
+  for (const char* trace : {"old.carom", "new.carom"})
+    EXPECT_EQ(carom({"verify", trace}).status, 0);
 }
 
 TEST_F(Golden, ADroppedCollisionWithGoodChecksumsFailsVerify) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/audit/contact.hpp"
+#include "core/base/parallel.hpp"
 #include "core/scene/generate.hpp"
 #include "core/scene/penetration.hpp"
 #include "tests/core/audit/runs.hpp"
@@ -27,6 +28,37 @@ TEST(Audit, CatchesABulletThatPassesThroughAnyShape) {
       EXPECT_THAT(faults_of(with_ghost(scene, 0, 8e-5)), HasSubstr("body 0 and body 1 overlap"));
     }
   }
+}
+
+TEST(Audit, FindsTheSameInTheSameOrderOnAnyNumberOfThreads) {
+  Scene scene = generate_gas({.count = 400});
+  scene.world.gravity_constant = 0;
+  scene.bodies[1].position = scene.bodies[0].position + Vec2{scene.bodies[0].radius, 0};
+  Scene claimed = scene;
+  claimed.bodies[7].restitution = 0.5;
+  scene.bodies[9].collides = false;
+  const MemoryTrace run = forge(claimed, scene, 200);
+  const auto findings_on = [&](std::size_t threads) {
+    limit_threads(threads);
+    const Findings findings = audit_run(run, Promise::of(claimed)).findings;
+    limit_threads(0);
+    std::string text = std::to_string(findings.count());
+    for (const Finding& finding : findings.earliest()) text += "\n" + finding.message;
+    return text;
+  };
+  const std::string expected = findings_on(1);
+  EXPECT_THAT(expected, HasSubstr("overlap by"));
+  EXPECT_THAT(expected, HasSubstr("and part at"));
+  for (const std::size_t threads : {2U, 7U}) EXPECT_EQ(findings_on(threads), expected);
+}
+
+TEST(Findings, OfOneTimeStandInTheOrderOfTheirTurns) {
+  Findings findings;
+  findings.add(1, "first");
+  const Findings::Turn turn = findings.take_turn();
+  findings.add(1, "third");
+  findings.add(turn, 1, "second");
+  EXPECT_EQ(findings.earliest()[1].message, "second");
 }
 
 TEST(Audit, TellsADroppedGrazeFromANearMiss) {

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <optional>
 
 #include "core/base/errors.hpp"
@@ -8,6 +9,7 @@
 #include "format/trace/catalog.hpp"
 #include "format/trace/file.hpp"
 #include "tests/format/trace/support.hpp"
+#include "tests/paths.hpp"
 
 namespace carom::trace_test {
 namespace {
@@ -28,8 +30,8 @@ States states_at(Replay& replay, double time) {
 
 class DamagedTrace : public testing::Test {
  protected:
-  DamagedTrace() {
-    Replay replay(run);
+  explicit DamagedTrace(Bytes good = trace_bytes(made_up_run(3))) : bytes(std::move(good)) {
+    Replay replay(*whole);
     for (const double time : kTimes) expected.push_back(states_at(replay, time));
   }
 
@@ -79,13 +81,26 @@ class DamagedTrace : public testing::Test {
   }
 
   const MemoryTrace run = made_up_run(3);
-  const Bytes bytes = trace_bytes(run);
+  const Bytes bytes;
   const std::unique_ptr<TraceReader> whole = open_bytes(bytes);
   const std::span<const ChunkPlace> places = whole->catalog().places();
   std::vector<States> expected;
 };
 
-TEST_F(DamagedTrace, CutAtAnyByteItAnswersUpToItsLastWholeChunk) {
+/// The specimens hold that run, as far as their format can.
+class DamagedInEachFormat : public DamagedTrace, public testing::WithParamInterface<const char*> {
+ protected:
+  DamagedInEachFormat()
+      : DamagedTrace(read_file(source_path("tests/format/specimens/") + GetParam())) {}
+};
+
+INSTANTIATE_TEST_SUITE_P(Specimens, DamagedInEachFormat,
+                         testing::Values("every-field.carom", "every-field-2.carom"),
+                         [](const auto& test) {
+                           return "Version" + std::to_string(test.index + 1);
+                         });
+
+TEST_P(DamagedInEachFormat, CutAtAnyByteItAnswersUpToItsLastWholeChunk) {
   for (std::size_t size = 0; size < places.front().offset; ++size) {
     ASSERT_THROW((void)open_bytes(first_bytes(size)), DamageError) << size;
   }
@@ -100,7 +115,7 @@ TEST_F(DamagedTrace, CutAtAnyByteItAnswersUpToItsLastWholeChunk) {
   }
 }
 
-TEST_F(DamagedTrace, AnyChangedByteIsNoticedAndCostsOnlyUpToTheNextKeyframe) {
+TEST_P(DamagedInEachFormat, AnyChangedByteIsNoticedAndCostsOnlyUpToTheNextKeyframe) {
   for (std::size_t offset = 0; offset < bytes.size(); ++offset) {
     Bytes changed = bytes;
     changed[offset] ^= 1U << offset % 8;
@@ -116,7 +131,7 @@ TEST_F(DamagedTrace, AnyChangedByteIsNoticedAndCostsOnlyUpToTheNextKeyframe) {
   }
 }
 
-TEST_F(DamagedTrace, WithoutAnIndexTheScanFindsItsWayPastAnyChangedByte) {
+TEST_P(DamagedInEachFormat, WithoutAnIndexTheScanFindsItsWayPastAnyChangedByte) {
   for (std::size_t offset = places.front().offset; offset < places.back().end(); ++offset) {
     Bytes changed = first_bytes(places.back().end());
     changed[offset] ^= 0xFF;
@@ -126,7 +141,7 @@ TEST_F(DamagedTrace, WithoutAnIndexTheScanFindsItsWayPastAnyChangedByte) {
   }
 }
 
-TEST_F(DamagedTrace, BytesDroppedOrAddedCostOnlyUpToTheNextKeyframe) {
+TEST_P(DamagedInEachFormat, BytesDroppedOrAddedCostOnlyUpToTheNextKeyframe) {
   const auto inside = static_cast<std::ptrdiff_t>(places[4].offset + kHeadSize + 9);
   Bytes shorter = bytes;
   shorter.erase(shorter.begin() + inside, shorter.begin() + inside + 20);
@@ -137,7 +152,7 @@ TEST_F(DamagedTrace, BytesDroppedOrAddedCostOnlyUpToTheNextKeyframe) {
   EXPECT_EQ(answers(*open_bytes(longer)), "yy--yy");
 }
 
-TEST_F(DamagedTrace, AWholeChunkThatHasGoneIsMissed) {
+TEST_P(DamagedInEachFormat, AWholeChunkThatHasGoneIsMissed) {
   Bytes shorter = first_bytes(places[4].offset);
   shorter.insert(shorter.end(), &bytes[places[4].end()], bytes.data() + bytes.size());
   const auto trace = open_bytes(shorter);
@@ -156,7 +171,7 @@ TEST_F(DamagedTrace, FramesOfAnotherRunAreNotTakenForItsOwn) {
   EXPECT_EQ(answers(*open_bytes(spliced)), "yy----");
 }
 
-TEST_F(DamagedTrace, AClaimOfAHugeSizeIsRefused) {
+TEST_P(DamagedInEachFormat, AClaimOfAHugeSizeIsRefused) {
   for (const int bits : {30, 31, 40, 63}) {
     const std::uint64_t huge = std::uint64_t{1} << bits;
     const auto trace = open_bytes(with_head(1, [&](FrameHead& head) { head.message_size = huge; }));
@@ -169,35 +184,52 @@ TEST_F(DamagedTrace, AClaimOfAHugeSizeIsRefused) {
   }
 }
 
-TEST_F(DamagedTrace, AFewBytesCannotClaimMillionsOfTerms) {
+// Nor can a few bytes claim much memory, which would end this test.
+TEST_P(DamagedInEachFormat, GoodChecksumsDoNotExcuseAMessageThatWouldCrashReplay) {
   Packer packer;
-  Stretch stretch;
-  stretch.events = {{.contents = NewArc{ArcKind::fly, 1U << 30}}};
-  const Payload payload = encode_chunk(stretch, 4, packer);
   Unpacker unpacker;
-  const Words message = unpacker.unpack(payload.head({}), payload.bytes);
-  EXPECT_THAT(message_of<DamageError>([&] { (void)decode_stretch(message, 4); }),
-              HasSubstr("found 1073741824 terms of events, expected at most"));
+  const std::uint64_t run_id = whole->catalog().run_id();
+  for (const ChunkPlace& place : places.first(3)) {
+    const ByteView frame = ByteView(bytes).subspan(place.offset, place.end() - place.offset);
+    const auto words = std::as_bytes(unpacker.unpack(
+        decode_head(frame, run_id).value_or(FrameHead{}), frame.subspan(kHeadSize)));
+    std::size_t refused = 0;
+    for (std::size_t at = 0; at < words.size(); ++at) {
+      Bytes message(words.size());
+      std::memcpy(message.data(), words.data(), words.size());
+      message[at] ^= at % 3 == 0 ? 0x7F : 0x01;
+      const Payload payload = packer.pack(message);
+      Bytes forged = first_bytes(place.offset);
+      std::ranges::copy(encode_head(payload.head(place.entry.label), run_id),
+                        std::back_inserter(forged));
+      std::ranges::copy(payload.bytes, std::back_inserter(forged));
+      const auto trace = open_bytes(forged);
+      if (trace->check().size() > 1) {  // Beside the cut.
+        ++refused;
+      } else if (trace->end_time() >= 0) {
+        ASSERT_NO_THROW(Replay(*trace).seek(trace->end_time())) << at;
+      }
+    }
+    EXPECT_GT(refused, 0U);
+  }
 }
 
-TEST_F(DamagedTrace, AFewBytesCannotClaimMillionsOfSpins) {
-  Packer packer;
-  const Stretch stretch{.events = {{.spin_count = 1U << 30, .contents = NewArc{}}}, .spins = {1}};
-  const Payload payload = encode_chunk(stretch, 4, packer);
-  Unpacker unpacker;
-  const Words message = unpacker.unpack(payload.head({}), payload.bytes);
-  EXPECT_THAT(message_of<DamageError>([&] { (void)decode_stretch(message, 4); }),
-              HasSubstr("found 1073741824 spins of events, expected at most"));
-}
-
-TEST_F(DamagedTrace, GoodChecksumsDoNotExcuseAChunkThatWouldCrashReplay) {
+TEST_F(DamagedTrace, GoodChecksumsDoNotExcuseAnEventThatNoRunCanHave) {
   MemoryTrace bad(std::make_shared<Scene>(run.scene()));
   Stretch stretch = *run.stretch(1);
-  stretch.events[0].contents = Bounce{4};
+  stretch.events[0].contents = Bounce{3};  // That body is fixed.
   bad.write(*run.keyframe(0));
   bad.write(stretch);
   copy_chunks(run, bad, 2, run.chunks().size());
   EXPECT_EQ(answers(*open_bytes(trace_bytes(bad))), "--yyyy");
+}
+
+TEST_P(DamagedInEachFormat, TheInputsOfAStretchOutliveTheChunkBeforeIt) {
+  Bytes changed = bytes;
+  changed[places[0].end() - 1] ^= 1;
+  const std::vector<Input> inputs = open_bytes(changed)->inputs(1);
+  ASSERT_EQ(inputs.size(), 3U);
+  EXPECT_TRUE(inputs[0] == run.scene().inputs[0]);
 }
 
 TEST_F(DamagedTrace, GoodChecksumsDoNotExcuseAnInvalidScene) {

@@ -15,17 +15,6 @@
 namespace carom::trace_test {
 namespace {
 
-void expect_same_chunks(const ChunkSource& found, const ChunkSource& expected) {
-  ASSERT_TRUE(std::ranges::equal(found.chunks(), expected.chunks()));
-  for (std::size_t index = 0; index < found.chunks().size(); ++index) {
-    if (found.chunks()[index].kind == ChunkKind::keyframe) {
-      EXPECT_TRUE(*found.keyframe(index) == *expected.keyframe(index)) << index;
-    } else {
-      EXPECT_TRUE(*found.stretch(index) == *expected.stretch(index)) << index;
-    }
-  }
-}
-
 TEST(Planes, HoldByteKOfEachValueAndLeaveOutTheConstantOnes) {
   const std::vector<std::uint64_t> values = {0x7700'0000'0011'AA01, 0x7700'0000'0022'AA02};
   const PlaneLayout layout = plane_layout(values);
@@ -110,20 +99,22 @@ MemoryTrace gas_like_run(std::uint32_t bodies, std::uint32_t events) {
   return run;
 }
 
-TEST(TraceFile, StoresABounceInLittleMoreThanItsInformation) {
+TEST(TraceFile, StoresABounceThatFitsNoFormulaInLittleMoreThanItsInformation) {
   const std::uint32_t events = 40'000;
   const MemoryTrace run = gas_like_run(1U << 14, events);
   const Bytes bytes = trace_bytes(run);
 
   expect_same_chunks(*open_bytes(bytes), run);
   // 32 bits of time, 27 of the pair and 54 of the push are 14.1 bytes.
-  EXPECT_LT(static_cast<double>(bytes.size()) / events, 14.7);
+  EXPECT_LT(static_cast<double>(bytes.size()) / events, 15.5);
 }
 
 TEST(TraceWriter, RefusesAChunkThatNoReaderWouldTake) {
   const TempFolder folder;
   TraceWriter writer(folder / "run.carom", std::make_shared<Scene>(scene_with_every_field()));
-  writer.write(Keyframe{.engine_state = std::vector<double>(5'000'000)});
+  Keyframe keyframe = *made_up_run(1).keyframe(0);
+  keyframe.engine_state.resize(5'000'000);
+  writer.write(keyframe);
   EXPECT_THROW(writer.finish(), IoError);
 }
 

@@ -1,6 +1,7 @@
 #include "tests/format/trace/support.hpp"
 
 #include <fcntl.h>
+#include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <stdexcept>
@@ -190,9 +191,21 @@ void copy_chunks(const ChunkSource& run, ChunkSink& sink, std::size_t begin, std
   }
 }
 
+void expect_same_chunks(const ChunkSource& found, const ChunkSource& expected) {
+  ASSERT_TRUE(std::ranges::equal(found.chunks(), expected.chunks()));
+  for (std::size_t index = 0; index < found.chunks().size(); ++index) {
+    if (found.chunks()[index].kind == ChunkKind::keyframe) {
+      EXPECT_TRUE(*found.keyframe(index) == *expected.keyframe(index)) << index;
+    } else {
+      EXPECT_TRUE(*found.stretch(index) == *expected.stretch(index)) << index;
+    }
+  }
+}
+
 Bytes trace_bytes(const ChunkSource& run, WriterOptions options) {
   const TempFolder folder;
-  TraceWriter writer(folder / "run.carom", std::make_shared<Scene>(run.scene()), options);
+  TraceWriter writer(folder / "run.carom", std::make_shared<Scene>(run.scene()),
+                     std::move(options));
   copy_chunks(run, writer, 0, run.chunks().size());
   writer.finish();
   return read_file(folder / "run.carom");

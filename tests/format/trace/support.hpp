@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/resource.h>
+
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -23,6 +25,20 @@ class TempFolder {
 
  private:
   std::filesystem::path path_;
+};
+
+/// Makes a write past `bytes` fail, as on a full disk.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(std::uint64_t bytes) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &before_); }
+
+ private:
+  rlimit before_{};
 };
 
 [[nodiscard]] Bytes read_file(const std::string& path);
@@ -50,6 +66,8 @@ std::string message_of(Action action) {
 
 /// Writes the chunks of `run` from `begin` to before `end`.
 void copy_chunks(const ChunkSource& run, ChunkSink& sink, std::size_t begin, std::size_t end);
+
+void expect_same_chunks(const ChunkSource& found, const ChunkSource& expected);
 
 /// `run` as a finished trace.
 [[nodiscard]] Bytes trace_bytes(const ChunkSource& run, WriterOptions options = {});
