@@ -18,7 +18,7 @@ struct Race {
   std::string file;
   std::vector<std::string> options;
   double least_ratio;
-  std::optional<double> most_bytes{};
+  double most_bytes = 5;
 };
 
 /// Whole processes, in alternation. The yardstick neither records nor computes gravity.
@@ -39,17 +39,16 @@ void run_race(Session& session, const Race& race) {
                fmt::format("≥ {}", race.least_ratio), baseline / seconds >= race.least_ratio,
                fmt::format("{} s against {} s; {} million collisions; {} MB", figure(seconds),
                            figure(baseline), figure(collisions / 1e6), figure(peak / 1e6))});
-  if (!race.most_bytes) return;
   const auto bytes = static_cast<double>(std::filesystem::file_size(session.trace()));
   session.add({race.name + ", trace size", figure(bytes / collisions) + " B a collision",
-               fmt::format("≤ {}", *race.most_bytes), bytes / collisions <= *race.most_bytes,
+               fmt::format("≤ {}", race.most_bytes), bytes / collisions <= race.most_bytes,
                figure(bytes / 1e6) + " MB"});
 }
 
-void race_lattice(Session& session, const std::string& name, const Scene& scene, double least_ratio,
-                  std::optional<double> most_bytes = {}) {
+void race_lattice(Session& session, const std::string& name, const Scene& scene,
+                  double least_ratio) {
   const std::string file = session.folder.write("gas.txt", scene_to_course(scene));
-  run_race(session, {name, file, {"--gravity-constant", "0"}, least_ratio, most_bytes});
+  run_race(session, {name, file, {"--gravity-constant", "0"}, least_ratio});
 }
 
 double best_rate(const Session& session, const Scene& scene, const Goal& goal) {
@@ -90,7 +89,7 @@ void add_scaling(Session& session, const std::string& name, double gravity_const
 }  // namespace
 
 void dense_row(Session& session) {
-  race_lattice(session, "Dense gas", lattice_gas(128, 0.7, 25), 3.5, 24);
+  race_lattice(session, "Dense gas", lattice_gas(128, 0.7, 25), 3.5);
 }
 
 void thin_row(Session& session) {
@@ -102,7 +101,7 @@ void large_row(Session& session) {
 }
 
 void course_row(Session& session) {
-  run_race(session, {session.course_name(), session.course_file(), {}, 1.5, 32});
+  run_race(session, {session.course_name(), session.course_file(), {}, 1.5, 12});
 }
 
 void variants_row(Session& session) {

@@ -39,5 +39,7 @@ void force_scaling_row(Session& session);
 
 // trace_rows.cpp
 void lookups_row(Session& session);
+void reading_row(Session& session);
+void sizes_row(Session& session);
 
 }  // namespace carom::bench

@@ -59,7 +59,8 @@ std::string ImpactAudit::fault_of(const ReplayedEvent& replayed) {
     return "one does not collide";
   }
   if (is_wall && world.boundary != Boundary::walls) return "the world has no walls";
-  if (event.kind() == EventKind::hop && !hops_) return "only a trace in format 1 may have hops";
+  if (event.kind() == EventKind::hop && !hops_)
+    return "only a run of engine version 1 may have hops";
 
   const BodyState& first = replayed.first_before;
   const BodyState& second = replayed.second_before;

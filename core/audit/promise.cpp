@@ -7,22 +7,22 @@
 
 namespace carom {
 
-Promise::Promise(const Scene& scene, double tolerance, bool is_format_1)
-    : tolerance_(tolerance), length_(typical_length(scene)), is_format_1_(is_format_1) {}
+Promise::Promise(const Scene& scene, double tolerance, bool is_engine_1)
+    : tolerance_(tolerance), length_(typical_length(scene)), is_engine_1_(is_engine_1) {}
 
 Promise Promise::of(const Scene& scene) {
   // A tighter tolerance shortens the steps, but the terms of each still carry their rounding.
   return {scene, std::max(effective_tolerance(scene), kEpsilon / 4), false};
 }
 
-Promise Promise::of_format_1(const Scene& scene) {
+Promise Promise::of_engine_1(const Scene& scene) {
   const double by_default = scene.bodies.size() > 128 ? 1e-10 : 0;
   return {scene, std::max(kEpsilon, scene.world.tolerance.value_or(by_default)), true};
 }
 
 Promise Promise::after_contact() const {
   Promise loose = *this;
-  if (!is_format_1_) loose.tolerance_ = std::max(tolerance_, 10 * kContactTolerance);
+  if (!is_engine_1_) loose.tolerance_ = std::max(tolerance_, 10 * kContactTolerance);
   return loose;
 }
 

@@ -11,15 +11,15 @@ class Promise {
   /// velocities.
   [[nodiscard]] static Promise of(const Scene& scene);
 
-  /// Of a trace in format 1, whose tolerance bounds the errors of positions alone and has another
-  /// default. It has hops, and no forces of contact.
-  [[nodiscard]] static Promise of_format_1(const Scene& scene);
+  /// Of a run under engine version 1, whose tolerance bounds the errors of positions alone and has
+  /// another default. It has hops, and no forces of contact.
+  [[nodiscard]] static Promise of_engine_1(const Scene& scene);
 
   /// What is left of it once a body has been in lasting contact.
   [[nodiscard]] Promise after_contact() const;
 
-  [[nodiscard]] bool bounds_velocities() const { return !is_format_1_; }
-  [[nodiscard]] bool has_hops() const { return is_format_1_; }
+  [[nodiscard]] bool bounds_velocities() const { return !is_engine_1_; }
+  [[nodiscard]] bool has_hops() const { return is_engine_1_; }
   [[nodiscard]] double tolerance() const { return tolerance_; }
 
   /// The typical length of the scene.
@@ -32,11 +32,11 @@ class Promise {
   [[nodiscard]] double speed_error(double speed, double duration) const;
 
  private:
-  Promise(const Scene& scene, double tolerance, bool is_format_1);
+  Promise(const Scene& scene, double tolerance, bool is_engine_1);
 
   double tolerance_;
   double length_;
-  bool is_format_1_;
+  bool is_engine_1_;
 };
 
 }  // namespace carom

@@ -43,7 +43,7 @@ std::vector<RunPart> parts_of(const ChunkSource& run, std::span<const Era> eras,
     const std::uint32_t version = era < eras.size() ? eras[era].engine_version : engine_version;
     parts.push_back(
         {{run, begin, end, era == 0 ? nullptr : scene_from(run.scene(), *run.keyframe(begin))},
-         version == 1 ? Promise::of_format_1(run.scene()) : Promise::of(run.scene())});
+         version == 1 ? Promise::of_engine_1(run.scene()) : Promise::of(run.scene())});
     begin = end;
   }
   return parts;

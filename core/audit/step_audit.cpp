@@ -34,12 +34,17 @@ StepAudit::StepAudit(const Scene& scene, const Progress& all, const Holds& holds
 
 void StepAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   allowance_.earn();
+  has_impact_ |= is_contact(replayed.event.kind());
   const auto* arc = replayed.event.as<NewArc>();
   if (arc == nullptr || arc->kind == ArcKind::drive) return;
   const BodyId body = replayed.event.first;
   if (auto sample = waiting_.extract(body)) judge(sample.mapped(), holds_.replaced_duration());
   if (arc->kind != ArcKind::step) return;
-  const double last_step = holds_.replaced_arc() == ArcKind::step ? holds_.replaced_duration() : 0;
+  // A body that leaves its pile may collide at once and join again. It then has no step till the
+  // next.
+  const bool joins = holds_.replaced_arc() != ArcKind::step ||
+                     (has_impact_ && arc->velocity == replayed.first_before.velocity);
+  const double last_step = joins ? 0 : holds_.replaced_duration();
   Rhythm& rhythm = rhythms_[body];
   if (!(std::abs(last_step - rhythm.step) < kSteadyShare * last_step))
     rhythm = {last_step, replayed.time};
@@ -58,6 +63,7 @@ void StepAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
 void StepAudit::on_span(double from, double /*to*/, const Arcs& arcs) {
   if (!changes_.empty()) take_samples(from, arcs);
   changes_.clear();
+  has_impact_ = false;
   is_sampling_ = allowance_.has_some();
 }
 

@@ -62,6 +62,7 @@ class StepAudit final : public RunObserver {
   FeltGravity& gravity_;
   Findings& findings_;
   Allowance allowance_;
+  bool has_impact_ = false;      ///< In the present instant.
   bool is_sampling_ = true;      ///< The present instant.
   double time_ = 0;              ///< Of the latest `step` event.
   std::vector<Rhythm> rhythms_;  ///< Of each body.

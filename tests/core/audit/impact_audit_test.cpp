@@ -129,7 +129,7 @@ TEST(ImpactAudit, JointImpactsPushWithinTheConeAndTogetherGainNothing) {
 
 TEST(HopLaws, ExcuseHopsAndMissingForcesInFormat1Alone) {
   const auto is_lawful_then = [](const MemoryTrace& run) {
-    return audit_run(run, Promise::of_format_1(run.scene())).findings.count() == 0;
+    return audit_run(run, Promise::of_engine_1(run.scene())).findings.count() == 0;
   };
   const auto hopping = [](double speed) {
     return Script(falling({disc({50, 1})})).impact(0, 0, Wall::bottom, {0, speed}, hop).until(0.01);

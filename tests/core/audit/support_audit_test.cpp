@@ -189,6 +189,19 @@ TEST(StepAudit, AStepTakesThePullAndLawfulImpulses) {
   EXPECT_THAT(stepped(pyramid(12, 0), {}).faults(0.2), lacks_impulses);
 }
 
+TEST(StepAudit, BodiesThatCollideAndJoinAgainTakeNoStepThen) {
+  constexpr double kStep = 1.0 / 64;
+  Script script(falling({disc({50, 50}, {1, 0}), disc({52 + 4 * kStep, 50})}));
+  double fall = 0;
+  for (int k = 0; k < 8; ++k) {
+    if (k == 4) script.impact(k * kStep, 0, BodyId{1}, {-0.5, 0});
+    fall -= k == 4 ? 0 : 10 * kStep;
+    script.arc(k * kStep, 0, step, {k < 4 ? 1 : 0.5, fall});
+    script.arc(k * kStep, 1, step, {k < 4 ? 0 : 0.5, fall});
+  }
+  EXPECT_EQ(script.faults(8 * kStep), "");
+}
+
 TEST(StepAudit, AStepIsShortAndStraight) {
   const Scene scene = column(1, 0);
   EXPECT_THAT(Script(scene).all(0, step).faults(1), HasSubstr("its step lasts 1 s"));

@@ -48,8 +48,8 @@ std::string test_name(const testing::TestParamInfo<std::string>& test) {
 INSTANTIATE_TEST_SUITE_P(Version1, Specimen, testing::Values("every-field", "game", "orbits"),
                          test_name);
 INSTANTIATE_TEST_SUITE_P(Version2, Specimen,
-                         testing::Values("every-field-2", "corners", "renewals", "gas", "torus", "rough",
-                                         "kicks"),
+                         testing::Values("every-field-2", "corners", "renewals", "gas", "torus",
+                                         "rough", "kicks"),
                          test_name);
 
 std::set<EventKind> kinds_in(const TraceReader& trace) {
