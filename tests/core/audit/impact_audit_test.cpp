@@ -136,7 +136,7 @@ TEST(HopLaws, ExcuseHopsAndMissingForcesInFormat1Alone) {
   };
   EXPECT_TRUE(is_lawful_then(hopping(0.1)));
   EXPECT_FALSE(is_lawful_then(hopping(1)));
-  EXPECT_THAT(faults_of(hopping(0.1)), HasSubstr("only a trace in format 1 may have hops"));
+  EXPECT_THAT(faults_of(hopping(0.1)), HasSubstr("only a run of engine version 1 may have hops"));
   EXPECT_TRUE(is_lawful_then(Script(falling({disc({50, 1.001})})).all(0, ArcKind::sleep).until(1)));
 }
 
