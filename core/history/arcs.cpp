@@ -67,12 +67,14 @@ void BasicArcs<Key>::move_compensated(Line& line, Vec2& velocity_residue,
   }
 }
 
-// Horner's scheme. Pass p finishes the term of t^p.
+// The passes of Horner's scheme, taken a diagonal at a time. That gives the same bits, and no step
+// of the inner loop waits for another.
 template <class Key>
 void BasicArcs<Key>::restate(std::span<Vec2> terms, double duration) {
-  for (std::size_t pass = 0; pass <= terms.size(); ++pass) {
-    const std::size_t lowest = pass < 2 ? 0 : pass - 2;
-    for (std::size_t k = terms.size() - 1; k > lowest; --k) terms[k - 1] += terms[k] * duration;
+  for (std::size_t power = terms.size() + 1; power-- > 0;) {
+    for (std::size_t k = power < 2 ? 0 : power - 2; k + 1 < terms.size(); ++k) {
+      terms[k] += terms[k + 1] * duration;
+    }
   }
 }
 

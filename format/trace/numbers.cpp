@@ -84,7 +84,8 @@ Quanta fit_quanta(std::span<const Digits> series, int last_slope) {
 
   Quanta best;
   int least_cost = std::numeric_limits<int>::max();
-  for (int slope = guess - doubt; slope <= guess + doubt; ++slope) {
+  const int stride = 1 + doubt / 4;  // The shorter a series, the less its slope matters.
+  for (int slope = (guess - doubt) / stride * stride; slope <= guess + doubt; slope += stride) {
     const Quanta tilt{0, slope};
     int exponent = std::numeric_limits<int>::max();
     for (int k = first; k <= last; ++k) {
@@ -183,7 +184,7 @@ void NumberEncoder<Value>::write(wire::Numbers::Builder target, MessageWriter& w
     auto list = target.initWidths(used);
     for (unsigned k = 0; k < used; ++k) writer.stream(list.init(k, widths_[k].size()), widths_[k]);
   }
-  if (const ByteView bits = bits_.finish(); !bits.empty()) {
+  if (const ByteView bits = bits_.bytes(); !bits.empty()) {
     writer.stream(target.initBits(bits.size()), bits);
   }
   if (exact_[0].empty()) return;

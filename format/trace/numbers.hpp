@@ -58,7 +58,6 @@ class NumberEncoder {
 
   [[nodiscard]] bool empty() const { return heads_.empty(); }
 
-  /// Once, after the last `put`.
   void write(wire::Numbers::Builder target, MessageWriter& writer);
 
  private:

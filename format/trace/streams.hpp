@@ -65,25 +65,23 @@ class BitWriter {
  public:
   /// `value` has no more than `width` bits.
   void put(std::uint64_t value, int width) {
-    pending_ |= value << used_;
-    used_ += width;
-    if (used_ < 64) return;
-    words_.push_back(pending_);
-    used_ -= 64;
-    pending_ = used_ == 0 ? 0 : value >> (width - used_);
+    const std::size_t word = position_ / 64;
+    const std::size_t used = position_ % 64;
+    if (word + 2 > words_.size()) words_.resize(2 * word + 16);
+    // Whether a field spills into the next word could not be predicted.
+    words_[word] |= value << used;
+    words_[word + 1] = value >> 1 >> (63 - used);
+    position_ += width;
   }
 
-  /// Ends the stream, with zeros up to a whole byte.
-  [[nodiscard]] ByteView finish() {
-    const std::size_t size = 8 * words_.size() + (used_ + 7) / 8;
-    words_.push_back(pending_);
-    return {reinterpret_cast<const std::uint8_t*>(words_.data()), size};
+  /// With zeros up to a whole byte.
+  [[nodiscard]] ByteView bytes() const {
+    return {reinterpret_cast<const std::uint8_t*>(words_.data()), (position_ + 7) / 8};
   }
 
  private:
   std::vector<std::uint64_t> words_;
-  std::uint64_t pending_ = 0;
-  int used_ = 0;
+  std::size_t position_ = 0;
 };
 
 class BitReader {
