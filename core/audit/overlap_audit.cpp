@@ -9,11 +9,11 @@ namespace carom {
 namespace {
 
 /// A window closes at this many legs for each body.
-constexpr std::size_t kLegsPerBody = 3;
+constexpr std::size_t kLegsPerBody = 5;
 constexpr std::size_t kLeastLegs = 256;
 
 /// The windows that wait for their search hold about this many bodies at most, but may be one.
-constexpr std::size_t kWaitingBodies = 1U << 21;
+constexpr std::size_t kWaitingBodies = 1U << 19;
 
 /// Past this many findings a run is broken for certain, and following it is no use.
 constexpr std::size_t kMaxReported = 1000;
