@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
+#include <type_traits>
 
 namespace carom {
 namespace {
@@ -27,7 +28,7 @@ constexpr int kBitsOfExact = 56;
 constexpr int kBitsOfWidth = 3;
 
 template <class Value>
-constexpr int kAxes = sizeof(Value) / sizeof(double);
+constexpr int kAxes = std::is_same_v<Value, Vec2> ? 2 : 1;
 
 double part(double value, int /*axis*/) { return value; }
 double part(Vec2 value, int axis) { return value[axis]; }
