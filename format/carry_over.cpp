@@ -59,8 +59,13 @@ void CarryOver::list_eras() {
 
 void CarryOver::repeat_held_runs() {
   const double time = handover_->keyframe.time.high;
+  // A trace that was cut holds some events of the instant after its end.
+  const double last = handover_->keyframe.progress.covers;
   const auto past = std::ranges::lower_bound(scene_->inputs, time, {}, &Input::time);
-  if (std::cmp_not_equal(past - scene_->inputs.begin(),
+  const bool is_amid_inputs = last > trace_.chunks()[size_ - 1].progress.covers &&
+                              past != scene_->inputs.begin() && std::prev(past)->time == last;
+  if (is_amid_inputs &&
+      std::cmp_not_equal(past - scene_->inputs.begin(),
                          trace_.catalog().places()[size_ - 1].entry.label.inputs)) {
     throw DamageError(
         trace_.path() +

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "core/base/errors.hpp"
+#include "core/history/inputs.hpp"
 #include "format/recording.hpp"
 #include "format/trace/catalog.hpp"
 #include "format/trace/trace_reader.hpp"
@@ -27,31 +28,13 @@ std::vector<Input> recorded_inputs(const TraceReader& trace) {
   return inputs;
 }
 
-/// Those of `recorded` that are not in `script`. Both are in order of time.
-std::vector<Input> live_inputs(std::span<const Input> recorded, std::span<const Input> script) {
-  std::vector<Input> live;
-  auto next = script.begin();
-  for (const Input& input : recorded) {
-    next = std::ranges::lower_bound(next, script.end(), input.time, {}, &Input::time);
-    const auto later = std::ranges::upper_bound(next, script.end(), input.time, {}, &Input::time);
-    if (const auto match = std::find(next, later, input); match != later) {
-      next = match + 1;
-    } else {
-      live.push_back(input);
-    }
-  }
-  return live;
-}
-
 }  // namespace
 
 Scene scene_with_inputs(const TraceReader& trace) {
   const std::vector<Input>& script = trace.scene().inputs;
   const std::vector<Input> recorded = recorded_inputs(trace);
   Scene scene = trace.scene();
-  scene.inputs.clear();
-  std::ranges::merge(script, live_inputs(recorded, script), std::back_inserter(scene.inputs), {},
-                     &Input::time, &Input::time);
+  scene.inputs = with_live_inputs(script, recorded);
 
   // The script makes good any of its own inputs that damage took. Nothing does so for live ones.
   const FrameLabel& furthest = trace.catalog().furthest();

@@ -2,7 +2,7 @@
 # that core and format link.
 set_target_properties(carom_core carom_format PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
-add_library(carom_library SHARED carom.cpp)
+add_library(carom_library SHARED bridge.cpp scene.cpp trace.cpp world.cpp)
 add_library(carom::carom ALIAS carom_library)
 carom_configure(carom_library)
 target_link_libraries(carom_library PRIVATE carom_format)

@@ -48,7 +48,12 @@ if(TARGET carom-view AND TARGET carom)
   add_dependencies(viewer_tests carom carom-view)
 endif()
 
-# tests/install/run builds this outside the tree. Here it is only compiled, so that it is linted too.
+# tests/install/run builds these outside the tree. Here they are only compiled, to be linted too.
 add_library(install_consumer OBJECT install/consumer/main.cpp)
 carom_configure(install_consumer)
 target_link_libraries(install_consumer PRIVATE carom::carom)
+if(TARGET carom-view)
+  add_library(example_game OBJECT ../examples/game/bricks.cpp)
+  carom_configure(example_game)
+  target_link_libraries(example_game PRIVATE carom::carom PkgConfig::carom_sfml)
+endif()

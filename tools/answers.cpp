@@ -11,12 +11,13 @@
 #include "core/engine/simulator.hpp"
 #include "core/engine/work_limit.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/expectations.hpp"
 #include "tools/cli/console.hpp"
 
 namespace carom {
 namespace {
 
-/// A query's time and its index.
+/// The time and the index of a query or an expectation.
 using Turn = std::pair<double, std::size_t>;
 
 /// Refuses the queries that no run could answer, and returns the others by time.
@@ -47,6 +48,30 @@ std::vector<Turn> schedule(const Scene& scene, std::span<const Query> queries, A
   return turns;
 }
 
+/// Adds the scene's expectations, numbered from `first` on.
+std::vector<Turn> with_expectations(std::vector<Turn> turns, const Scene& scene,
+                                    std::size_t first) {
+  const auto others = std::ssize(turns);
+  for (const Expectation& expectation : scene.expectations)
+    turns.emplace_back(expectation.time, first++);
+  std::sort(turns.begin() + others, turns.end());
+  std::ranges::inplace_merge(turns, turns.begin() + others);
+  return turns;
+}
+
+/// `run` is a simulator or a replay that stands at the expectation's time.
+template <class Run>
+void check_expectation(const Scene& scene, std::size_t index, const Run& run,
+                       std::vector<std::string>& unmet) {
+  const BodyId body = scene.expectations[index].body;
+  const auto centre = run.is_present(body) ? std::optional(run.state(body).position) : std::nullopt;
+  if (auto fault = expectation_fault(scene, index, centre)) unmet.push_back(std::move(*fault));
+}
+
+std::string unreached_text(std::size_t index, const std::string& reason) {
+  return "expectation " + std::to_string(index + 1) + " is not checked: " + reason;
+}
+
 }  // namespace
 
 Answers::Answers(std::size_t count, AnswerForm form) {
@@ -65,17 +90,31 @@ void Answers::refuse(std::size_t index, const std::string& reason, int exit_stat
 Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<const Query> queries,
                          MaxWork max_work, const AnswerListener& on_progress) {
   Answers answers(queries.size());
-  const std::vector<Turn> turns = schedule(*scene, queries, answers);
+  const std::vector<Turn> turns =
+      with_expectations(schedule(*scene, queries, answers), *scene, queries.size());
   if (turns.empty()) return answers;
 
   DriftMeter meter(*scene);
   Simulator simulator(scene, meter.sink(nullptr));
   auto next = turns.begin();
   std::vector<bool> open(queries.size());
-  for (const Turn& turn : turns) open[turn.second] = true;
+  for (const Turn& turn : turns) {
+    if (turn.second < open.size()) open[turn.second] = true;
+  }
   const auto report = [&](const WorkLimit& limit) {
     while (answers.settled < open.size() && !open[answers.settled]) ++answers.settled;
     if (on_progress) on_progress(answers, limit.fraction_done());
+  };
+  const auto answer = [&](std::size_t index) {
+    if (index >= queries.size()) {
+      return check_expectation(*scene, index - queries.size(), simulator, answers.unmet);
+    }
+    if (const auto body = static_cast<BodyId>(queries[index].body); simulator.is_present(body)) {
+      answers.states[index] = simulator.state(body);
+    } else {
+      answers.refuse(index, absence_text(*scene, body, queries[index].time), kExitBadInput);
+    }
+    open[index] = false;
   };
   const auto answer_up_to = [&](double end) {
     WorkLimit limit(*scene, {.until = end}, max_work);
@@ -84,9 +123,7 @@ Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<co
              limit.advance(simulator, {.until = next->first}) == Stop::work) {
         report(limit);
       }
-      answers.states[next->second] =
-          simulator.state(static_cast<BodyId>(queries[next->second].body));
-      open[next->second] = false;
+      answer(next->second);
       report(limit);
     }
   };
@@ -106,8 +143,16 @@ Answers simulate_answers(const std::shared_ptr<const Scene>& scene, std::span<co
     simulator.finish();
     answers.drift = meter.measure(simulator);
   } catch (const InputError& error) {
-    for (; next != turns.end(); ++next) answers.refuse(next->second, error.what(), kExitBadInput);
+    for (; next != turns.end(); ++next) {
+      if (next->second < queries.size()) {
+        answers.refuse(next->second, error.what(), kExitBadInput);
+      } else {
+        answers.unmet.push_back(unreached_text(next->second - queries.size(), error.what()));
+        answers.status = kExitBadInput;
+      }
+    }
   }
+  if (!answers.unmet.empty()) answers.status = std::max(answers.status, kExitDifferent);
   return answers;
 }
 
@@ -123,6 +168,7 @@ Answers replay_answers(const TraceReader& trace, Replay& replay, std::span<const
     try {
       replay.seek(time);
       const auto body = static_cast<BodyId>(queries[index].body);
+      if (!replay.is_present(body)) throw InputError(absence_text(trace.scene(), body, time));
       answers.states[index] = replay.state(body);
       if (form == AnswerForm::with_spin) answers.rotations[index] = replay.rotation(body);
     } catch (const InputError& error) {
@@ -132,6 +178,22 @@ Answers replay_answers(const TraceReader& trace, Replay& replay, std::span<const
     }
   }
   return answers;
+}
+
+ExpectationReport check_expectations(const TraceReader& trace) {
+  ExpectationReport report;
+  if (trace.scene().expectations.empty()) return report;
+  const std::string ends = "it is after the end of the run, t=" + number_text(trace.end_time());
+  Replay replay(trace);
+  for (const auto& [time, index] : with_expectations({}, trace.scene(), 0)) {
+    if (time > trace.end_time()) {
+      report.unreached.push_back(unreached_text(index, ends));
+    } else {
+      replay.seek(time);
+      check_expectation(trace.scene(), index, replay, report.unmet);
+    }
+  }
+  return report;
 }
 
 void append_answer(std::string& text, const BodyState& state, std::optional<Rotation> rotation) {

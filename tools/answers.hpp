@@ -40,6 +40,7 @@ struct Answers {
   std::size_t refused = 0;
   std::size_t settled = 0;  ///< The first so many are answered or refused for good.
   int status = kExitDone;
+  std::vector<std::string> unmet;  ///< How the scene's expectations fail, by time, in a simulation.
   /// Of a simulation that reached its last query: the relative drift of the energy, if `DriftMeter`
   /// has a measure.
   std::optional<double> drift;
@@ -48,8 +49,8 @@ struct Answers {
 /// Takes the answers so far, and the fraction of the work that is done.
 using AnswerListener = std::function<void(const Answers& answers, double done)>;
 
-/// Simulates a valid scene as far as its last query, and calls `on_progress` now and then. A run
-/// that is wedged or passes `max_work` leaves the later queries unanswered.
+/// Simulates a valid scene as far as its last query or expectation, and calls `on_progress` now and
+/// then. A run that is wedged or passes `max_work` leaves the later queries unanswered.
 [[nodiscard]] Answers simulate_answers(const std::shared_ptr<const Scene>& scene,
                                        std::span<const Query> queries, MaxWork max_work,
                                        const AnswerListener& on_progress = {});
@@ -60,6 +61,15 @@ using AnswerListener = std::function<void(const Answers& answers, double done)>;
                                      std::span<const Query> queries,
                                      const std::map<std::size_t, std::string>& unreadable = {},
                                      AnswerForm form = AnswerForm::plain);
+
+/// Of a trace's expectations, in words and by time.
+struct ExpectationReport {
+  std::vector<std::string> unmet;
+  std::vector<std::string> unreached;  ///< Those after its end.
+};
+
+/// Throws DamageError.
+[[nodiscard]] ExpectationReport check_expectations(const TraceReader& trace);
 
 /// Appends the line `x y vx vy`, with `angle spin` at its end if there is a rotation.
 void append_answer(std::string& text, const BodyState& state,

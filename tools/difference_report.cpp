@@ -11,6 +11,7 @@
 #include "core/base/errors.hpp"
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/roster.hpp"
 #include "tools/answers.hpp"
 
 namespace carom {
@@ -30,6 +31,10 @@ std::string event_lines(const NamedTrace& run, const std::optional<ReplayedEvent
                        turning ? " with spin " + number_text(spin) : "");
   };
   const Event& event = replayed->event;
+  if (event.kind() == EventKind::remove || event.kind() == EventKind::vanish) {
+    return fmt::format("  {}: t={}, {}\n", run.name, number_text(replayed->time),
+                       event_text(event));
+  }
   std::string text = fmt::format("  {}: t={}, {}, which leaves\n", run.name,
                                  number_text(replayed->time), event_text(event));
   text += body_line(event.first, replayed->first_after, replayed->spins_after[0]);
@@ -90,6 +95,12 @@ class Report {
 
   [[nodiscard]] DifferenceReport beyond(const Excess& excess, double within) const {
     const Quantity quantity = excess.quantity;
+    if (quantity == Quantity::presence) {
+      return {excess.time,
+              fmt::format("by t={} body {} is in the world in only one of them",
+                          number_text(excess.time), excess.body),
+              ""};
+    }
     const bool is_speed = quantity == Quantity::velocity || quantity == Quantity::spin;
     const bool at_rim = quantity == Quantity::angle || quantity == Quantity::spin;
     return {excess.time,
@@ -114,7 +125,7 @@ class Report {
   }
 
   [[nodiscard]] bool have_same_bodies() const {
-    return a_.trace.scene().bodies.size() == b_.trace.scene().bodies.size();
+    return first_roster(a_.trace.scene()) == first_roster(b_.trace.scene());
   }
 
  private:

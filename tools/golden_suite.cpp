@@ -9,6 +9,7 @@
 #include "core/base/errors.hpp"
 #include "format/recording.hpp"
 #include "format/text/utf8.hpp"
+#include "tools/answers.hpp"
 #include "tools/difference_report.hpp"
 #include "tools/simulation_options.hpp"
 
@@ -67,6 +68,15 @@ GoldenResult compare_case(const GoldenCase& golden, const fs::path& fresh,
   }
 }
 
+std::optional<GoldenResult> unmet_case(const GoldenCase& golden, const fs::path& fresh) {
+  auto [faults, unreached] = check_expectations(TraceReader(fresh));
+  faults.insert(faults.end(), unreached.begin(), unreached.end());
+  if (faults.empty()) return std::nullopt;
+  GoldenResult result{golden.name, Outcome::unmet, faults.front(), "", 0, kExitDifferent};
+  for (const std::string& fault : std::span(faults).subspan(1)) result.details += fault + "\n";
+  return result;
+}
+
 bool xml_allows(char32_t code) {
   return (code >= ' ' || code == '\n' || code == '\t') && code != 0xFFFE && code != 0xFFFF &&
          code != kNotUtf8;
@@ -117,7 +127,8 @@ std::vector<GoldenCase> find_golden_cases(const fs::path& folder) {
 }
 
 std::string outcome_name(Outcome outcome) {
-  constexpr std::array kNames{"same", "changed", "missing", "orphaned", "damaged", "failed"};
+  constexpr std::array kNames{"same",     "changed", "unmet", "missing",
+                              "orphaned", "damaged", "failed"};
   return kNames.at(static_cast<std::size_t>(outcome));
 }
 
@@ -130,7 +141,8 @@ GoldenResult check_golden_case(const GoldenCase& golden, const fs::path& fresh,
   GoldenResult result;
   try {
     record_case(golden, fresh, options);
-    result = compare_case(golden, fresh, options);
+    const std::optional<GoldenResult> unmet = unmet_case(golden, fresh);
+    result = unmet ? *unmet : compare_case(golden, fresh, options);
   } catch (const InputError& error) {
     result = {golden.name, Outcome::failed, error.what(), "", 0, kExitBadInput};
   } catch (const std::runtime_error& error) {

@@ -25,6 +25,7 @@ struct GoldenCase {
 enum class Outcome : std::uint8_t {
   same,
   changed,
+  unmet,     ///< An expectation of the scene fails, or is after its end.
   missing,   ///< A scene has no trace.
   orphaned,  ///< A trace has no scene.
   damaged,   ///< The accepted trace cannot be read.
@@ -49,7 +50,7 @@ struct GoldenOptions {
 };
 
 /// Records the case's scene at `fresh`, and compares that with the accepted trace. A file stays at
-/// `fresh` if the outcome is changed, missing or damaged. Errors become outcomes.
+/// `fresh` if the outcome is changed, unmet, missing or damaged. Errors become outcomes.
 [[nodiscard]] GoldenResult check_golden_case(const GoldenCase& golden,
                                              const std::filesystem::path& fresh,
                                              const GoldenOptions& options);

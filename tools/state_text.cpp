@@ -35,6 +35,7 @@ std::string csv_header(const Scene& scene) {
 
 void append_csv_frame(std::string& text, const Scene& scene, const Replay& replay) {
   for (BodyId id = 0; id < scene.bodies.size(); ++id) {
+    if (!replay.is_present(id)) continue;
     const auto [position, velocity] = replay.state(id);
     const Body& body = scene.bodies[id];
     append_row(text, ',',
@@ -46,16 +47,19 @@ void append_csv_frame(std::string& text, const Scene& scene, const Replay& repla
 
 void append_xyz_frame(std::string& text, const Scene& scene, const Replay& replay) {
   const World& world = scene.world;
+  std::size_t present = 0;
+  for (BodyId id = 0; id < scene.bodies.size(); ++id) present += replay.is_present(id) ? 1 : 0;
   // ASE takes velocities from `momenta` and `masses`; `velo` has them without the division.
   text += fmt::format(
       "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" "
       "Properties=species:S:1:pos:R:3:velo:R:3:momenta:R:3:masses:R:1:radius:R:1{} "
       "Time={} pbc=\"{} F\"\n",
-      scene.bodies.size(), number_text(world.size.x), number_text(world.size.y),
+      present, number_text(world.size.x), number_text(world.size.y),
       number_text(std::min(world.size.x, world.size.y) / 100),
       world.rotation ? ":angle:R:1:spin:R:1" : "", number_text(replay.time()),
       world.boundary == Boundary::wrap ? "T T" : "F F");
   for (BodyId id = 0; id < scene.bodies.size(); ++id) {
+    if (!replay.is_present(id)) continue;
     const auto [position, velocity] = replay.state(id);
     const Body& body = scene.bodies[id];
     const Vec2 momentum = body.mass * velocity;

@@ -41,6 +41,8 @@ constexpr auto kRows = std::to_array<Row>({{"dense", dense_row},
                                            {"box2d", box2d_row},
                                            {"awake", awake_row},
                                            {"pile", pile_row},
+                                           {"frames", frames_row},
+                                           {"snapshot", snapshot_row},
                                            {"lookups", lookups_row},
                                            {"reading", reading_row},
                                            {"sizes", sizes_row}});

@@ -21,6 +21,10 @@ void box2d_row(Session& session);
 void awake_row(Session& session);
 void pile_row(Session& session);
 
+// live_rows.cpp
+void frames_row(Session& session);
+void snapshot_row(Session& session);
+
 // orbit_rows.cpp
 void eight_row(Session& session);
 void attracting_row(Session& session);

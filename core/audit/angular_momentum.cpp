@@ -10,7 +10,7 @@ TorqueSource torque_source(const Scene& scene) {
   const bool is_bounded =
       world.boundary == Boundary::wrap || (world.boundary == Boundary::walls && any(is_solid));
   if (is_bounded || any([](const Body& body) { return body.fixed; }) || world.gravity != Vec2{} ||
-      world.drag > 0 || world.deceleration > 0 || !scene.inputs.empty() || scene.player) {
+      world.drag > 0 || world.deceleration > 0 || is_driven(scene)) {
     return TorqueSource::outside;
   }
   const auto absorbs_torque = [&world](const Body& body) {

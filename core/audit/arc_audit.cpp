@@ -16,9 +16,12 @@ constexpr double kLeavingSteps = 2;
 /// For the simulator's rounding of a step's length.
 constexpr double kStepMargin = 1.5;
 
+bool bends(const Arcs& arcs, BodyId body) {
+  return std::ranges::any_of(arcs.terms(body), [](Vec2 term) { return term != Vec2{}; });
+}
+
 bool moves(const Arcs& arcs, BodyId body) {
-  const auto is_nonzero = [](Vec2 term) { return term != Vec2{}; };
-  return is_nonzero(arcs.line(body).velocity) || std::ranges::any_of(arcs.terms(body), is_nonzero);
+  return arcs.line(body).velocity != Vec2{} || bends(arcs, body);
 }
 
 }  // namespace
@@ -35,10 +38,14 @@ void ArcAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
   for (const Vec2 kick : epoch.kicks) top_kick_ = std::max(top_kick_, max_norm(kick));
   for (BodyId body = 0; body < arcs.size(); ++body) {
     std::string fault;
-    if (scene_.bodies[body].fixed) {
-      if (moves(arcs, body)) fault = "it is fixed, but moves";
-    } else if (scene_.world.gravity_constant == 0 && !epoch.kicks.empty() &&
-               epoch.kicks[body] != Vec2{}) {
+    if (scene_.bodies[body].fixed || !arcs.is_present(body)) {
+      if (moves(arcs, body))
+        fault =
+            arcs.is_present(body) ? "it is fixed, but moves" : "it is not in the world, but moves";
+    } else if (scene_.bodies[body].kinematic) {
+      if (bends(arcs, body) || epoch.kick_of(body) != Vec2{})
+        fault = "it is kinematic, but does not keep its velocity";
+    } else if (scene_.world.gravity_constant == 0 && epoch.kick_of(body) != Vec2{}) {
       fault = "it is kicked, with no mutual gravity";
     }
     if (!fault.empty()) findings_.add(round_up(epoch.start), party_text(body) + ": " + fault);
@@ -47,7 +54,7 @@ void ArcAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
 
 void ArcAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
   const double since = arcs.line(body).since;
-  if (offset == since) return;
+  if (offset == since || scene_.bodies[body].kinematic) return;
   const std::string fault =
       hops_ ? hops_->arc_fault(body, offset, arcs) : arc_fault(body, offset, arcs);
   if (!fault.empty()) findings_.add(time_at(epoch_start_, since), party_text(body) + ": " + fault);
@@ -55,7 +62,7 @@ void ArcAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
 
 void ArcAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   const Event& event = replayed.event;
-  if (event.as<Renewal>() != nullptr && scene_.world.gravity_constant == 0) {
+  if (event.as<Renewal>() != nullptr && scene_.world.gravity_constant == 0 && event.offset > 0) {
     findings_.add(replayed, "there is no mutual gravity");
   }
   const auto* arc = event.as<NewArc>();

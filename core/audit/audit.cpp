@@ -12,6 +12,7 @@
 #include "core/audit/input_audit.hpp"
 #include "core/audit/leapfrog_audit.hpp"
 #include "core/audit/overlap_audit.hpp"
+#include "core/audit/presence_audit.hpp"
 #include "core/audit/series_audit.hpp"
 #include "core/audit/step_audit.hpp"
 #include "core/audit/support_audit.hpp"
@@ -36,6 +37,12 @@ class ContinuityAudit final : public RunObserver {
   void on_keyframe(const Keyframe& keyframe, const Arcs& arcs) override {
     for (BodyId body = 0; body < arcs.size(); ++body) {
       const Line& line = arcs.line(body);
+      if (keyframe.holds(body) != arcs.is_present(body)) {
+        findings_.add(round_up(keyframe.time), "a keyframe and replay differ on whether " +
+                                                   party_text(body) + " is in the world");
+        break;
+      }
+      if (!keyframe.holds(body)) continue;
       if (!arcs.spins().empty() && arcs.spins().at(body, 0) != keyframe.rotations[body]) {
         findings_.add(round_up(keyframe.time), "a keyframe has " + party_text(body) +
                                                    rotation_text(keyframe.rotations[body]) +
@@ -123,6 +130,7 @@ EnergyBalance audit_part(const ChunkSource& source, const Promise& promise, Prog
   ImpactAudit impacts(scene, promise, holds, scales, findings);
   ArcAudit arcs(scene, promise, holds, scales, findings);
   InputAudit inputs(scene, findings);
+  PresenceAudit presence(scene, findings);
   OverlapAudit overlaps(scene, holds, findings);
   ContinuityAudit continuity(source.keyframe(0)->time, findings);
   SteppingTracker tracker(scene, promise, holds);
@@ -135,11 +143,13 @@ EnergyBalance audit_part(const ChunkSource& source, const Promise& promise, Prog
 
   ObserverGroup always(bookkeeper, scales, impacts, arcs, inputs, overlaps, continuity, progress);
   std::vector<RunObserver*> observers{&always};
+  if (is_driven(scene) || std::ranges::any_of(scene.bodies, &Body::sensor))
+    observers.push_back(&presence);
   if (has_mutual_gravity(scene)) {
     observers.insert(observers.end(), {&tracker, &series, &leapfrog});
   }
   // Where every event is a collision or an input, nothing is held.
-  if (!promise.has_hops() && (all.events != all.listed || !scene.inputs.empty() || scene.player)) {
+  if (!promise.has_hops() && (all.events != all.listed || is_driven(scene))) {
     observers.insert(observers.end(), {&gravity, &supports, &steps});
   }
   observers.push_back(&budget);

@@ -52,7 +52,30 @@ Bookkeeper::Bookkeeper(const Scene& scene, const Promise& promise, double potent
       joint_(scene),
       has_forces_(!promise.has_hops()),
       has_periods_(has_forces_ && has_mutual_gravity(scene)),
-      has_friction_(has_friction(scene)) {}
+      has_friction_(has_friction(scene)) {
+  for (BodyId id = 0; id < scene.bodies.size(); ++id) {
+    const Body& body = scene.bodies[id];
+    if (body.kinematic && !body.late && body.velocity != Vec2{}) pushers_.insert(id);
+  }
+}
+
+double Bookkeeper::own_energy(BodyId id, const BodyState& state, double spin, double offset,
+                              const Arcs& arcs) const {
+  const World& world = scene_.world;
+  const Body& body = scene_.bodies[id];
+  DoubleDouble energy;
+  if (is_dynamic(body))
+    energy.high = energy_gain(world, body, {}, state) + spin_energy_gain(world, body, 0, spin);
+  for (BodyId other = 0; other < arcs.size() && world.gravity_constant > 0; ++other) {
+    if (other == id || !arcs.is_present(other)) continue;
+    const double squared = length_squared(arcs.state_at(other, offset).position - state.position) +
+                           world.softening * world.softening;
+    if (squared == 0) continue;
+    energy = energy +
+             -world.gravity_constant * body.mass * scene_.bodies[other].mass / std::sqrt(squared);
+  }
+  return energy.high;
+}
 
 void Bookkeeper::on_epoch(const Epoch& epoch, const Arcs& arcs) {
   if (!has_periods_) return;
@@ -73,7 +96,7 @@ double Bookkeeper::drag_gain(BodyId body, double offset, const Arcs& arcs) const
 
 void Bookkeeper::on_arc_end(BodyId id, double offset, const Arcs& arcs) {
   const Line& line = arcs.line(id);
-  if (offset == line.since) return;
+  if (offset == line.since || scene_.bodies[id].kinematic) return;
   if (has_forces_ ? has_periods_ || holds_.is_free(id) : is_in_flight(scene_, arcs, id)) {
     if (scene_.world.drag > 0) resistance_ = resistance_ + drag_gain(id, offset, arcs);
     return;
@@ -85,10 +108,11 @@ void Bookkeeper::on_arc_end(BodyId id, double offset, const Arcs& arcs) {
                        arcs.spins().at(id, offset).spin);
   DoubleDouble& account = holds_.run(id) != 0 ? inputs_ : held_arcs_;
   account = account + gain;
-  may_be_pushed_ |= has_forces_ && holds_.runners() > 0 && holds_.arc(id) == ArcKind::slide;
+  may_be_pushed_ |= has_forces_ && (holds_.runners() > 0 || !pushers_.empty()) &&
+                    holds_.arc(id) == ArcKind::slide;
 }
 
-void Bookkeeper::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
+void Bookkeeper::on_event(const ReplayedEvent& replayed, const Arcs& arcs) {
   const Event& event = replayed.event;
   const EventKind kind = event.kind();
   ++records_;
@@ -97,6 +121,20 @@ void Bookkeeper::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
     joint_.add(replayed);
     return;
   }
+  if (scene_.bodies[event.first].kinematic) {
+    pushers_.erase(event.first);
+    if (replayed.first_after.velocity != Vec2{}) pushers_.insert(event.first);
+  }
+  if (adds_or_removes(kind)) {
+    inputs_ = inputs_ + (kind == EventKind::add
+                             ? own_energy(event.first, replayed.first_after,
+                                          replayed.spins_after[0], event.offset, arcs)
+                             : -own_energy(event.first, replayed.first_before,
+                                           replayed.spins_before[0], event.offset, arcs));
+    holds_.take(replayed);
+    return;
+  }
+  if (scene_.bodies[event.first].kinematic) return;
   const auto gain_of = [&](BodyId id, const BodyState& before, const BodyState& after,
                            std::size_t k) {
     return energy_gain(scene_.world, scene_.bodies[id], before, after) +
@@ -106,6 +144,12 @@ void Bookkeeper::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   double gain = gain_of(event.first, replayed.first_before, replayed.first_after, 0);
   if (const std::optional<BodyId> second = event.second()) {
     gain += gain_of(*second, replayed.second_before, replayed.second_after, 1);
+    if (kind == EventKind::impact && scene_.bodies[*second].kinematic) {
+      const double work = scene_.bodies[event.first].mass *
+                          dot(*event.velocity_change(), replayed.second_before.velocity);
+      inputs_ = inputs_ + work;
+      gain -= work;
+    }
   }
   DoubleDouble* account = &resistance_;
   if (kind == EventKind::impact) account = &impacts_;
@@ -128,7 +172,11 @@ void Bookkeeper::book_held_arcs() {
 }
 
 void Bookkeeper::on_span(double from, double /*to*/, const Arcs& arcs) {
-  if (!joint_.empty()) impacts_ = impacts_ + joint_.take().gain;
+  if (!joint_.empty()) {
+    const JointImpacts::Sum sum = joint_.take();
+    impacts_ = impacts_ + (sum.gain - sum.work);
+    inputs_ = inputs_ + sum.work;
+  }
   if (held_arcs_.high != 0) book_held_arcs();
   if (!has_periods_) return;
   const Period wanted = wanted_period();
@@ -148,7 +196,7 @@ void Bookkeeper::on_run_end(const Arcs& arcs) {
 }
 
 Bookkeeper::Period Bookkeeper::wanted_period() const {
-  if (holds_.runners() > 0) return Period::runner;
+  if (holds_.runners() > 0 || !pushers_.empty()) return Period::runner;
   const bool rubs = has_friction_ && holds_.count(ArcKind::slide) > 0;
   return rubs || epoch_has_steps_ || holds_.count(ArcKind::step) > 0 ? Period::resistance
                                                                      : Period::none;
@@ -172,8 +220,9 @@ double Bookkeeper::unbooked_energy(double offset, const Arcs& arcs) const {
   DoubleDouble booked = impacts_ + resistance_ + inputs_ + wraps_;
   std::vector<BodyState> states(arcs.size());
   for (BodyId body = 0; body < arcs.size(); ++body) {
-    states[body] = arcs.state_at(body, offset);
-    if (scene_.world.drag > 0) booked = booked + drag_gain(body, offset, arcs);
+    states[body] = arcs.is_present(body) ? arcs.state_at(body, offset) : kAbsent;
+    if (scene_.world.drag > 0 && arcs.mass(body) < kInfinity)
+      booked = booked + drag_gain(body, offset, arcs);
   }
   const double energy = totals_of(scene_, states, spins_at(arcs, offset), potential_error_).energy;
   return (-booked + energy).high;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 
 #include "core/audit/energy.hpp"
 #include "core/audit/holds.hpp"
@@ -15,7 +16,8 @@ namespace carom {
 /// show as drift.
 ///
 /// Under mutual gravity one body's arc does not tell what work its contacts do. There it books the
-/// change of the whole energy over each *period* with friction, steps or a runner.
+/// change of the whole energy over each *period* with friction, steps, a runner or a kinematic body
+/// in motion.
 class Bookkeeper final : public RunObserver {
  public:
   /// `potential_error` is as for `totals_of`.
@@ -42,6 +44,9 @@ class Bookkeeper final : public RunObserver {
  private:
   enum class Period : std::uint8_t { none, resistance, runner };
 
+  /// What a body brings into the world or takes out of it, with its share of mutual gravity.
+  [[nodiscard]] double own_energy(BodyId id, const BodyState& state, double spin, double offset,
+                                  const Arcs& arcs) const;
   void book_held_arcs();
   [[nodiscard]] Period wanted_period() const;
   void change_period(Period next, double offset, const Arcs& arcs);
@@ -61,10 +66,11 @@ class Bookkeeper final : public RunObserver {
 
   bool has_forces_;             ///< Lasting contact is by forces, and not by hops.
   DoubleDouble held_arcs_;      ///< The gain of those that end in this instant, the runners' aside.
-  bool may_be_pushed_ = false;  ///< A runner may have pushed them.
+  bool may_be_pushed_ = false;  ///< A runner or a kinematic body may have pushed them.
 
   bool has_periods_;
   bool has_friction_;
+  std::set<BodyId> pushers_;  ///< The kinematic bodies that move.
   Period period_ = Period::none;
   double period_start_ = 0;    ///< `unbooked_energy` then.
   std::uint64_t records_ = 0;  ///< Since then.

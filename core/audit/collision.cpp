@@ -22,7 +22,7 @@ Collision::Collision(const Scene& scene, const ReplayedEvent& replayed, const Pa
     const Body& first = scene.bodies[replayed.event.first];
     const std::optional<BodyId> other = replayed.event.second();
     const Body* const second = other ? &scene.bodies[*other] : nullptr;
-    const bool moves = second != nullptr && !second->fixed;
+    const bool moves = second != nullptr && is_dynamic(*second);
     const double mass = moves ? 1 / (1 / first.mass + 1 / second->mass) : first.mass;
     if (pairing.levers[0] > 0) mobilities[0] = mass / moment_of_inertia(first);
     if (moves && pairing.levers[1] > 0) mobilities[1] = mass / moment_of_inertia(*second);

@@ -7,6 +7,7 @@
 
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/roster.hpp"
 
 namespace carom {
 namespace {
@@ -58,6 +59,11 @@ std::optional<std::string> body_difference(const Body& a, const Body& b) {
   compare("fixed", a.fixed, b.fixed);
   compare("falls", a.falls, b.falls);
   compare("collides", a.collides, b.collides);
+  compare("kinematic", a.kinematic, b.kinematic);
+  compare("one_way", a.one_way, b.one_way);
+  compare("sensor", a.sensor, b.sensor);
+  compare("removes", a.removes, b.removes);
+  compare("hits", std::size_t{a.hits}, std::size_t{b.hits});
   return compare.found;
 }
 
@@ -68,14 +74,11 @@ std::optional<Record> next_record(RecordCursor& cursor, double end) {
   return record;
 }
 
-/// The first body whose values differ, in two lists that hold as many for each of `bodies`.
-std::optional<BodyId> first_body_differing(std::span<const Vec2> a, std::span<const Vec2> b,
-                                           std::size_t bodies) {
+/// At the first body for which `is_same` fails, if any.
+template <class Same>
+std::optional<Parting> path_difference(std::size_t bodies, double time, Same is_same) {
   for (BodyId body = 0; body < bodies; ++body) {
-    const auto of_body = [&](std::span<const Vec2> all) {
-      return all.subspan(body * (all.size() / bodies), all.size() / bodies);
-    };
-    if (!std::ranges::equal(of_body(a), of_body(b))) return body;
+    if (!is_same(body)) return Parting{Parting::Cause::path, time, body};
   }
   return std::nullopt;
 }
@@ -102,21 +105,25 @@ Parting parting_at(const Record& record) {
 std::optional<Parting> record_difference(const Record& a, const RecordCursor& cursor_a,
                                          const Record& b, const RecordCursor& cursor_b,
                                          std::size_t bodies) {
-  const auto paths = [&](const auto& first, const auto& second, auto... lists) {
-    std::optional<BodyId> body;
-    ((body = body ? body : first_body_differing(first.*lists, second.*lists, bodies)), ...);
-    return body ? std::optional(Parting{Parting::Cause::path, a.time(), body}) : std::nullopt;
-  };
   if (a.is_keyframe() && b.is_keyframe()) {
     const auto in_a = cursor_a.keyframe();
     const auto in_b = cursor_b.keyframe();
-    const std::optional<Parting> parting =
-        paths(*in_a, *in_b, &Keyframe::positions, &Keyframe::residues, &Keyframe::velocities);
+    const std::optional<Parting> parting = path_difference(bodies, a.time(), [&](BodyId body) {
+      if (!in_a->holds(body) || !in_b->holds(body)) return in_a->holds(body) == in_b->holds(body);
+      return in_a->positions[body] == in_b->positions[body] &&
+             in_a->residues[body] == in_b->residues[body] &&
+             in_a->velocities[body] == in_b->velocities[body];
+    });
     return parting ? parting : rotation_difference(*in_a, *in_b, a.time());
   }
   if (a.epoch != nullptr && b.epoch != nullptr && a.epoch->start == b.epoch->start &&
       a.epoch->elapsed == b.epoch->elapsed && a.epoch->compensated == b.epoch->compensated) {
-    return paths(*a.epoch, *b.epoch, &Epoch::kicks, &Epoch::terms);
+    return path_difference(
+        std::max(a.epoch->roster(), b.epoch->roster()), a.time(), [&](BodyId body) {
+          return a.epoch->kicks.empty() == b.epoch->kicks.empty() &&
+                 a.epoch->kick_of(body) == b.epoch->kick_of(body) &&
+                 std::ranges::equal(a.epoch->terms_of(body), b.epoch->terms_of(body));
+        });
   }
   if (is_same_but_for_spins(a, b)) {
     if (std::ranges::equal(a.spins, b.spins)) return std::nullopt;
@@ -134,7 +141,7 @@ std::optional<ReplayedEvent> next_listed(Replay& replay, double until) {
 /// The same kind of thing happens to the same bodies. Both events are listed.
 bool is_alike(const Event& a, const Event& b) {
   if (a.first != b.first || a.partner() != b.partner()) return false;
-  if (a.partner()) return true;
+  if (is_contact(a.kind()) && is_contact(b.kind())) return true;
   const auto* run = a.as<RunInput>();
   return a.kind() == b.kind() && (run == nullptr || run->direction == b.as<RunInput>()->direction);
 }
@@ -204,7 +211,7 @@ EventDifference::Kind kind_of_mismatch(const ReplayedEvent& a, Replay& rest_of_a
 
 std::optional<std::string> scene_difference(const Scene& a, const Scene& b) {
   FieldComparison compare;
-  compare("the number of bodies", a.bodies.size(), b.bodies.size());
+  compare("the number of bodies", std::size_t{first_roster(a)}, std::size_t{first_roster(b)});
   compare("the world's size", a.world.size, b.world.size);
   compare("boundary", a.world.boundary, b.world.boundary);
   compare("gravity", a.world.gravity, b.world.gravity);
@@ -217,7 +224,7 @@ std::optional<std::string> scene_difference(const Scene& a, const Scene& b) {
   compare("rotation", a.world.rotation, b.world.rotation);
   compare("rolling_resistance", a.world.rolling_resistance, b.world.rolling_resistance);
   compare("deceleration", a.world.deceleration, b.world.deceleration);
-  for (BodyId body = 0; body < a.bodies.size() && !compare.found; ++body) {
+  for (BodyId body = 0; body < first_roster(a) && !compare.found; ++body) {
     if (const auto field = body_difference(a.bodies[body], b.bodies[body])) {
       return party_text(body) + "'s " + *field;
     }
@@ -225,10 +232,17 @@ std::optional<std::string> scene_difference(const Scene& a, const Scene& b) {
   return compare.found;
 }
 
+std::optional<std::string> added_difference(const Scene& a, const Scene& b, const Event& event) {
+  if (event.as<Addition>() == nullptr) return std::nullopt;
+  const std::optional<std::string> field =
+      body_difference(a.bodies[event.first], b.bodies[event.first]);
+  return field ? std::optional(party_text(event.first) + "'s " + *field) : std::nullopt;
+}
+
 std::optional<Parting> first_difference(const ChunkSource& a, const ChunkSource& b) {
   if (scene_difference(a.scene(), b.scene())) return Parting{Parting::Cause::scene};
   const double end = std::min(a.end_time(), b.end_time());
-  const std::size_t bodies = a.scene().bodies.size();
+  const std::size_t bodies = first_roster(a.scene());
   RecordCursor cursor_a(a);
   RecordCursor cursor_b(b);
   while (true) {
@@ -237,6 +251,8 @@ std::optional<Parting> first_difference(const ChunkSource& a, const ChunkSource&
     if (!in_a && !in_b) break;
     if (!in_a || !in_b) return parting_at(in_a ? *in_a : *in_b);
     if (auto parting = record_difference(*in_a, cursor_a, *in_b, cursor_b, bodies)) return parting;
+    if (in_a->event != nullptr && added_difference(a.scene(), b.scene(), *in_a->event))
+      return parting_at(*in_a);
   }
   if (a.end_time() == b.end_time()) return std::nullopt;
   return Parting{Parting::Cause::end, end};
@@ -261,7 +277,9 @@ std::optional<EventDifference> first_event_difference(const ChunkSource& a, cons
     } else if (!is_alike(found.a->event, found.b->event)) {
       found.kind = kind_of_mismatch(*found.a, replay_a, *found.b, replay_b);
     } else {
-      found.error = value_difference(a.scene(), *found.a, *found.b);
+      found.error = added_difference(a.scene(), b.scene(), found.a->event)
+                        ? 1
+                        : value_difference(a.scene(), *found.a, *found.b);
       if (found.error == 0 && found.a->event.kind() == found.b->event.kind()) continue;
       found.kind = found.error <= kRounding ? Kind::rounding : Kind::values;
     }

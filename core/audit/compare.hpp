@@ -12,8 +12,13 @@
 
 namespace carom {
 
-/// Names the first law or property of a body that differs between two scenes, with both values.
+/// Names the first law or property of a body that differs between two scenes, with both values. The
+/// bodies after the first roster are left out, since two runs are the same until those are added.
 [[nodiscard]] std::optional<std::string> scene_difference(const Scene& a, const Scene& b);
+
+/// The same for the body that an event of both runs adds, if it adds one.
+[[nodiscard]] std::optional<std::string> added_difference(const Scene& a, const Scene& b,
+                                                          const Event& event);
 
 /// The first thing that two runs store differently.
 struct Parting {

@@ -17,6 +17,7 @@ void DirectSum::place(const Arcs& arcs, double offset) {
     const Line line = arcs.line_at(body, offset);
     sources_[body].position = line.position;
     sources_[body].residue = line.residue;
+    sources_[body].is_present = arcs.is_present(body);
   }
 }
 
@@ -26,7 +27,7 @@ Attraction DirectSum::on(BodyId body) const {
   for (const Source& source : sources_) {
     const Vec2 apart = (source.position - own.position) + (source.residue - own.residue);
     const double squared = length_squared(apart) + softening_squared_;
-    if (&source == &own || squared == 0) continue;
+    if (&source == &own || squared == 0 || !source.is_present) continue;
     const double distance = std::sqrt(squared);
     const double weight = source.strength / (squared * distance);
     sum.acceleration += apart * weight;

@@ -30,6 +30,7 @@ class DirectSum {
     Vec2 position{};
     Vec2 residue{};  ///< In a close pass it is a real part of the distance.
     double strength = 0;
+    bool is_present = true;
   };
 
   double softening_squared_;

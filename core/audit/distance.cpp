@@ -26,7 +26,21 @@ class Twins {
     b_.seek(time);
   }
 
-  [[nodiscard]] std::uint32_t size() const { return a_.arcs().size(); }
+  [[nodiscard]] std::uint32_t size() const { return std::min(a_.arcs().size(), b_.arcs().size()); }
+  [[nodiscard]] bool are_present(BodyId body) const {
+    return a_.is_present(body) && b_.is_present(body);
+  }
+
+  /// The first body that is in the world of one run alone.
+  [[nodiscard]] std::optional<BodyId> first_without_twin() const {
+    const auto holds = [](const Replay& run, BodyId body) {
+      return body < run.arcs().size() && run.is_present(body);
+    };
+    for (BodyId body = 0; body < std::max(a_.arcs().size(), b_.arcs().size()); ++body) {
+      if (holds(a_, body) != holds(b_, body)) return body;
+    }
+    return std::nullopt;
+  }
   [[nodiscard]] const Replay& a() const { return a_; }
   [[nodiscard]] const Replay& b() const { return b_; }
 
@@ -121,8 +135,14 @@ class ExcessSearch {
   /// `time` never falls from call to call.
   std::optional<Excess> at(double time) {
     twins_.seek(time);
-    look_again_ = kInfinity;
+    const std::optional<BodyId> alone = twins_.first_without_twin();
+    alone_since_ = !alone ? kInfinity : alone == alone_ ? std::min(alone_since_, time) : time;
+    alone_ = alone;
+    look_again_ = alone_since_ + moment_;
+    if (time >= look_again_)
+      return Excess{.time = time, .body = *alone, .quantity = Quantity::presence};
     for (BodyId body = 0; body < twins_.size(); ++body) {
+      if (!twins_.are_present(body)) continue;
       const auto [position, velocity] = twins_.difference(body);
       const auto [angle, spin] = twins_.rotation_difference(body);
       const double radius = scene_.bodies[body].radius;
@@ -167,13 +187,16 @@ class ExcessSearch {
   double speed_;
   double moment_;
   std::vector<double> differs_since_;
+  std::optional<BodyId> alone_;
+  double alone_since_ = kInfinity;
   double look_again_ = kInfinity;
 };
 
 }  // namespace
 
 std::string_view quantity_name(Quantity quantity) {
-  static constexpr std::array<std::string_view, 4> kNames{"position", "velocity", "angle", "spin"};
+  static constexpr std::array<std::string_view, 5> kNames{"position", "velocity", "angle", "spin",
+                                                          "presence"};
   return kNames.at(static_cast<std::size_t>(quantity));
 }
 
@@ -189,6 +212,7 @@ std::vector<Distance> distance_growth(const ChunkSource& a, const ChunkSource& b
     twins.seek(time);
     Distance& row = rows.emplace_back(Distance{time});
     for (BodyId body = 0; body < twins.size(); ++body) {
+      if (!twins.are_present(body)) continue;
       const auto [position, velocity] = twins.difference(body);
       if (length(position) > row.position.size) row.position = {body, length(position)};
       if (length(velocity) > row.velocity.size) row.velocity = {body, length(velocity)};

@@ -7,8 +7,8 @@
 
 #include "core/history/chunk.hpp"
 
-// How far apart two runs are, by their replayed states. Both must have the same number of bodies,
-// and reach time 0. All of it throws DamageError.
+// How far apart two runs are, by their replayed states. Bodies are compared while they are in both.
+// The runs must reach time 0. All of it throws DamageError.
 
 namespace carom {
 
@@ -30,7 +30,7 @@ struct Distance {
 [[nodiscard]] std::vector<Distance> distance_growth(const ChunkSource& a, const ChunkSource& b,
                                                     double from);
 
-enum class Quantity : std::uint8_t { position, velocity, angle, spin };
+enum class Quantity : std::uint8_t { position, velocity, angle, spin, presence };
 
 /// The name of the enumerator.
 [[nodiscard]] std::string_view quantity_name(Quantity quantity);
@@ -50,7 +50,8 @@ struct Excess {
 /// The first sign, up to the end of the shorter run, that a position differs by more than `within`
 /// times the world's size or a velocity by more than `within` times the typical speed. Velocities
 /// may differ for a moment, as they must where one run has a collision a little before the other.
-/// An angle and a spin count as the distance and the speed that they give a point on the rim.
+/// So may whether a body is in the world. An angle and a spin count as the distance and the speed
+/// that they give a point on the rim.
 [[nodiscard]] std::optional<Excess> first_excess(const ChunkSource& a, const ChunkSource& b,
                                                  double within);
 

@@ -49,7 +49,7 @@ void DriftBudget::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
   }
 
   const Stepping stepping = tracker_.stepping();
-  if (stepping == Stepping::none || scene_.bodies[body].fixed) return;
+  if (stepping == Stepping::none || !is_dynamic(scene_.bodies[body])) return;
   // A slow body's error is a share of the typical speed, or of that which its forces would give it.
   const Promise& promise = tracker_.promise();
   const double size = promise.length();

@@ -35,7 +35,7 @@ bool is_gravity_negligible(const Scene& scene) {
 
 DriftMeter::DriftMeter(const Scene& scene)
     : scene_(scene), measures_(has_mutual_gravity(scene) && !is_gravity_negligible(scene)) {
-  if (!measures_ || (!is_dissipative(scene) && scene.inputs.empty())) return;
+  if (!measures_ || (!is_dissipative(scene) && !is_driven(scene))) return;
   observers_[0] = &bookkeeper_.emplace(scene, Promise::of(scene), kPotentialError);
   walk_ = walk_live(scene, observers_);
 }
@@ -67,16 +67,16 @@ void DriftMeter::write(Stretch stretch) {
 
 std::optional<double> DriftMeter::measure(const Simulator& simulator) {
   if (!measures_) return std::nullopt;
-  std::vector<BodyState> states = starting_states(scene_);
+
   std::vector<double> spins = starting_spins(scene_);
-  EnergyBalance balance{.start = totals_of(scene_, states, spins, kPotentialError)};
+  EnergyBalance balance{.start =
+                            totals_of(scene_, starting_states(scene_), spins, kPotentialError)};
   if (walk_) {
     walk_->end(simulator.time());
     balance.ledger = bookkeeper_->ledger();
     spins = bookkeeper_->last_spins();  // Only what can take energy can change them.
   }
-  for (BodyId body = 0; body < states.size(); ++body) states[body] = simulator.state(body);
-  balance.end = totals_of(scene_, states, spins, kPotentialError);
+  balance.end = totals_of(scene_, simulator.states(), spins, kPotentialError);
   return balance.relative_drift();
 }
 

@@ -72,8 +72,7 @@ EnergyBalance energy_balance(const ChunkSource& source, const Promise& promise) 
   const Scene& scene = source.scene();
   const Progress& progress = source.chunks().back().progress;
   Bookkeeper bookkeeper(scene, promise);
-  if (is_dissipative(scene) || progress.events != progress.listed || !scene.inputs.empty() ||
-      scene.player) {
+  if (is_dissipative(scene) || progress.events != progress.listed || is_driven(scene)) {
     walk_run(source, std::array<RunObserver*, 1>{&bookkeeper});
   }
   return energy_balance(source, bookkeeper.ledger());

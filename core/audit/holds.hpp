@@ -47,7 +47,7 @@ class Holds {
     return !first_steps_.empty() && first_steps_[body] < kInfinity;
   }
 
-  /// How many bodies that are not fixed are on arcs of a kind.
+  /// How many dynamic bodies in the world are on arcs of a kind.
   [[nodiscard]] std::size_t count(ArcKind kind) const {
     return counts_[static_cast<std::size_t>(kind)];
   }
@@ -62,7 +62,9 @@ class Holds {
 
   [[nodiscard]] Hold hold_of(BodyId body) const { return bodies_.empty() ? Hold{} : bodies_[body]; }
   [[nodiscard]] Hold& hold_to_change(BodyId body);
+  void admit(BodyId body);
 
+  const Scene* scene_;
   std::size_t size_;
   std::vector<Hold> bodies_;  ///< Empty while all have only flown, which spares the cache in a gas.
   std::vector<double> first_steps_;

@@ -44,9 +44,10 @@ void ImpactAudit::on_span(double /*from*/, double /*to*/, const Arcs& /*arcs*/) 
   for (const Doubt& doubt : doubts_) settle(doubt);
   doubts_.clear();
   if (joint_.empty()) return;
-  const auto [gain, kinetic, rounding] = joint_.take();
-  if (gain <= kJointError * kinetic + rounding) return;
-  findings_.add(last_joint_, "the joint impacts of this instant gain " + rough_text(gain) + " J");
+  const auto [gain, kinetic, rounding, work] = joint_.take();
+  if (gain - work <= kJointError * (kinetic + std::abs(work)) + rounding) return;
+  findings_.add(last_joint_,
+                "the joint impacts of this instant gain " + rough_text(gain - work) + " J");
 }
 
 std::string ImpactAudit::fault_of(const ReplayedEvent& replayed) {
@@ -74,6 +75,13 @@ std::string ImpactAudit::fault_of(const ReplayedEvent& replayed) {
   const Keepout::Clearances clearances = keepout.clearances(place);
   const Clearance widest = std::ranges::max(clearances.list(), {}, &Clearance::gap);
   if (widest.gap > leeway) return "they are " + rough_text(widest.gap) + " m apart";
+  const auto is_from_above = [&](const Clearance& clearance) {
+    return clearance.gap >= widest.gap - 2 * leeway && clearance.normal.y > -kSpeedError;
+  };
+  if (!is_wall && scene_.bodies[partner.body()].one_way &&
+      std::ranges::none_of(clearances.list(), is_from_above)) {
+    return "a one-way body stops it from below";
+  }
 
   // A rounding of the positions turns the normal of a round surface.
   const double reach = widest.gap + keepout.radius();
@@ -134,7 +142,7 @@ bool ImpactAudit::may_land(const ReplayedEvent& replayed, const Collision& colli
 
   // A runner does not bounce off something fixed that is in its way.
   const std::optional<BodyId> second = event.second();
-  return (!second || scene_.bodies[*second].fixed) && holds_.run(event.first) * normal.x < 0;
+  return (!second || !is_dynamic(scene_.bodies[*second])) && holds_.run(event.first) * normal.x < 0;
 }
 
 void ImpactAudit::settle(const Doubt& doubt) {

@@ -5,27 +5,21 @@
 
 #include "core/audit/keepout.hpp"
 #include "core/audit/scales.hpp"
+#include "core/history/inputs.hpp"
 #include "core/history/wording.hpp"
 
 namespace carom {
-namespace {
-
-bool matches(const Input& input, const ReplayedEvent& replayed) {
-  const Event& event = replayed.event;
-  if (input.time != replayed.time || input.body != event.first) return false;
-  if (input.kind == InputKind::kick) return event.contents == EventContents{KickInput{input.kick}};
-  if (input.kind == InputKind::jump) return event.kind() == EventKind::jump;
-  const auto* run = event.as<RunInput>();
-  return run != nullptr && run->direction == input.run;
-}
-
-}  // namespace
 
 void InputAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   const EventKind kind = replayed.event.kind();
+  if (kind == EventKind::vanish) {
+    miss_inputs_before(replayed.time);
+    vanished_.insert(replayed.event.first);
+  }
   if (!is_input(kind) && kind != EventKind::wrap) return;
   const std::string fault = is_input(kind) ? input_fault(replayed) : wrap_fault(replayed);
   if (!fault.empty()) findings_.add(replayed, fault);
+  if (kind == EventKind::remove) vanished_.insert(replayed.event.first);
 }
 
 void InputAudit::finish(double end_time) {
@@ -36,6 +30,7 @@ void InputAudit::miss_inputs_before(double time) {
   for (; next_input_ < scene_.inputs.size() && scene_.inputs[next_input_].time < time;
        ++next_input_) {
     const Input& input = scene_.inputs[next_input_];
+    if (vanished_.contains(input.body)) continue;
     findings_.add(input.time, "the scene's input for " + party_text(input.body) + " is missing");
   }
 }
@@ -44,13 +39,17 @@ std::string InputAudit::input_fault(const ReplayedEvent& replayed) {
   const Event& event = replayed.event;
   const Player player = scene_.player.value_or(Player{});
   miss_inputs_before(replayed.time);
-  if (next_input_ < scene_.inputs.size() && matches(scene_.inputs[next_input_], replayed)) {
+  while (next_input_ < scene_.inputs.size() && vanished_.contains(scene_.inputs[next_input_].body))
     ++next_input_;
-  } else if (!scene_.player || event.first != player.body ||
+  if (next_input_ < scene_.inputs.size() &&
+      scene_.inputs[next_input_] == input_of(event, replayed.time)) {
+    ++next_input_;
+  } else if (!scene_.player || event.first != player.body || !event.velocity_change() ||
              (event.kind() == EventKind::kick && *event.velocity_change() != player.kick)) {
     return "neither the scene nor its player has such an input";
   }
-  if (event.kind() == EventKind::kick || *event.velocity_change() == Vec2{}) return {};
+  if (event.kind() == EventKind::kick || event.velocity_change().value_or(Vec2{}) == Vec2{})
+    return {};
   const Vec2 before = replayed.first_before.velocity;
   const Vec2 after = replayed.first_after.velocity;
   const double slack = kSpeedError * (max_norm(before) + max_norm(after));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "core/audit/findings.hpp"
@@ -27,6 +28,7 @@ class InputAudit final : public RunObserver {
   const Scene& scene_;
   Findings& findings_;
   std::size_t next_input_ = 0;
+  std::set<BodyId> vanished_;  ///< The inputs that are left for them do nothing.
 };
 
 }  // namespace carom

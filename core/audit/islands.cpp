@@ -40,7 +40,8 @@ std::vector<Candidate> candidates_of(const Scene& scene, std::span<const Placed>
     const Placed& placed = bodies[id];
     if (placed.role == Role::absent || !is_solid(body) || !is_finite(placed.position)) continue;
     // The leeway of a pair is at most the sum of these for its two bodies.
-    const double leeway = body.fixed ? 0 : Keepout(scene, id, Wall::left).leeway(placed.distance);
+    const double leeway =
+        !is_dynamic(body) ? 0 : Keepout(scene, id, Wall::left).leeway(placed.distance);
     const double margin = placed.range + 2 * kLeeways * leeway;
     const Bounds bounds =
         Bounds{placed.position, placed.position}.grown(half_extent(body) + Vec2{margin, margin});

@@ -11,7 +11,12 @@ void JointImpacts::add(const ReplayedEvent& replayed) {
   add(replayed.event.first, {replayed.first_before.velocity, replayed.spins_before[0]},
       {replayed.first_after.velocity, replayed.spins_after[0]});
   const std::optional<BodyId> second = replayed.event.second();
-  if (!second || scene_.bodies[*second].fixed) return;
+  if (!second) return;
+  if (!is_dynamic(scene_.bodies[*second])) {
+    sum_.work += scene_.bodies[replayed.event.first].mass *
+                 dot(*replayed.event.velocity_change(), replayed.second_before.velocity);
+    return;
+  }
   add(*second, {replayed.second_before.velocity, replayed.spins_before[1]},
       {replayed.second_after.velocity, replayed.spins_after[1]});
 }

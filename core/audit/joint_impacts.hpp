@@ -20,6 +20,7 @@ class JointImpacts {
     double gain = 0;
     double kinetic = 0;   ///< Of the bodies, before.
     double rounding = 0;  ///< What the rounding of the velocities between may have done to `gain`.
+    double work = 0;      ///< The part of `gain` that kinematic bodies have done.
   };
 
   explicit JointImpacts(const Scene& scene) : scene_(scene) {}

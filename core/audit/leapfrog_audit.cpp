@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/history/wording.hpp"
 
@@ -64,20 +65,31 @@ LeapfrogAudit::LeapfrogAudit(const Scene& scene, const Progress& all,
       scales_(scales),
       findings_(findings),
       sum_(scene),
-      turned_(scene.bodies.size()) {
-  for (BodyId body = 0; body < scene.bodies.size(); ++body) {
-    if (!scene.bodies[body].fixed) moving_.push_back(body);
+      pairs_(static_cast<double>(scene.bodies.size()) * static_cast<double>(all.epochs)),
+      turned_(scene.bodies.size()) {}
+
+/// The integrator starts afresh with each change to the bodies in the world.
+void LeapfrogAudit::start_afresh(const Arcs& arcs) {
+  before_ = {};
+  sampled_.clear();
+  moving_.clear();
+  pulls_.clear();
+  for (BodyId body = 0; body < arcs.size(); ++body) {
+    if (arcs.mass(body) < kInfinity) moving_.push_back(body);
   }
   const auto count = static_cast<double>(moving_.size());
-  const double pairs = static_cast<double>(scene.bodies.size()) * static_cast<double>(all.epochs);
   sample_size_ = static_cast<std::size_t>(
-      std::min(count, std::max(kLeastSamples, kFreePairs / std::max(pairs, 1.0))));
+      std::min(count, std::max(kLeastSamples, kFreePairs / std::max(pairs_, 1.0))));
 }
 
 void LeapfrogAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
-  step_.is_cut |= step_.last_event == epoch.elapsed;
+  // A body is added or removed only after the epoch that its input has ended.
+  step_.is_cut |=
+      step_.last_event == epoch.elapsed ||
+      std::ranges::binary_search(scene_.inputs, round_up(epoch.start), {}, &Input::time);
   end_step(epoch.elapsed);
   before_ = step_;
+  if (std::exchange(is_recast_, false)) start_afresh(arcs);
   const Stepping stepping = tracker_.stepping();
   step_ = {.stepping = stepping,
            .start = epoch.start,
@@ -103,6 +115,7 @@ void LeapfrogAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
 
 void LeapfrogAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   step_.last_event = replayed.event.offset;
+  is_recast_ |= adds_or_removes(replayed.event.kind());
   if (step_.stepping == Stepping::parabolas) {
     turned_[replayed.event.first] = true;
     if (const auto second = replayed.event.second()) turned_[*second] = true;
@@ -144,7 +157,7 @@ void LeapfrogAudit::take_samples(const Epoch& epoch, const Arcs& arcs) {
     sample.expected = sum_.on(body);
     sample.found = implied_attraction(scene_, arcs, body, 0);
     sample.found_before = before_.stepping == Stepping::parabolas ? pulls_[body] : Vec2{};
-    sample.kick = epoch.kicks.empty() ? Vec2{} : epoch.kicks[body];
+    sample.kick = epoch.kick_of(body);
     sample.speed = max_norm(arcs.line(body).velocity);
     sample.coordinate = max_norm(arcs.line(body).position);
     sample.was_turned = turned_[body];

@@ -70,6 +70,7 @@ class LeapfrogAudit final : public RunObserver {
     Vec2 expected_before{};
   };
 
+  void start_afresh(const Arcs& arcs);
   void end_step(double length);
   void take_samples(const Epoch& epoch, const Arcs& arcs);
   void judge_parabola(const Sample& sample);
@@ -92,6 +93,8 @@ class LeapfrogAudit final : public RunObserver {
   const Scales& scales_;
   Findings& findings_;
   DirectSum sum_;
+  double pairs_;           ///< That one sample an epoch sums over the whole run.
+  bool is_recast_ = true;  ///< `moving_` is out of date.
   std::vector<BodyId> moving_;
   std::size_t sample_size_ = 0;
   Random random_{1};

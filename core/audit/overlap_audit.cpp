@@ -18,6 +18,23 @@ constexpr std::size_t kWaitingBodies = 1U << 19;
 /// Past this many findings a run is broken for certain, and following it is no use.
 constexpr std::size_t kMaxReported = 1000;
 
+/// Whether a path that starts clear of a one-way body first goes into it from above. `up` is 1 if
+/// the path is that of the other body, and -1 if it is the one-way body's own.
+bool enters_from_above(const OverlapWindow::Approach& approach, double up) {
+  constexpr double kLeastSlope = 1e-6;
+  double clear = 0;
+  double inside = approach.duration;
+  for (int halvings = 0; halvings < 64; ++halvings) {
+    const double middle = (clear + inside) / 2;
+    (find_intrusion(approach.path, middle, approach.keepout, 0, approach.leeway) ? inside : clear) =
+        middle;
+  }
+  Vec2 place{};
+  for (std::size_t k = approach.path.degree + 1; k-- > 0;)
+    place = place * inside + approach.path.coefficients[k];
+  return up * approach.keepout.clearance(place).normal.y > kLeastSlope;
+}
+
 }  // namespace
 
 OverlapAudit::OverlapAudit(const Scene& scene, const Holds& holds, Findings& findings)
@@ -41,11 +58,28 @@ void OverlapAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
 void OverlapAudit::on_event(const ReplayedEvent& replayed, const Arcs& arcs) {
   const Event& event = replayed.event;
   if (event.as<Wrap>() != nullptr) wrapped_[event.first] = true;
+  if (event.as<Addition>() != nullptr) added_at_[event.first] = replayed.time;
+  if (event.as<Removal>() != nullptr && scene_.bodies[event.first].fixed) {
+    const auto added = added_at_.find(event.first);
+    const double since =
+        added == added_at_.end() ? 0 : std::max(0.0, offset_at(epoch_start_, added->second));
+    window_->add_last_leg(event.first, {since, event.offset});
+  }
   if (window_->legs() < kLeastLegs + kLegsPerBody * arcs.size()) return;
   for (BodyId body = 0; body < arcs.size(); ++body) {
-    if (arcs.mass(body) < kInfinity) on_arc_end(body, event.offset, arcs);
+    if (!scene_.bodies[body].fixed && arcs.is_present(body)) on_arc_end(body, event.offset, arcs);
   }
   close_window(event.offset, arcs);
+}
+
+bool OverlapAudit::was_added_overlapping(Pair pair, double now, bool overlaps) {
+  if (!overlaps) added_overlapping_.erase(pair);
+  for (const BodyId body : {pair.first, pair.second.body()}) {
+    const auto added = added_at_.find(body);
+    if (overlaps && added != added_at_.end() && added->second == now)
+      added_overlapping_.insert(pair);
+  }
+  return added_overlapping_.contains(pair);
 }
 
 void OverlapAudit::on_epoch_end(double offset, const Arcs& arcs) { close_window(offset, arcs); }
@@ -99,6 +133,16 @@ void OverlapAudit::judge(const OverlapWindow& window, const OverlapWindow::Encou
     if (now < parted && !pair.second.is_wall()) return;
     // A body that starts in a wall may stay there, but not sink through it.
     if (now < parted) approach.allowed -= 2 * keepout.starting_gap();
+  }
+  if (!pair.second.is_wall()) {
+    const bool overlaps =
+        approach.keepout.clearance(approach.path.coefficients[0]).gap < -approach.leeway / 2;
+    if (was_added_overlapping(pair, now, overlaps)) return;
+    const bool is_first_one_way = scene_.bodies[pair.first].one_way;
+    if ((is_first_one_way || scene_.bodies[pair.second.body()].one_way) &&
+        (overlaps || !enters_from_above(approach, is_first_one_way ? -1 : 1))) {
+      return;
+    }
   }
   const std::optional<Intrusion> intrusion = approach.intrusion();
   if (!intrusion || !reported_.insert(pair).second) return;

@@ -13,7 +13,8 @@
 namespace carom {
 
 /// Finds bodies that overlap or leave the world at any moment of a run, not only at samples. A pair
-/// that overlaps from the start is excused until it has parted. A pair of which one has been
+/// that overlaps as the later of the two joins the world is excused until it has parted, and so is
+/// a body that comes into a one-way body from anywhere but above. A pair of which one has been
 /// stepped may overlap by `kPileOverlap` from then on.
 ///
 /// It cuts the run into windows, which other threads search while the walk goes on. What they find
@@ -32,6 +33,7 @@ class OverlapAudit final : public RunObserver {
  private:
   using Pair = OverlapWindow::Pair;
 
+  [[nodiscard]] bool was_added_overlapping(Pair pair, double now, bool overlaps);
   void close_window(double offset, const Arcs& arcs);
   void judge(const OverlapWindow& window, Findings::Turn turn);
   void judge(const OverlapWindow& window, const OverlapWindow::Encounter& encounter,
@@ -47,6 +49,8 @@ class OverlapAudit final : public RunObserver {
   std::vector<bool> wrapped_;                           ///< Since the body's last leg.
   std::map<Pair, double> parted_;  ///< When each pair that overlapped at the start was seen apart.
   std::set<Pair> reported_;
+  std::map<BodyId, double> added_at_;  ///< The times of the late bodies.
+  std::set<Pair> added_overlapping_;
   OrderedTasks searches_;
 };
 

@@ -85,11 +85,18 @@ bool OverlapWindow::add_leg(BodyId body, double offset, const Arcs& arcs, bool a
   return true;
 }
 
+void OverlapWindow::add_last_leg(BodyId body, Interval time) {
+  if (time.to <= std::max(time.from, time_.from)) return;
+  legs_.push_back(
+      {.time = time, .position = scene_.bodies[body].position, .velocity = {}, .body = body});
+}
+
 void OverlapWindow::close(double offset, const Arcs& arcs, const Holds& holds) {
   time_.to = offset;
   moving_legs_ = legs_.size();
   for (BodyId body = 0; body < arcs.size(); ++body) {
-    if (arcs.mass(body) == kInfinity) add_leg(body, offset, arcs, false);
+    if (arcs.mass(body) == kInfinity && scene_.bodies[body].fixed && arcs.is_present(body))
+      add_leg(body, offset, arcs, false);
   }
   first_steps_ = holds.first_steps();
 }
@@ -148,7 +155,7 @@ void OverlapWindow::check_boundary(const Leg& leg) {
     return;
   }
   if (world.boundary == Boundary::open) return;
-  if (world.boundary == Boundary::walls && !is_solid(body)) return;
+  if (world.boundary == Boundary::walls && !(is_solid(body) && is_dynamic(body))) return;
   // In a wrapped world it is the centre that stays inside, so each side stands further out.
   const Vec2 outset = world.boundary == Boundary::wrap ? half_extent(body) : Vec2{};
   const Bounds reach = centres.grown(half_extent(body) - outset);
@@ -228,7 +235,7 @@ void OverlapWindow::add_track(std::span<const Leg> legs, Interval slab) {
       if (images > 0 && !swept.moved(shift).meets({{}, size})) continue;
       tracks_.push_back(
           {legs, shift, {at_start.moved(shift), along}, body.position, body.radius, legs[0].body});
-      if (body.fixed) {
+      if (legs.data() >= sorted_.data() + moving_legs_) {
         outlines_.push_back(tracks_.back().at_start);
       } else {
         swept_.push_back(swept.moved(shift));
@@ -285,15 +292,23 @@ OverlapWindow::Approach OverlapWindow::approach_of(const Encounter& encounter) c
   approach.leeway = approach.keepout.leeway(distance);
   if (second != nullptr || scene_.world.boundary != Boundary::wrap) {
     approach.allowed = pile_overlap(pair, time.to);
-    approach.starts_overlapped = approach.keepout.starting_gap() < -approach.leeway / 2;
+    const bool start_together = pair.second.is_wall() || !(scene_.bodies[pair.first].late ||
+                                                           scene_.bodies[pair.second.body()].late);
+    approach.starts_overlapped =
+        start_together && approach.keepout.starting_gap() < -approach.leeway / 2;
   }
   return approach;
 }
 
 void OverlapWindow::check(const Encounter& encounter) {
+  const auto [body, other] = encounter.pair;
+  const Body& first = scene_.bodies[body];
+  const Body& second = other.is_wall() ? first : scene_.bodies[other.body()];
+  if (!other.is_wall() && !is_dynamic(first) && !is_dynamic(second)) return;
+  const bool may_be_excused = first.late || second.late || first.one_way || second.one_way;
   const Approach approach = approach_of(encounter);
   if (approach.starts_overlapped ||
-      (approach.intrusion() && overlapping_.insert(encounter.pair).second)) {
+      (approach.intrusion() && (may_be_excused || overlapping_.insert(encounter.pair).second))) {
     suspects_.push_back(encounter);
   }
 }

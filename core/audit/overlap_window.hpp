@@ -70,6 +70,9 @@ class OverlapWindow {
   /// one.
   bool add_leg(BodyId body, double offset, const Arcs& arcs, bool after_wrap);
 
+  /// For a fixed body that has stood there for this time, and is now removed.
+  void add_last_leg(BodyId body, Interval time);
+
   [[nodiscard]] std::size_t legs() const { return legs_.size(); }
 
   /// Every body that moves must have its legs up to `offset`.
@@ -78,7 +81,7 @@ class OverlapWindow {
   void search();
 
   /// What the search has found, in its order: the first overlap of each pair, and every encounter
-  /// of a pair that starts the scene overlapped.
+  /// of a pair that starts the scene overlapped. Of a late or a one-way body it has every overlap.
   [[nodiscard]] std::span<const Encounter> suspects() const { return suspects_; }
 
   [[nodiscard]] Approach approach_of(const Encounter& encounter) const;
@@ -115,7 +118,7 @@ class OverlapWindow {
   DoubleDouble epoch_start_{};
   Interval time_;
   std::vector<Leg> legs_;
-  std::size_t moving_legs_ = 0;  ///< Those of fixed bodies come after them.
+  std::size_t moving_legs_ = 0;  ///< Those of the fixed bodies that last come after them.
   std::vector<Vec2> terms_;
   std::vector<double> first_steps_;  ///< As in `Holds`.
 

@@ -9,7 +9,9 @@ namespace {
 
 std::shared_ptr<const Scene> scene_from(const Scene& original, const Keyframe& keyframe) {
   auto scene = std::make_shared<Scene>(original);
-  for (std::size_t body = 0; body < scene->bodies.size(); ++body) {
+  for (BodyId body = 0; body < scene->bodies.size(); ++body) {
+    scene->bodies[body].late = !keyframe.holds(body);
+    if (!keyframe.holds(body)) continue;
     scene->bodies[body].position = keyframe.positions[body];
     scene->bodies[body].velocity = keyframe.velocities[body];
     if (scene->world.rotation) scene->bodies[body].spin = keyframe.rotations[body].spin;

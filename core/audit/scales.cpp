@@ -32,7 +32,9 @@ Scales::Scales(const Scene& scene)
     if (run_up > 0) motor_ = std::max(motor_, speed * speed / (2 * run_up));
   };
   add_runner(scene.player->body);
-  for (const Input& input : scene.inputs) add_runner(input.body);
+  for (const Input& input : scene.inputs) {
+    if (input.kind == InputKind::run) add_runner(input.body);
+  }
 }
 
 void Scales::on_epoch(const Epoch& epoch, const Arcs& /*arcs*/) {

@@ -39,15 +39,20 @@ void SeriesAudit::on_epoch(const Epoch& epoch, const Arcs& arcs) {
   epoch_start_ = epoch.start;
   placed_at_ = -1;
   disturbed_at_ = -kInfinity;
+  is_recast_ = false;
   starts_.clear();
   if (tracker_.stepping() != Stepping::series) return;
   for (BodyId body = 0; body < arcs.size(); ++body) {
-    if (!scene_.bodies[body].fixed) begin_arc(body, 0, arcs);
+    begin_arc(body, 0, arcs);
   }
 }
 
 void SeriesAudit::on_event(const ReplayedEvent& replayed, const Arcs& arcs) {
   const Event& event = replayed.event;
+  if (adds_or_removes(event.kind())) {  // The arcs are those of other forces, and end here.
+    starts_.clear();
+    is_recast_ = true;
+  }
   if (event.kind() != EventKind::renew) {
     disturbed_at_ = event.offset;
     const bool has_new_terms = event.as<NewArc>() != nullptr && !tracker_.promise().has_hops();
@@ -84,7 +89,7 @@ void SeriesAudit::on_arc_end(BodyId body, double offset, const Arcs& arcs) {
 }
 
 void SeriesAudit::begin_arc(BodyId body, double offset, const Arcs& arcs) {
-  if (!tracker_.is_free(body) || --until_ > 0) return;
+  if (arcs.mass(body) == kInfinity || !tracker_.is_free(body) || is_recast_ || --until_ > 0) return;
   // At uneven intervals, which cannot fall in step with the order of the bodies.
   until_ = random_.uniform(0, 2 * spacing_);
   ++samples_;

@@ -42,6 +42,7 @@ class SeriesAudit final : public RunObserver {
   const Scene& scene_;
   const SteppingTracker& tracker_;
   Findings& findings_;
+  bool is_recast_ = false;  ///< A body has been added or removed in this epoch.
   DirectSum sum_;
   double placed_at_ = -1;    ///< The offset at which `sum_` has the bodies, in this epoch.
   double disturbed_at_ = 0;  ///< The offset of the latest event that changed a velocity.

@@ -35,6 +35,11 @@ StepAudit::StepAudit(const Scene& scene, const Progress& all, const Holds& holds
 void StepAudit::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
   allowance_.earn();
   has_impact_ |= is_contact(replayed.event.kind());
+  // What a step was made against may be gone, or move otherwise, by the end of the instant.
+  if (adds_or_removes(replayed.event.kind())) {
+    changes_.clear();
+    is_sampling_ = false;
+  }
   const auto* arc = replayed.event.as<NewArc>();
   if (arc == nullptr || arc->kind == ArcKind::drive) return;
   const BodyId body = replayed.event.first;
@@ -77,7 +82,8 @@ void StepAudit::take_samples(double offset, const Arcs& arcs) {
   std::vector<Placed> bodies(arcs.size());
   for (BodyId id = 0; id < arcs.size(); ++id) {
     const bool is_member = changes_.contains(id);
-    if (!is_member && !scene_.bodies[id].fixed && holds_.is_free(id)) continue;
+    if (!arcs.is_present(id) || (!is_member && is_dynamic(scene_.bodies[id]) && holds_.is_free(id)))
+      continue;
     const Vec2 position = arcs.state_at(id, offset).position;
     bodies[id] = {.role = is_member ? Placed::Role::member : Placed::Role::support,
                   .position = position,

@@ -35,7 +35,7 @@ void SteppingTracker::on_epoch(const Epoch& epoch, const Arcs& arcs) {
     stepping_ = Stepping::none;
   } else if (epoch.terms.empty()) {
     stepping_ = Stepping::lines;
-  } else if (epoch.terms.size() == arcs.size() || are_dragged_parabolas(arcs, scene_.world.drag)) {
+  } else if (epoch.terms_each == 1 || are_dragged_parabolas(arcs, scene_.world.drag)) {
     stepping_ = Stepping::parabolas;
   } else {
     stepping_ = Stepping::series;
@@ -43,6 +43,7 @@ void SteppingTracker::on_epoch(const Epoch& epoch, const Arcs& arcs) {
 }
 
 void SteppingTracker::on_event(const ReplayedEvent& replayed, const Arcs& /*arcs*/) {
+  if (adds_or_removes(replayed.event.kind())) asleep_ = false;
   const auto* arc = replayed.event.as<NewArc>();
   if (arc == nullptr) return;
   if (arc->kind != ArcKind::fly || holds_.runners() > 0) promise_ = promise_.after_contact();

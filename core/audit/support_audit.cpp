@@ -81,7 +81,8 @@ void SupportAudit::judge(double offset, const Arcs& arcs) {
   std::vector<Placed> bodies(arcs.size());
   for (BodyId id = 0; id < arcs.size(); ++id) {
     Placed& placed = bodies[id];
-    if (scene_.bodies[id].fixed || holds_.arc(id) == ArcKind::step) {
+    if (!arcs.is_present(id)) continue;
+    if (!is_dynamic(scene_.bodies[id]) || holds_.arc(id) == ArcKind::step) {
       placed.role = Placed::Role::support;
     } else if (holds_.is_free(id)) {
       continue;

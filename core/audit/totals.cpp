@@ -17,8 +17,9 @@ double mutual_potential(const Scene& scene, std::span<const BodyState> states, M
   std::vector<Vec2> positions(states.size());
   std::vector<double> strengths(states.size());
   for (std::size_t body = 0; body < states.size(); ++body) {
-    positions[body] = states[body].position;
-    const double mass = scene.bodies[body].mass;
+    const bool is_there = !is_absent(states[body]);
+    positions[body] = is_there ? states[body].position : scene.bodies[body].position;
+    const double mass = is_there ? scene.bodies[body].mass : 0;
     strengths[body] = constant * (masses == Masses::magnitudes ? std::abs(mass) : mass);
   }
   const Sources sources{positions, strengths, scene.world.softening};
@@ -37,7 +38,7 @@ Totals totals_of(const Scene& scene, std::span<const BodyState> states,
   double negative_kinetic = 0;
   for (std::size_t index = 0; index < states.size(); ++index) {
     const Body& body = scene.bodies[index];
-    if (body.fixed) continue;
+    if (!is_dynamic(body) || is_absent(states[index])) continue;
     const auto [position, velocity] = states[index];
     kinetic = kinetic + two_product(body.mass / 2, length_squared(velocity));
     if (body.mass < 0) negative_kinetic += body.mass / 2 * length_squared(velocity);
@@ -74,14 +75,16 @@ std::vector<double> starting_spins(const Scene& scene) {
 
 std::vector<BodyState> states_of(const Replay& replay) {
   std::vector<BodyState> states(replay.arcs().size());
-  for (BodyId body = 0; body < states.size(); ++body) states[body] = replay.state(body);
+  for (BodyId body = 0; body < states.size(); ++body)
+    states[body] = replay.is_present(body) ? replay.state(body) : kAbsent;
   return states;
 }
 
 std::vector<BodyState> starting_states(const Scene& scene) {
   std::vector<BodyState> states;
   states.reserve(scene.bodies.size());
-  for (const Body& body : scene.bodies) states.push_back({body.position, body.velocity});
+  for (const Body& body : scene.bodies)
+    states.push_back(body.late ? kAbsent : BodyState{body.position, body.velocity});
   return states;
 }
 

@@ -8,7 +8,7 @@
 
 namespace carom {
 
-/// Sums over the bodies that are not fixed, each good to a rounding.
+/// Sums over the dynamic bodies in the world, each good to a rounding.
 struct Totals {
   double kinetic = 0;    ///< With that of spin.
   double potential = 0;  ///< In uniform gravity, from the origin, and in mutual gravity.
@@ -32,7 +32,7 @@ struct Totals {
 [[nodiscard]] std::vector<double> spins_of(const Replay& replay);
 [[nodiscard]] std::vector<double> starting_spins(const Scene& scene);
 
-/// Every body's state at `replay.time()`.
+/// Every body's state at `replay.time()`, or `kAbsent`.
 [[nodiscard]] std::vector<BodyState> states_of(const Replay& replay);
 
 /// Every body's state as the scene gives it, before any event at time 0.

@@ -57,7 +57,7 @@ class Walk {
   }
 
   void end_arc(BodyId body, double offset) {
-    if (scene_.bodies[body].fixed) return;
+    if (scene_.bodies[body].fixed || !arcs_.is_present(body)) return;
     for (RunObserver* observer : observers_) observer->on_arc_end(body, offset, arcs_);
   }
 
@@ -88,7 +88,8 @@ class Walk {
     if (event.offset != offset_) pass_to(event.offset);
     if (is_listed(event.kind())) ++listed_;
     end_arc(event.first, offset_);
-    if (const std::optional<BodyId> second = event.second()) end_arc(*second, offset_);
+    const std::optional<BodyId> second = event.second();
+    if (second && arcs_.mass(*second) < kInfinity) end_arc(*second, offset_);
     const ReplayedEvent replayed = replay_event(arcs_, record, listed_);
     for (RunObserver* observer : observers_) observer->on_event(replayed, arcs_);
   }

@@ -21,8 +21,8 @@ class RunObserver {
   /// `arcs` are those of the new epoch.
   virtual void on_epoch(const Epoch& /*epoch*/, const Arcs& /*arcs*/) {}
 
-  /// A body that is not fixed has followed its arc up to `offset`, where an event or the epoch
-  /// ends it.
+  /// A body in the world that is not fixed has followed its arc up to `offset`, where an event or
+  /// the epoch ends it.
   virtual void on_arc_end(BodyId /*body*/, double /*offset*/, const Arcs& /*arcs*/) {}
 
   /// The event has been applied to `arcs`.

@@ -21,7 +21,10 @@ constexpr double kLeastStrength = 4;
 /// Against a slope that is too steep, it pushes only so hard as to lift this share of its weight.
 constexpr double kMostLift = 0.5;
 
-Vec2 along_ground(Vec2 normal, double speed) { return {speed, -speed * normal.x / normal.y}; }
+/// The velocity that has this `speed` along x, and keeps to ground which moves at `ground`.
+Vec2 along_ground(Vec2 normal, Vec2 ground, double speed) {
+  return {speed, ground.y - (speed - ground.x) * normal.x / normal.y};
+}
 
 }  // namespace
 
@@ -59,7 +62,7 @@ std::vector<Characters::Surface> Characters::surfaces_near(Slot body, int headin
     const Vec2 theirs = other.is_wall() ? Vec2{} : bodies_->state(other.body()).velocity;
     surfaces.push_back({contact.separation.normal,
                         dot(contact.separation.normal, state.velocity - theirs),
-                        bodies_->is_fixed(other)});
+                        bodies_->is_fixed(other), theirs});
   }
   return surfaces;
 }
@@ -83,20 +86,23 @@ Vec2 Characters::running_velocity(Slot body, int heading) const {
                          speed_noise(max_norm(present), 0);
   const std::vector<Surface> surfaces = surfaces_near(body, heading, kContactDrift * size);
   std::optional<Vec2> on_ground;
-  for (const auto& [normal, parting, is_fixed] : surfaces) {
+  Vec2 standing{0, present.y};
+  for (const auto& [normal, parting, is_fixed, ground] : surfaces) {
     if (!is_fixed || normal.y < kGroundNormal) continue;
     const bool stays = bodies_->pull(body) != Vec2{} && std::abs(parting) <= landing;
-    const bool runs_into = parting >= 0 && dot(level, normal) < 0;
-    const Vec2 along = along_ground(normal, speed);
-    if ((stays || runs_into) && (!on_ground || along.y > on_ground->y)) on_ground = along;
+    const bool runs_into = parting >= 0 && dot(level - ground, normal) < 0;
+    const Vec2 along = along_ground(normal, ground, speed);
+    if (!(stays || runs_into) || (on_ground && along.y <= on_ground->y)) continue;
+    on_ground = along;
+    standing = along_ground(normal, ground, 0);
   }
   const Vec2 velocity = on_ground.value_or(level);
   const auto blocks = [&](const Surface& surface) {
     return surface.is_fixed && surface.normal.y < kGroundNormal && surface.normal.x * speed < 0 &&
-           dot(velocity, surface.normal) < 0;
+           dot(velocity - surface.velocity, surface.normal) < 0;
   };
   if (std::ranges::none_of(surfaces, blocks)) return velocity;
-  return present.x * speed > 0 ? present : on_ground ? Vec2{} : Vec2{0, present.y};
+  return present.x * speed > 0 ? present : standing;
 }
 
 Change Characters::take_input(const Input& input) {
@@ -104,11 +110,15 @@ Change Characters::take_input(const Input& input) {
   const std::optional<Player>& player = bodies_->scene().player;
   const Vec2 velocity = bodies_->state(body).velocity;
   if (input.kind == InputKind::kick) return {body, KickInput{input.kick}};
+  if (input.kind == InputKind::velocity) return {body, VelocityInput{input.velocity}};
   if (input.kind == InputKind::jump) {
     const bool jumps = player && stands(body);
     return {body, JumpInput{{0, jumps ? player->jump_speed - velocity.y : 0}}};
   }
   if (!player) return {body, RunInput{{}, input.run}};
+  if (bodies_->is_kinematic(body)) {
+    return {body, RunInput{{input.run * player->run_speed - velocity.x, 0}, input.run}};
+  }
   headings_[input.body] = player->run_speed > 0 ? input.run : 0;
   return {body, RunInput{running_velocity(body, input.run) - velocity, input.run}};
 }
@@ -122,7 +132,7 @@ std::optional<Vec2> Characters::velocity_on_landing(const Contact& contact) cons
   const double speed = heading(contact.body) * bodies_->scene().player->run_speed;
   if (std::abs(bodies_->state(contact.body).velocity.x - speed) > 1e-9 * std::abs(speed))
     return std::nullopt;
-  return along_ground(normal, speed);
+  return along_ground(normal, bodies_->ground_velocity(contact.other), speed);
 }
 
 void Characters::transfer(Archive& archive) {

@@ -12,8 +12,8 @@
 
 namespace carom {
 
-/// Inputs: kicks, jumps, and the runs that are held. A held run is a motor in the problem of its
-/// body's contacts, so whatever is in its way can stop it.
+/// Inputs: kicks, new velocities, jumps, and the runs that are held. A held run is a motor in the
+/// problem of its body's contacts, so whatever is in its way can stop it.
 class Characters final : public Motors {
  public:
   /// Both must outlive this.
@@ -24,7 +24,10 @@ class Characters final : public Motors {
   }
   [[nodiscard]] Motor motor(Slot body, std::span<const Vec2> normals) const override;
 
-  /// What an input does now. A `run` is held from here on.
+  /// When the roster has grown.
+  void grow() { headings_.resize(bodies_->scene().player ? bodies_->size() : 0); }
+
+  /// What an input does now to a body that stays in the world. A `run` is held from here on.
   [[nodiscard]] Change take_input(const Input& input);
 
   /// For a collision that is about to be resolved. If it is a runner at full speed meeting sloping
@@ -39,6 +42,7 @@ class Characters final : public Motors {
     Vec2 normal{};
     double parting = 0;
     bool is_fixed = false;
+    Vec2 velocity{};
   };
 
   [[nodiscard]] std::vector<Surface> surfaces_near(Slot body, int heading, double range) const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/geometry/passage.hpp"
+
 namespace carom {
 namespace {
 
@@ -79,7 +81,12 @@ void find_partners(const Bodies& bodies, const NeighbourLists& neighbours, Slot 
                std::min(apart.y, std::abs(world.size.y - apart.y))};
     }
     const double reach = own_reach + bodies.radius(other) * (1 + 1e-12);
-    if (length_squared(apart) <= reach * reach) found.emplace_back(other);
+    if (length_squared(apart) > reach * reach || !bodies.is_solid(other)) continue;
+    if (bodies.is_one_way(other) && !is_on_top(contact_with(bodies, body, other).separation,
+                                               bodies.one_way_depth(body, other))) {
+      continue;
+    }
+    found.emplace_back(other);
   }
   std::ranges::sort(found, {}, [&](SlotPartner other) { return bodies.id_of(other.body()); });
   if (world.boundary != Boundary::walls || !neighbours.is_near_side(body)) return;

@@ -43,7 +43,8 @@ inline constexpr double kContactDrift = 1e-9;
 
 /// Sets `found` to the walls and bodies that may be within `range` of `body`, which is at
 /// `position`, in the order of their indices. It may name more, but never leaves one out if
-/// `range` is within the margin of the neighbour lists.
+/// `range` is within the margin of the neighbour lists. A one-way body counts only for what is on
+/// top.
 void find_partners(const Bodies& bodies, const NeighbourLists& neighbours, Slot body, Vec2 position,
                    double range, std::vector<SlotPartner>& found);
 

@@ -56,7 +56,11 @@ void ContactGraph::add(const Contact& contact) {
   const std::uint32_t first = add(contact.body);
   const std::uint32_t second =
       bodies_->is_fixed(contact.other) ? kGround : add(contact.other.body());
-  Material& material = touches_.emplace_back(first, second, contact).contact.material;
+  const Vec2 ground = second == kGround ? bodies_->ground_velocity(contact.other) : Vec2{};
+  Material& material = touches_.emplace_back(first, second, contact, ground).contact.material;
+  // Drag presses a body onto what pushes it along.
+  if (ground != Vec2{})
+    load_ = std::max(load_, members_[first].load.size + bodies_->world().drag * length(ground));
   const int heading = members_[first].heading;
   if (heading == 0 && member_or_ground(second).heading == 0) return;
   material.friction = material.rolling_resistance = 0;
@@ -69,10 +73,10 @@ void ContactGraph::add_collision(Slot body, SlotPartner other) {
   assert(touches_.empty());
   add(contact_between(body, other));
   has_collision_ = true;
-  auto& [first, second, contact] = touches_[0];
+  Contact& contact = touches_[0].contact;
   if (!contact.is_at_corner(4 * contact.slop)) return;
   // Rounding decides which face of a sharp corner is nearer, so take the one that is being entered.
-  const Vec2 velocity = members_[first].velocity.linear - member_or_ground(second).velocity.linear;
+  const Vec2 velocity = relative_velocity(touches_[0]);
   const Vec2 normal = contact_ahead(*bodies_, contact, velocity).separation.normal;
   if (dot(normal, velocity) < -noise(touches_[0])) contact.separation.normal = normal;
 }
@@ -99,7 +103,8 @@ Joint ContactGraph::joint_of(const Touch& touch) const {
       contact_joint(touch.contact.separation, touch.contact.material, {first.lever, second.lever});
   joint.first = touch.first;
   joint.second = touch.second;
-  joint.rate = joint.rate_of(first.velocity, second.velocity);
+  joint.ground_velocity = touch.ground_velocity;
+  joint.rate = joint.rate_of(first.velocity, second_velocity(touch));
   return joint;
 }
 
@@ -112,13 +117,12 @@ double ContactGraph::landing_speed(const Contact& contact, double load) const {
 
 double ContactGraph::noise(const Touch& touch) const {
   return speed_noise(max_norm(members_[touch.first].velocity.linear),
-                     max_norm(member_or_ground(touch.second).velocity.linear));
+                     max_norm(second_velocity(touch).linear));
 }
 
 double ContactGraph::skimming_speed(const Touch& touch) const {
   const Contact& contact = touch.contact;
-  const Vec2 velocity =
-      members_[touch.first].velocity.linear - member_or_ground(touch.second).velocity.linear;
+  const Vec2 velocity = relative_velocity(touch);
   const double gap = std::max(contact.separation.gap, 0.0);
   double angle = kSkimmingAngle * std::min(gap / contact.slop, 1.0);
   if (contact.separation.round) angle += std::sqrt(2 * (gap + 4 * contact.slop) / contact.radius);

@@ -33,6 +33,7 @@ struct Touch {
   std::uint32_t first = 0;
   std::uint32_t second = kGround;
   Contact contact{};
+  Vec2 ground_velocity{};  ///< Of a kinematic body, in place of the second.
 };
 
 /// Bodies that touch, directly or through others, found outwards from a few. Their order depends
@@ -44,6 +45,9 @@ class ContactGraph {
       : bodies_(&bodies), neighbours_(&neighbours), loads_(&loads) {}
 
   void clear();
+
+  /// When the roster has grown.
+  void grow() { places_.grow_if_used(bodies_->size(), kGround); }
 
   [[nodiscard]] std::span<const Member> members() const { return members_; }
   [[nodiscard]] std::span<const Touch> touches() const { return touches_; }
@@ -71,6 +75,15 @@ class ContactGraph {
   [[nodiscard]] const Member& member_or_ground(std::uint32_t place) const {
     static constexpr Member kStill{};
     return place == kGround ? kStill : members_[place];
+  }
+
+  [[nodiscard]] Twist second_velocity(const Touch& touch) const {
+    return touch.second == kGround ? Twist{touch.ground_velocity} : members_[touch.second].velocity;
+  }
+
+  /// That of the first's centre, as the second's sees it.
+  [[nodiscard]] Vec2 relative_velocity(const Touch& touch) const {
+    return members_[touch.first].velocity.linear - second_velocity(touch).linear;
   }
 
   /// The contact as a joint between the members' places, with their present velocities as its rate.

@@ -68,7 +68,7 @@ Change pair_impact(const Bodies& bodies, const ContactGraph& graph, const Touch&
   if (touch.second != kGround) {
     const double mass = bodies.arcs().mass(second.slot);
     change = change * (mass / (mass + bodies.arcs().mass(first.slot)));
-  } else if (const Vec2 velocity = first.velocity.linear;
+  } else if (const Vec2 velocity = graph.relative_velocity(touch);
              max_norm(velocity + change) <= speed_noise(max_norm(velocity), 0)) {
     change = -velocity;  // What rounding leaves of it would collide again.
   }
@@ -103,8 +103,8 @@ double Impacts::approach(std::uint32_t index) const {
   const Touch& touch = graph_->touches()[index];
   const Member& first = graph_->members()[touch.first];
   const Member& second = graph_->member_or_ground(touch.second);
-  const double speed =
-      dot(touch.contact.separation.normal, second.velocity.linear - first.velocity.linear);
+  const double speed = dot(touch.contact.separation.normal,
+                           graph_->second_velocity(touch).linear - first.velocity.linear);
   // Half the predictor's noise, so that whatever it calls approaching does get an impulse. For a
   // line against a wall it has none.
   if (index == 0 && has_collision_ && is_first_round_)
@@ -126,7 +126,7 @@ double Impacts::rebound(const Touch& touch, double approach) const {
   const Member& first = graph_->members()[touch.first];
   const Member& second = graph_->member_or_ground(touch.second);
   const double speeds = std::max({bodies_->frame().typical_speed, max_norm(first.velocity.linear),
-                                  max_norm(second.velocity.linear)});
+                                  max_norm(graph_->second_velocity(touch).linear)});
   if (!is_elastic(*bodies_, contact) && approach < kLeastApproach * speeds) return 0;
   const double lawful = rebound_speed(approach, contact.material.restitution, world.soft_speed);
   if (lawful >= 2 * graph_->landing_speed(touch)) return lawful;
@@ -135,7 +135,7 @@ double Impacts::rebound(const Touch& touch, double approach) const {
   const auto acceleration = [&](Slot body) {
     return acceleration_at(bodies_->arcs().terms(body), bodies_->now() - bodies_->line(body).since);
   };
-  const Vec2 relative = first.velocity.linear - second.velocity.linear;
+  const Vec2 relative = graph_->relative_velocity(touch);
   Vec2 pressing = acceleration(first.slot) + relative * world.drag;
   if (touch.second != kGround) pressing -= acceleration(second.slot);
   const Vec2 normal = contact.separation.normal;

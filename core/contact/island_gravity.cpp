@@ -11,7 +11,7 @@ namespace {
 double inverse_cube(double squared) { return squared > 0 ? 1 / (squared * std::sqrt(squared)) : 0; }
 
 double strength_of(const Bodies& bodies, Slot body) {
-  return bodies.world().gravity_constant * bodies.body(body).mass;
+  return bodies.is_present(body) ? bodies.world().gravity_constant * bodies.body(body).mass : 0;
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ void IslandGravity::start(const Bodies& bodies, std::span<const Slot> members) {
   std::vector<double> gradients(members_);
   for (BodyId id = 0; id < bodies.size(); ++id) {
     const Slot other = bodies.slot_of(id);
-    if (std::ranges::find(members, other) != members.end()) continue;
+    if (!bodies.is_present(other) || std::ranges::find(members, other) != members.end()) continue;
     const BodyState state = bodies.state(other);
     const Terms terms = bodies.arcs().terms_at(other, bodies.now());
     Series<Vec2>& path = outside_.emplace_back(Series<Vec2>{state.position, state.velocity});

@@ -41,8 +41,9 @@ Twist IslandSeries::velocity_term(std::uint32_t member, std::size_t order) const
 }
 
 Vec2 IslandSeries::relative_term(const Joint& joint, std::size_t power) const {
+  const Vec2 ground = power == 1 ? joint.ground_velocity : Vec2{};
   return paths_[joint.first][power] -
-         (joint.second == kGround ? Vec2{} : paths_[joint.second][power]);
+         (joint.second == kGround ? ground : paths_[joint.second][power]);
 }
 
 /// A term above the first of the series of a joint's normal.
@@ -162,7 +163,8 @@ void IslandSeries::clear_rounding() {
     pushes[joint.first] += force;
     if (joint.second != kGround) pushes[joint.second] += force;
   }
-  is_balanced_ = true;
+  is_balanced_ = std::ranges::all_of(
+      problem.joints, [](const Joint& joint) { return joint.ground_velocity == Vec2{}; });
   for (std::size_t k = 0; k < paths_.size(); ++k) {
     const Member& member = island_->members[k];
     const double push = pushes[k] * member.mobility.linear;

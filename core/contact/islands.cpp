@@ -55,7 +55,7 @@ void Islands::find_candidates(const ContactGraph& graph) {
   for (Touch touch : graph.touches()) {
     const Member& first = graph.members()[touch.first];
     const Member& second = graph.member_or_ground(touch.second);
-    Vec2 direction = first.velocity.linear - second.velocity.linear;
+    Vec2 direction = graph.relative_velocity(touch);
     if (max_norm(direction) <= graph.noise(touch)) direction = first.load.pull - second.load.pull;
     const double gap = touch.contact.separation.gap;
     touch.contact = contact_ahead(*bodies_, touch.contact, direction);
@@ -152,7 +152,8 @@ bool Islands::is_pressed() const {
   if (loads_->kick_speed() > 0) return !own_.empty();
   return std::ranges::any_of(own_, [this](const Candidate& candidate) {
     const Joint& joint = candidate.joint;
-    const Vec2 other = joint.second == kGround ? Vec2{} : island_.members[joint.second].load.pull;
+    const Vec2 other = joint.second == kGround ? joint.ground_velocity * bodies_->world().drag
+                                               : island_.members[joint.second].load.pull;
     return dot(joint.normal, island_.members[joint.first].load.pull - other) < 0;
   });
 }
@@ -201,7 +202,8 @@ Twist Islands::free_acceleration(std::uint32_t place) const {
 
 Axes Islands::velocity_of(const Joint& joint) const {
   return joint.rate_of(island_.members[joint.first].velocity,
-                       joint.second == kGround ? Twist{} : island_.members[joint.second].velocity);
+                       joint.second == kGround ? Twist{joint.ground_velocity}
+                                               : island_.members[joint.second].velocity);
 }
 
 void Islands::pose_forces(double share_of_landing) {
@@ -221,7 +223,7 @@ void Islands::pose_forces(double share_of_landing) {
     if (velocity[kNormal] > share_of_landing * candidate.landing + candidate.noise) continue;
     const Member& first = island_.members[joint.first];
     double stopped = stopped_speed(first);
-    Vec2 relative = first.velocity.linear;
+    Vec2 relative = first.velocity.linear - joint.ground_velocity;
     if (joint.second != kGround) {
       stopped += stopped_speed(island_.members[joint.second]);
       relative -= island_.members[joint.second].velocity.linear;

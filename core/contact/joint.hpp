@@ -57,7 +57,7 @@ inline constexpr std::size_t kRoll = 2;
   return {a[kNormal] + b[kNormal], a[kSlip] + b[kSlip], a[kRoll] + b[kRoll]};
 }
 
-/// In place of a body's number: a wall, or a body that is fixed.
+/// In place of a body's number: a wall, or a body that nothing can push.
 inline constexpr std::uint32_t kGround = 0xFFFFFFFF;
 
 enum class JointKind : std::uint8_t {
@@ -78,7 +78,8 @@ struct Joint {
   double friction = 0;
   double rolling = 0;  ///< The most torque, over the push.
   double limit = 0;
-  Axes rate{};  ///< The motion that there would be without any joint.
+  Vec2 ground_velocity{};  ///< Of a kinematic body, in place of the second.
+  Axes rate{};             ///< The motion that there would be without any joint.
   /// Only for forces: the sign of the velocity along each axis. Where that is not 0, friction or a
   /// motor acts against it in full, whatever the acceleration.
   std::array<int, 3> sense{};
@@ -94,7 +95,8 @@ struct Joint {
             a.angular - b.angular};
   }
 
-  /// `motions` has one for each body.
+  /// `motions` has one for each body. They are changes or accelerations, of which the ground has
+  /// none.
   [[nodiscard]] Axes rate_of(std::span<const Twist> motions) const {
     return rate_of(motions[first], second == kGround ? Twist{} : motions[second]);
   }

@@ -46,7 +46,9 @@ void Piles::pose(Relief relief) {
   for (const Touch& touch : graph_.touches()) {
     Joint& joint = problem_.joints.emplace_back(graph_.joint_of(touch));
     const Contact& contact = touch.contact;
-    joint.rate = joint.rate_of(velocities_);
+    joint.rate = joint.rate_of(velocities_[touch.first], touch.second == kGround
+                                                             ? Twist{touch.ground_velocity}
+                                                             : velocities_[touch.second]);
     const double gap = contact.separation.gap;
     const double excess = relief == Relief::whole ? -gap - contact.slop
                           : relief == Relief::gentle
@@ -101,7 +103,8 @@ bool Piles::solve_directly(Relief relief) {
   double most = 0;
   for (std::size_t k = 0; k < velocities_.size(); ++k)
     most = std::max(most, graph_.members()[k].speed_at(velocities_[k]));
-  for (const Touch& touch : graph_.touches()) most = std::max(most, slow_speed(touch.contact));
+  for (const Touch& touch : graph_.touches())
+    most = std::max({most, slow_speed(touch.contact), max_norm(touch.ground_velocity)});
   for (std::size_t k = 0; k < count; ++k) {
     if (direct_.is_jammed(k)) return false;
   }
@@ -123,8 +126,7 @@ void Piles::solve() {
     own.load = std::max(own.load, member.load.size);
   }
   for (const Touch& touch : graph_.touches()) {
-    own.squared_speeds += length_squared(graph_.members()[touch.first].velocity.linear -
-                                         graph_.member_or_ground(touch.second).velocity.linear);
+    own.squared_speeds += length_squared(graph_.relative_velocity(touch));
     ++own.contacts;
   }
   const double slow = kPileSlowTravel * own.size / length_;

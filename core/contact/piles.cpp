@@ -89,12 +89,19 @@ void Piles::note_impact() {
 void Piles::open_epoch(bool has_steps) {
   has_steps_ = has_steps;
   members_.clear();
-  for (BodyId id = 0; id < records_.size(); ++id) {
-    if (motion_of(bodies_->slot_of(id)) == Motion::stepped) members_.push_back(id);
+  if (!records_.empty()) {
+    bodies_->awake_by_index().for_each([this](BodyId id) {
+      if (motion_of(bodies_->slot_of(id)) == Motion::stepped) members_.push_back(id);
+    });
   }
   due_ = members_.empty() ? kInfinity : 0;
   length_ = kInfinity;
   impacts_ = 0;
+}
+
+void Piles::grow() {
+  graph_.grow();
+  if (!records_.empty()) records_.resize(bodies_->size());
 }
 
 void Piles::close_epoch() {
@@ -121,7 +128,8 @@ const PileStep& Piles::step() {
   std::vector<BodyId> members = std::exchange(members_, {});
   std::ranges::sort(members);
   for (const BodyId id : members) {
-    if (records_[id].seen_at != steps_) step_pile(bodies_->slot_of(id));
+    const Slot body = bodies_->slot_of(id);
+    if (records_[id].seen_at != steps_ && bodies_->is_present(body)) step_pile(body);
   }
   if (members_.empty()) due_ = length_ = kInfinity;
   return step_;
@@ -138,7 +146,11 @@ bool Piles::takes_part(const Contact& contact) const {
     flies |= motion == Motion::flying;
   };
   add(contact.body, 1);
-  if (!bodies_->is_fixed(contact.other)) add(contact.other.body(), -1);
+  if (bodies_->is_fixed(contact.other)) {
+    velocity -= bodies_->ground_velocity(contact.other);
+  } else {
+    add(contact.other.body(), -1);
+  }
   const double rate = dot(contact.separation.normal, velocity);
   if (flies) return std::abs(rate) <= slow_speed(contact);
   if (haste_ == 0 && -rate > slow_speed(contact)) return false;
@@ -232,6 +244,7 @@ void Piles::note_forces() {
   for (std::size_t k = 0; k < touches.size(); ++k) {
     if (!(solution_.forces[k][kNormal] > 0)) continue;
     const Touch& touch = touches[k];
+    if (haste_ == kMostHaste) crushes_.note_hurried_step(*bodies_, touch);
     const Member& first = members[touch.first];
     Record& record = record_of(first.slot);
     Axes force = scaled(
@@ -243,12 +256,15 @@ void Piles::note_forces() {
     if (touch.second != kGround) record_of(members[touch.second].slot).idle_steps = 0;
     islands_.join(touch);
     standings_[touch.first].is_grounded |= touch.second == kGround;
-    scales_.squared_speeds += length_squared(first.velocity.linear -
-                                             graph_.member_or_ground(touch.second).velocity.linear);
+    standings_[touch.first].is_calm &= touch.ground_velocity == Vec2{};
+    scales_.squared_speeds += length_squared(graph_.relative_velocity(touch));
     ++scales_.contacts;
   }
-  for (std::uint32_t k = 0; k < members.size(); ++k)
-    standings_[islands_.root_of(k)].is_grounded |= standings_[k].is_grounded;
+  for (std::uint32_t k = 0; k < members.size(); ++k) {
+    Standing& island = standings_[islands_.root_of(k)];
+    island.is_grounded |= standings_[k].is_grounded;
+    island.is_calm &= standings_[k].is_calm;
+  }
 }
 
 /// Sets the velocities of the step, and finds which islands have been calm for long enough.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/contact/contact_graph.hpp"
+#include "core/contact/crush.hpp"
 #include "core/contact/direct_solver.hpp"
 #include "core/contact/pile_solver.hpp"
 #include "core/contact/strain.hpp"
@@ -48,6 +49,9 @@ class Piles {
   /// all at the step that is due at once.
   void open_epoch(bool has_steps);
   void close_epoch();
+
+  /// When the roster has grown.
+  void grow();
 
   /// At `due`. The result is valid until the next call, and must all be applied.
   [[nodiscard]] const PileStep& step();
@@ -126,6 +130,7 @@ class Piles {
 
   // One pile in one step.
   ContactGraph graph_;
+  CrushWatch crushes_;
   std::vector<Twist> velocities_;
   std::vector<double> kick_times_;
   ContactProblem problem_;

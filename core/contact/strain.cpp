@@ -16,6 +16,13 @@ constexpr double kHalfLife = 2;
 
 }  // namespace
 
+void Strain::grow() {
+  const std::span<const Body> added = bodies_->roster().subspan(known_);
+  known_ = bodies_->size();
+  if (!rattles_.empty() || is_dissipative(bodies_->world(), added)) rattles_.resize(known_);
+  if (!solutions_.empty()) solutions_.resize(known_);
+}
+
 double Strain::solutions(Slot body, double load) const {
   if (solutions_.empty()) return 0;
   const Tally& tally = solutions_[bodies_->id_of(body)];

@@ -20,8 +20,10 @@ class Strain {
   /// Up to this many are no pile, and stay exact unless the clock all but stops.
   static constexpr std::size_t kFew = 8;
 
-  explicit Strain(const Bodies& bodies)
-      : bodies_(&bodies), rattles_(is_dissipative(bodies.scene()) ? bodies.size() : 0) {}
+  explicit Strain(const Bodies& bodies) : bodies_(&bodies) { grow(); }
+
+  /// When the roster has grown.
+  void grow();
 
   [[nodiscard]] bool counts_collisions() const { return !rattles_.empty(); }
   void prefetch_body(Slot body) const { prefetch(rattles_[bodies_->id_of(body)]); }
@@ -79,6 +81,7 @@ class Strain {
   [[nodiscard]] double solutions(Slot body, double load) const;
 
   const Bodies* bodies_;
+  std::uint32_t known_ = 0;       ///< The size of the roster.
   std::vector<Tally> rattles_;    ///< By index. Empty if no collision loses energy.
   std::vector<Tally> solutions_;  ///< By index. Empty until there is one.
 };

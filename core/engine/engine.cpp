@@ -1,6 +1,8 @@
 #include "core/engine/engine.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -19,10 +21,10 @@ constexpr bool kAlwaysValidates = true;
 /// A run that has done the work it was asked for does at most this much more to finish an instant.
 constexpr std::uint64_t kLongInstant = 1U << 18;
 
-std::unique_ptr<Integrator> integrator_for(const Bodies& bodies, const SimulatorOptions& options) {
-  if (!bodies.has_mutual_gravity()) return make_free_integrator();
-  return make_gravity_integrator(bodies.scene(), effective_tolerance(bodies.scene()),
-                                 options.gravity_method);
+AnyIntegrator integrator_for(const Bodies& bodies, const SimulatorOptions& options) {
+  if (!bodies.has_mutual_gravity()) return AnyIntegrator(make_free_integrator());
+  return AnyIntegrator(make_gravity_integrator(
+      bodies, effective_tolerance(bodies.world(), bodies.size()), options.gravity_method));
 }
 
 }  // namespace
@@ -31,9 +33,7 @@ Simulator::Engine::Engine(std::shared_ptr<const Scene> scene, const Keyframe* ke
                           ChunkSink* sink, SimulatorOptions options)
     : scene_(std::move(scene)),
       options_(options),
-      state_(*scene_, keyframe,
-             Recorder(sink, options.stretch_size, scene_->bodies.size(), keyframe),
-             options.all_pairs),
+      state_(*scene_, keyframe, Recorder(sink, options.stretch_size, keyframe), options.all_pairs),
       responder_(state_),
       integrator_(integrator_for(state_.bodies(), options)),
       pace_(state_.bodies().size()),
@@ -43,7 +43,7 @@ Simulator::Engine::Engine(std::shared_ptr<const Scene> scene, const Keyframe* ke
 
 void Simulator::Engine::take_over(double elapsed) {
   past_.elapsed = elapsed;
-  inputs_taken_ = std::ranges::upper_bound(inputs_, time_, {}, &Input::time) - inputs_.begin();
+  inputs_.skip_to(time_);
   pace_.pass_over(recorder().progress().events);
 }
 
@@ -57,7 +57,7 @@ void Simulator::Engine::resume(const Keyframe& keyframe) {
 void Simulator::Engine::transfer(Archive& archive) {
   archive.transfer(past_.elapsed);
   archive.transfer(past_.events, 0, std::uint64_t{1} << 53);
-  archive.transfer(inputs_taken_, 0, inputs_.size());
+  inputs_.transfer(archive);
   pace_.transfer(archive);
   integrator_->transfer(archive);
   responder_.transfer(archive);
@@ -72,25 +72,97 @@ void Simulator::Engine::add_input(const Input& input) {
     throw InputError("found an input for body " + std::to_string(input.body) +
                      ", expected a body that can move");
   }
-  inputs_.insert(std::ranges::upper_bound(inputs_, input.time, {}, &Input::time), input);
+  inputs_.add(input);
 }
 
-BodyState Simulator::Engine::state(BodyId id) const {
-  const double offset = epoch_open_ ? std::max(0.0, offset_at(epoch_start(), time_)) : 0;
-  return state_.bodies().arcs().state_at(state_.bodies().slot_of(id), offset);
+void Simulator::Engine::give(const Input& input) {
+  assert(input.time == time_ && takes_inputs());
+  if (take(input)) inputs_.count_live();
+}
+
+/// Applies an input at `time_`. False if its body has vanished.
+bool Simulator::Engine::take(const Input& input) {
+  if (input.kind != InputKind::add && !is_present(input.body)) return false;
+  if (!epoch_open_) open_epoch();
+  state_.move_clock(std::max(bodies().now(), offset()));
+  inputs_at_ = time_;
+  has_open_inputs_ = true;
+  if (input.kind == InputKind::add) {
+    prepare_to_recast();
+    is_rescaled_ |= responder_.add(input.body);
+  } else if (input.kind == InputKind::remove) {
+    prepare_to_recast();
+    responder_.remove(bodies().slot_of(input.body), {});
+  } else {
+    responder_.take_input(input);
+  }
+  ++work_;
+  return true;
+}
+
+void Simulator::Engine::remove_spent() {
+  prepare_to_recast();
+  const std::set<BodyId>& spent = bodies().tallies().spent();
+  while (!spent.empty()) responder_.remove(bodies().slot_of(*spent.begin()), {.is_input = false});
+  follow_up();
+}
+
+/// Before a body joins the world or leaves it. The gravity that the velocities are owed is that of
+/// the bodies so far, so an epoch of no length gives it to them first.
+void Simulator::Engine::prepare_to_recast() {
+  if (integrator_->owes_kicks()) {
+    assert(!is_recast_);
+    close_epoch();
+    state_.open_epoch({.elapsed = past_.elapsed,
+                       .kicks = integrator_->owed_kicks(bodies(), past_.elapsed),
+                       .compensated = bodies().arcs().is_compensated()},
+                      kInfinity, {});
+    events_passed_ = recorder().progress().events;
+    epoch_open_ = true;
+  }
+  is_recast_ = bodies().world().gravity_constant > 0;
+}
+
+/// After changes from outside. They concern only their neighbours, but for mutual gravity.
+void Simulator::Engine::follow_up() {
+  if (bodies().world().gravity_constant > 0 || is_rescaled_ || epoch_end_.is_outrun(state_)) {
+    close_epoch();
+  } else {
+    responder_.follow_up();
+  }
+}
+
+double Simulator::Engine::offset() const {
+  return epoch_open_ ? std::max(0.0, offset_at(epoch_start(), time_)) : 0;
 }
 
 double Simulator::Engine::latest_event_time() const {
   return time_at(epoch_start(), state_.bodies().now());
 }
 
-double Simulator::Engine::next_input_time() const {
-  return inputs_taken_ < inputs_.size() ? inputs_[inputs_taken_].time : kInfinity;
+/// After an input, exactly its time.
+DoubleDouble Simulator::Engine::now() const {
+  return has_open_inputs_ ? DoubleDouble{inputs_at_, 0} : epoch_start() + bodies().now();
 }
 
 Stop Simulator::Engine::advance(const Goal& goal) {
   try {
-    return run_to(goal);
+    while (true) {
+      if (has_open_inputs_ && goal.until >= time_) {
+        follow_up();
+        has_open_inputs_ = false;
+        time_ = just_before(time_);
+      }
+      const double next = inputs_.next_time();
+      const Stop stop = run_to({std::min(goal.until, next), goal.listed, goal.work});
+      if (time_ < next || next == kInfinity) return stop;
+      while (inputs_.next_time() == next) {
+        const bool is_live = !inputs_.is_next_scripted();
+        if (take(inputs_.take()) && is_live) inputs_.count_live();
+      }
+      inputs_at_ = next;
+      if (!has_open_inputs_ && stop != Stop::until) return stop;
+    }
   } catch (const InputError&) {
     time_ = std::max(time_, just_before(latest_event_time()));
     throw;
@@ -121,29 +193,35 @@ Stop Simulator::Engine::run_to(const Goal& goal) {
               .listed = counted ? Goal::kNoLimit : rest.listed,
               .work = work_ >= rest.work ? work_ + kLongInstant : rest.work};
     }
-    const EpochEnd::Verdict end = epoch_end_.verdict(epoch_start(), next_input_time());
     const double limit = offset_at(epoch_start(), rest.until);
     const double pause = epoch_end_.pause();
-    if (!loop.run(std::min({end.offset, pause, limit}), rest)) continue;
+    const std::set<BodyId>& spent = bodies().tallies().spent();
+    if (!loop.run(spent.empty() ? std::min(pause, limit) : bodies().now(), rest)) continue;
+    if (!spent.empty()) {
+      remove_spent();
+      continue;
+    }
     if (epoch_end_.pause() != pause) continue;  // An event at the very limit has moved it.
-    if (pause < end.offset && pause <= limit) {
+    const double end = epoch_end_.offset();
+    if (pause < end && pause <= limit) {
       renew_arcs(pause);
       continue;
     }
     if (kAlwaysValidates || options_.validates) state_.validate();
-    if (end.offset == kInfinity && limit == kInfinity) {
+    if (end == kInfinity && limit == kInfinity) {
       time_ = std::max(time_, latest_event_time());
       return Stop::idle;
     }
-    if (end.at_input ? next_input_time() > rest.until : end.offset > limit) break;
-    close_epoch(end);
+    if (end > limit) break;
+    state_.move_clock(end);
+    close_epoch();
   }
   time_ = std::max(time_, rest.until);
   return stop;
 }
 
 void Simulator::Engine::open_epoch() {
-  if (recorder().wants_keyframe(std::exchange(owes_keyframe_, false))) {
+  if (recorder().wants_keyframe(std::exchange(owes_keyframe_, false), bodies().size())) {
     std::vector<double> engine_state;
     Archive archive = Archive::saving(engine_state);
     transfer(archive);
@@ -155,16 +233,21 @@ void Simulator::Engine::open_epoch() {
   EpochPlan plan = longest < kInfinity
                        ? integrator_->plan(state_.bodies(), longest, past_, responder_.needs())
                        : EpochPlan{.horizon = longest};
+  const auto terms_each =
+      static_cast<std::uint32_t>(plan.terms.size() / std::max(bodies().size(), 1U));
   state_.open_epoch({.elapsed = past_.elapsed,
                      .kicks = std::move(plan.kicks),
                      .terms = std::move(plan.terms),
+                     .terms_each = terms_each,
                      .compensated = plan.compensated},
                     plan.horizon, plan.expiries);
+  for (const RenewedArc& arc : plan.renewals) state_.apply(arc);
+  pace_.pass_over(plan.renewals.size());
   events_passed_ = recorder().progress().events;
-  work_ += 1 + plan.work + state_.bodies().size() / 2;
+  work_ += 1 + plan.work + bodies().awake().size() / 2;
   epoch_open_ = true;
   responder_.open_epoch(std::move(plan.attraction));
-  epoch_end_.open(state_, plan.heeds_changes ? integrator_.get() : nullptr);
+  epoch_end_.open(state_, plan.heeds_changes ? &integrator_ : nullptr);
 }
 
 void Simulator::Engine::renew_arcs(double offset) {
@@ -178,16 +261,12 @@ void Simulator::Engine::renew_arcs(double offset) {
   epoch_end_.review_renewals(state_, !renewals.arcs.empty() || !renewals.held.empty());
 }
 
-void Simulator::Engine::close_epoch(EpochEnd::Verdict end) {
-  const double input_time = next_input_time();
-  state_.move_clock(end.offset);
-  while (end.at_input && next_input_time() == input_time) {
-    responder_.take_input(inputs_[inputs_taken_++]);
-  }
+void Simulator::Engine::close_epoch() {
+  past_ = {bodies().now(), recorder().progress().events - events_passed_};
   responder_.close_epoch();
-  state_.close_epoch(end.at_input ? DoubleDouble{input_time, 0} : epoch_start() + end.offset);
-  past_ = {end.offset, recorder().progress().events - events_passed_};
-  epoch_open_ = false;
+  state_.close_epoch(now());
+  epoch_open_ = is_rescaled_ = false;
+  if (std::exchange(is_recast_, false)) integrator_ = integrator_for(bodies(), options_);
 }
 
 }  // namespace carom

@@ -11,21 +11,28 @@ namespace carom {
 /// the causes in a table.
 class EpochEnd {
  public:
-  /// Where an epoch ends if no event brings that forward.
-  struct Verdict {
-    double offset = kInfinity;
-    bool at_input = false;
-  };
-
   /// For an epoch whose arcs stand. `integrator` is null unless its plan heeds changes.
-  void open(const RunState& state, Integrator* integrator) {
+  void open(const RunState& state, const AnyIntegrator* integrator) {
     const Bodies& bodies = state.bodies();
     const EpochFrame& frame = bodies.frame();
     integrator_ = integrator;
     speed_limit_ = 4 * std::max(frame.top_speed, bodies.typical_coordinate() / frame.grid.span) +
                    2 * max_norm(bodies.world().gravity) * frame.grid.span;
     offset_ = frame.horizon;
-    pause_ = integrator != nullptr ? std::min(offset_, integrator->next_renewal()) : offset_;
+    pause_ = integrator != nullptr ? std::min(offset_, (*integrator)->next_renewal()) : offset_;
+  }
+
+  /// Whether the changes that wait for their predictions need a finer grid of times.
+  [[nodiscard]] bool is_outrun(const RunState& state) const {
+    if (state.top_speed() > speed_limit_) return true;
+    if (state.changed().empty()) return false;
+    // An epoch in which nothing moves has no predictions, so any change needs a new one.
+    if (offset_ == kInfinity) return true;
+    const Bodies& bodies = state.bodies();
+    return !bodies.frame().allows_falls &&
+           std::ranges::any_of(state.changed(), [&](const ChangedBody& change) {
+             return bodies.pull(change.body) != Vec2{} && !bodies.is_still(change.body);
+           });
   }
 
   /// After an event. Ends the epoch where the changes have outrun its forces or the grid of its
@@ -33,12 +40,10 @@ class EpochEnd {
   void review(const RunState& state, double wanted) {
     const Bodies& bodies = state.bodies();
     const double now = bodies.now();
-    if (state.top_speed() > speed_limit_) wanted = now;
-    // An epoch in which nothing moves has no predictions, so a change needs a new one.
-    if (offset_ == kInfinity && !state.changed().empty()) wanted = now;
+    if (is_outrun(state)) wanted = now;
     if (integrator_ != nullptr) {
-      wanted = std::min(wanted, now + integrator_->heed(bodies, state.changed()));
-      pause_ = std::min(offset_, integrator_->next_renewal());
+      wanted = std::min(wanted, now + (*integrator_)->heed(bodies, state.changed()));
+      pause_ = std::min(offset_, (*integrator_)->next_renewal());
     }
     end_by(now, wanted);
   }
@@ -53,25 +58,18 @@ class EpochEnd {
   /// After the renewals of a pause. If there were none, the epoch ends there.
   void review_renewals(const RunState& state, bool any) {
     const double now = state.bodies().now();
-    pause_ = std::min(offset_, integrator_->next_renewal());
+    pause_ = std::min(offset_, (*integrator_)->next_renewal());
     end_by(now, any && !(state.top_speed() > speed_limit_) ? kInfinity : now);
   }
 
-  /// The offset of the end, if no input comes first.
+  /// The offset of the end.
   [[nodiscard]] double offset() const { return offset_; }
 
-  /// The offset of the next renewal or of the end, if no input comes first.
+  /// The offset of the next renewal or of the end.
   [[nodiscard]] double pause() const { return pause_; }
 
-  /// `input_time` is that of the next input, or infinite.
-  [[nodiscard]] Verdict verdict(DoubleDouble epoch_start, double input_time) const {
-    const double input_offset = offset_at(epoch_start, input_time);
-    if (input_offset <= offset_ && input_time < kInfinity) return {input_offset, true};
-    return {offset_, false};
-  }
-
  private:
-  Integrator* integrator_ = nullptr;
+  const AnyIntegrator* integrator_ = nullptr;
   double speed_limit_ = 0;  ///< A faster body would be moved too far by the rounding of a time.
   double offset_ = 0;
   double pause_ = 0;

@@ -55,6 +55,7 @@ HWY_FLATTEN bool run_events(const EventLoop& loop, double limit, const Goal goal
         step_due = responder.step_due();
         next = responder.latest();
         if (responder.wants_epoch()) wanted_end = 0;
+        if (!state.bodies().tallies().spent().empty()) limit = state.bodies().now();
       }
       if (pace.is_batch_full(progress) && pace.close_batch(state, next)) [[unlikely]] {
         epoch_end.end_by(state.bodies().now(), step_due < kInfinity ? step_due : 0);

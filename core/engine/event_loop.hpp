@@ -13,7 +13,8 @@ namespace carom {
 /// The one loop over the events of an epoch.
 struct EventLoop {
   /// Runs the events up to the offset `limit`, or until `goal` or the epoch's end calls for a look.
-  /// Returns whether it got through them all.
+  /// Returns whether it got through them all. Once a body is spent, that is only those of the
+  /// instant.
   [[nodiscard]] bool run(double limit, const Goal& goal) const;
 
   RunState& state;

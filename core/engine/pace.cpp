@@ -22,21 +22,25 @@ constexpr double kStalledTicks = 64;
 constexpr std::uint64_t kWedgedEvents = 1U << 21;
 constexpr std::uint64_t kWedgedBatches = 16;
 
+std::uint64_t batch_size_for(std::uint32_t bodies) {
+  return std::max(kLeastBatch, kBatchPerBody * bodies);
+}
+
 }  // namespace
 
-Pace::Pace(std::uint32_t bodies)
-    : batch_size_(std::max(kLeastBatch, kBatchPerBody * bodies)), full_at_(batch_size_) {}
+Pace::Pace(std::uint32_t bodies) : full_at_(batch_size_for(bodies)) {}
 
 bool Pace::close_batch(const RunState& state, const Prediction& latest) {
   const Bodies& bodies = state.bodies();
+  const std::uint64_t batch_size = batch_size_for(bodies.size());
   const DoubleDouble time = bodies.frame().start + bodies.now();
   const double duration = (time - since_).high;
   const bool stalled =
-      duration < kStalledTicks * static_cast<double>(batch_size_) * bodies.frame().grid.tick();
+      duration < kStalledTicks * static_cast<double>(batch_size) * bodies.frame().grid.tick();
   since_ = time;
-  full_at_ = state.recorder().progress().events + batch_size_;
-  stalled_events_ = stalled ? stalled_events_ + batch_size_ : 0;
-  if (stalled_events_ <= kWedgedEvents + kWedgedBatches * batch_size_) return !stalled;
+  full_at_ = state.recorder().progress().events + batch_size;
+  stalled_events_ = stalled ? stalled_events_ + batch_size : 0;
+  if (stalled_events_ <= kWedgedEvents + kWedgedBatches * batch_size) return !stalled;
 
   const std::string other = latest.target.is_partner()
                                 ? party_text(bodies.id_of(latest.target.partner()))

@@ -26,7 +26,6 @@ class Pace {
   void transfer(Archive& archive);
 
  private:
-  std::uint64_t batch_size_;
   DoubleDouble since_{};
   std::uint64_t full_at_;             ///< The count of events at which this batch is full.
   std::uint64_t stalled_events_ = 0;  ///< Of the batches that have stalled in a row.

@@ -27,17 +27,22 @@ void Responder::open_epoch(Attraction attraction) {
   wants_epoch_ = false;
   loads_.open_epoch(std::move(attraction));
   piles_.open_epoch(has_steps_);
-  const bool is_first = !std::exchange(has_begun_, true) && loads_.can_press();
+  const bool begins = !std::exchange(has_begun_, true);
+  for (BodyId id = 0; id < bodies_->size() && begins && bodies_->has_sensors(); ++id) {
+    if (bodies_->is_sensor(bodies_->slot_of(id))) sense_overlaps(bodies_->slot_of(id));
+  }
+  const bool is_first = begins && loads_.can_press();
   const double drag = bodies_->world().drag;
   if (!is_first && drag == 0 && !bodies_->holds_any()) return;
-  for (BodyId id = 0; id < bodies_->size(); ++id) {
+  bodies_->awake_by_index().for_each([&](BodyId id) {
     const Slot body = bodies_->slot_of(id);
-    if (bodies_->is_still(body) || motion_of(body) == Motion::stepped) continue;
+    if (bodies_->is_fixed(body) || bodies_->is_still(body) || motion_of(body) == Motion::stepped)
+      return;
     const bool is_spent = max_norm(bodies_->line(body).velocity) < drag * bodies_->slop(body, {});
     const bool may_lean =
         is_first && (bodies_->world().deceleration > 0 || state_->is_near_others(body, body));
     if (may_lean || is_spent || motion_of(body) == Motion::held) unsettle(body);
-  }
+  });
 }
 
 void Responder::respond(const Prediction& event) {
@@ -52,7 +57,39 @@ void Responder::respond(const Prediction& event) {
     if (motion_of(event.body) == Motion::held) unsettle(event.body);
     return;
   }
-  collide(event.body, partner);
+  if (!partner.is_wall() &&
+      (bodies_->is_sensor(event.body) || bodies_->is_sensor(partner.body()))) {
+    sense(event.body, partner.body());
+  } else if (bodies_->is_kinematic(event.body)) {
+    collide(partner.body(), event.body);
+  } else {
+    collide(event.body, partner);
+  }
+  if (bodies_->is_kinematic(event.body)) state_->predict(event.body);
+}
+
+/// One of the two is a sensor, which the other enters or leaves.
+void Responder::sense(Slot first, Slot second) {
+  const Slot sensor = bodies_->is_sensor(first) ? first : second;
+  const Slot body = sensor == first ? second : first;
+  const bool is_inside = bodies_->tallies().is_inside(bodies_->id_of(body), bodies_->id_of(sensor));
+  state_->apply({body, SlotSensing{sensor, !is_inside}});
+}
+
+/// For a body that is new in the world. Two that lie still would never be predicted to meet.
+void Responder::sense_overlaps(Slot body) {
+  const bool is_sensor = bodies_->is_sensor(body);
+  if (!bodies_->has_sensors() || !(is_sensor || bodies_->is_sensed(body))) return;
+  for (const Slot other :
+       state_->find_near(bodies_->state(body).position, bodies_->listed_radius(body))) {
+    const Slot sensor = is_sensor ? body : other;
+    const Slot sensed = is_sensor ? other : body;
+    if (bodies_->is_sensor(sensor) && bodies_->is_sensed(sensed) &&
+        !bodies_->tallies().is_inside(bodies_->id_of(sensed), bodies_->id_of(sensor)) &&
+        state_->overlaps(sensed, sensor)) {
+      sense(sensed, sensor);
+    }
+  }
 }
 
 bool Responder::respond_to_wall(Slot disc, Wall wall) {
@@ -130,6 +167,7 @@ bool Responder::starts_pile(const Touch& touch) {
 // it is fast, and at the next step if not.
 void Responder::collide_in_pile(const Touch& touch, double approach, bool starts) {
   const Contact& contact = touch.contact;
+  crushes_.note_impact(*bodies_, touch);
   const bool is_slow = !starts && approach <= piles_.slow_speed(contact);
   const bool is_inside = std::ranges::all_of(graph_.members(), [this](const Member& member) {
     return is_in_pile(motion_of(member.slot));
@@ -185,6 +223,9 @@ bool Responder::apply_round() {
   const std::span<const Change> changes = impacts_.next_round();
   work_ += impacts_.work();
   for (const Change& change : changes) state_->apply(change);
+  if (!changes.empty()) {
+    for (const Touch& touch : graph_.touches()) crushes_.note_impact(*bodies_, touch);
+  }
   is_abrupt_ |= !changes.empty();
   return !changes.empty();
 }
@@ -267,7 +308,8 @@ void Responder::step_piles() {
 void Responder::rest_if_all_balance() {
   if (!bodies_->has_mutual_gravity()) return;
   for (Slot body{}; body < bodies_->end(); ++body) {
-    if (!bodies_->is_fixed(body) && !bodies_->support(body).is_balanced) return;
+    if (!(bodies_->is_fixed(body) ? bodies_->is_still(body) : bodies_->support(body).is_balanced))
+      return;
   }
   for (BodyId id = 0; id < bodies_->size(); ++id) {
     const Slot body = bodies_->slot_of(id);
@@ -282,28 +324,88 @@ void Responder::rest_if_all_balance() {
   wants_epoch_ = true;
 }
 
+/// Wakes a body whose arc may no longer hold.
+void Responder::stir(Slot body) {
+  if (bodies_->is_fixed(body)) return;
+  const Motion motion = motion_of(body);
+  if (motion == Motion::asleep) {
+    graph_.clear();
+    graph_.add(body);
+    enlist(graph_.members()[0], true, 0);
+  } else if (motion == Motion::resting ||
+             (motion == Motion::flying && characters_.heading(body) != 0)) {
+    state_->set_support(body, {.motion = Motion::held});
+  }
+  stirred_.push_back(body);
+}
+
+/// Wakes whatever a body holds up. Under mutual gravity that is all that is still.
+void Responder::stir_around(Slot body) {
+  for (BodyId id = 0; id < bodies_->size() && bodies_->world().gravity_constant > 0; ++id) {
+    if (bodies_->is_still(bodies_->slot_of(id))) stir(bodies_->slot_of(id));
+  }
+  if (!bodies_->is_solid(body) || !bodies_->holds_any()) return;
+  const double pile_range = kPileRange * bodies_->typical_size();
+  for (const Slot other :
+       state_->find_near(bodies_->state(body).position, bodies_->radius(body) + pile_range)) {
+    if (other == body || motion_of(other) == Motion::flying || !bodies_->is_solid(other)) continue;
+    const Contact contact = contact_with(*bodies_, other, body);
+    const double range = is_in_pile(motion_of(other)) ? pile_range : kContactDrift * contact.size;
+    if (contact.separation.gap <= range + kTouchingSlops * contact.slop ||
+        bodies_->support(other).is_linked_to(body)) {
+      stir(other);
+    }
+  }
+}
+
 void Responder::take_input(const Input& input) {
   const Slot body = bodies_->slot_of(input.body);
   if (is_in_pile(motion_of(body)))
     state_->widen_neighbourhoods(kPileRange * bodies_->typical_size());
   state_->apply(characters_.take_input(input));
-  const auto wake = [this](Slot each) {
-    if (motion_of(each) == Motion::asleep) {
-      graph_.clear();
-      graph_.add(each);
-      enlist(graph_.members()[0], true, 0);
-    } else if (motion_of(each) == Motion::resting ||
-               (motion_of(each) == Motion::flying && characters_.heading(each) != 0)) {
-      state_->set_support(each, {.motion = Motion::held});
-    }
-  };
-  const bool wakes_all = bodies_->has_mutual_gravity() && bodies_->is_still(body);
-  for (BodyId id = 0; id < bodies_->size() && wakes_all; ++id) wake(bodies_->slot_of(id));
-  wake(body);
+  if (bodies_->is_kinematic(body) || (bodies_->has_mutual_gravity() && bodies_->is_still(body)))
+    stir_around(body);
+  stir(body);
+}
+
+bool Responder::add(BodyId id) {
+  const bool is_rescaled = state_->add(id);
+  characters_.grow();
+  strain_.grow();
+  graph_.grow();
+  piles_.grow();
+  is_waiting_.grow_if_used(bodies_->size());
+
+  const Slot body = bodies_->slot_of(id);
+  sense_overlaps(body);
+  if (bodies_->world().gravity_constant > 0) {
+    stir_around(body);
+    has_begun_ = false;  // The next epoch gives it its arc, and sees what it leans on.
+  } else if (!bodies_->is_fixed(body)) {
+    state_->set_support(body, {.motion = Motion::held});
+    stirred_.push_back(body);
+  }
+  return is_rescaled;
+}
+
+void Responder::remove(Slot body, Removal removal) {
+  stir_around(body);
+  state_->remove(body, removal);
+}
+
+void Responder::follow_up() {
+  for (const Slot body : stirred_) {
+    if (bodies_->is_fixed(body)) continue;
+    const Motion motion = motion_of(body);
+    if (motion == Motion::held || (motion == Motion::flying && bodies_->world().drag > 0))
+      unsettle(body);
+  }
+  stirred_.clear();
 }
 
 void Responder::transfer(Archive& archive) {
   archive.transfer(has_begun_, false, true);
+  state_->transfer(archive);
   characters_.transfer(archive);
   strain_.transfer(archive);
   piles_.transfer(archive);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/character/characters.hpp"
+#include "core/contact/crush.hpp"
 #include "core/contact/free_discs.hpp"
 #include "core/contact/impacts.hpp"
 #include "core/contact/islands.hpp"
@@ -28,7 +29,10 @@ class Responder {
 
   /// Once the epoch's arcs stand, which are those of free flight. Whatever is held needs new ones.
   void open_epoch(Attraction attraction);
-  void close_epoch() { piles_.close_epoch(); }
+  void close_epoch() {
+    piles_.close_epoch();
+    stirred_.clear();
+  }
 
   /// To an event that is due now.
   void respond(const Prediction& event);
@@ -56,8 +60,18 @@ class Responder {
   /// Whether a pile has formed that this epoch's gravity does not allow for.
   [[nodiscard]] bool wants_epoch() const { return wants_epoch_; }
 
-  /// As the last thing in an epoch: the next one chooses the body's arc.
+  // These three change bodies from outside, between two turns. What that sets off waits until the
+  // next epoch opens or, in this one, for `follow_up`.
+
+  /// Of a kind that leaves the body in the world.
   void take_input(const Input& input);
+
+  /// Returns whether the epoch must end.
+  [[nodiscard]] bool add(BodyId id);
+
+  void remove(Slot body, Removal removal);
+
+  void follow_up();
 
   /// The work since the last call, as `Simulator::work` counts it.
   [[nodiscard]] std::uint64_t take_work() { return std::exchange(work_, 0); }
@@ -78,6 +92,10 @@ class Responder {
   [[nodiscard]] Motion motion_of(SlotPartner body) const {
     return bodies_->is_fixed(body) ? Motion::flying : bodies_->support(body.body()).motion;
   }
+  void sense(Slot first, Slot second);
+  void sense_overlaps(Slot body);
+  void stir(Slot body);
+  void stir_around(Slot body);
   void collide(Slot body, SlotPartner other);
   [[nodiscard]] bool starts_pile(const Touch& touch);
   void collide_in_pile(const Touch& touch, double approach, bool starts);
@@ -97,6 +115,7 @@ class Responder {
   Impacts impacts_;
   Islands islands_;
   Piles piles_;
+  CrushWatch crushes_;
 
   bool is_busy_ = false;
   bool has_graph_ = false;  ///< `graph_` is in the middle of its impacts.
@@ -108,6 +127,7 @@ class Responder {
       unsettled_;            ///< Each is to be the start of a graph, unless one comes to it first.
   std::size_t settled_ = 0;  ///< How many of those have had their turn.
   BySlot<std::uint8_t> is_waiting_;
+  std::vector<Slot> stirred_;  ///< They wait for `follow_up`.
   Prediction latest_;
   std::uint64_t work_ = 0;
 };

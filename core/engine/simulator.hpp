@@ -4,6 +4,8 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "core/history/chunk.hpp"
 #include "core/motion/gravity_method.hpp"
@@ -12,13 +14,17 @@
 namespace carom {
 
 struct Handover;
+struct ReplayedEvent;
 
 /// Rises with every change that makes some scene run differently. A run repeats only under the
 /// version that simulated it.
 inline constexpr std::uint32_t kEngineVersion = 2;
 
 /// The tolerance that a run of this scene keeps: the world's own, or the default for its size.
-[[nodiscard]] double effective_tolerance(const Scene& scene);
+[[nodiscard]] double effective_tolerance(const World& world, std::size_t bodies);
+[[nodiscard]] inline double effective_tolerance(const Scene& scene) {
+  return effective_tolerance(scene.world, scene.bodies.size());
+}
 
 /// Ways to run a scene that all give the same events, bit for bit.
 struct SimulatorOptions {
@@ -54,7 +60,11 @@ enum class Stop : std::uint8_t {
 /// Runs a scene from event to event. Where and how often it is stopped never changes the run, nor
 /// the chunks that it writes.
 class Simulator {
+  class Engine;
+
  public:
+  /// All of a run at one moment. It is good only for the simulator that took it.
+  using Snapshot = std::shared_ptr<const Engine>;
   /// Starts at time 0. `sink` may be null, and otherwise outlives this. `scene` must be valid.
   Simulator(std::shared_ptr<const Scene> scene, ChunkSink* sink, SimulatorOptions options = {});
 
@@ -77,14 +87,48 @@ class Simulator {
   /// `finish` then still closes a good trace. What the sink throws passes through.
   Stop advance(const Goal& goal);
 
-  /// Adds an input to the scene's own. Its time must be above `time()`.
+  /// Adds a valid input to the scene's own. Its time must be above `time()`. Like one of those, it
+  /// does nothing if its body has vanished by then.
   void add_input(const Input& input);
+
+  /// Applies a valid input at `time()`, just as if the scene had it. What it sets off waits for the
+  /// next `advance`, so more may follow. A body to be added may have joined the scene meanwhile.
+  void give(const Input& input);
+
+  /// Whether `give` may be called. The inputs of an instant all come before what they set off, so
+  /// once that has happened the run must go on to a later time first.
+  [[nodiscard]] bool takes_inputs() const;
+
+  /// Whether what the latest inputs set off has yet to happen.
+  [[nodiscard]] bool has_open_inputs() const;
+
+  /// Whether to keep the listed events from now on, until `take_heard` hands them out.
+  void listen(bool listens);
+  [[nodiscard]] std::vector<ReplayedEvent> take_heard();
+
+  /// The sink and the scene's bodies are the caller's to put back as they were.
+  [[nodiscard]] Snapshot snapshot() const;
+  void restore(const Snapshot& snapshot);
 
   /// Every event up to this time has happened. Below 0 before the first `advance`.
   [[nodiscard]] double time() const;
 
   /// A body's state at `time()`, after `advance` has stopped for `until` or `listed`.
   [[nodiscard]] BodyState state(BodyId body) const;
+  [[nodiscard]] Rotation rotation(BodyId body) const;
+
+  /// Whether a body is in the world then. One that is not lies still where its scene has it.
+  [[nodiscard]] bool is_present(BodyId body) const;
+
+  /// The state of each body of the scene, or `kAbsent`.
+  [[nodiscard]] std::vector<BodyState> states() const;
+
+  /// The bodies that may be within `radius` of `centre` then, by index. It finds all that are
+  /// solid.
+  [[nodiscard]] std::vector<BodyId> find_near(Vec2 centre, double radius);
+
+  /// The length that the run's tolerances are fractions of.
+  [[nodiscard]] double typical_size() const;
 
   /// `covers` is `time()`.
   [[nodiscard]] Progress progress() const;
@@ -99,7 +143,6 @@ class Simulator {
   void finish();
 
  private:
-  class Engine;
   std::unique_ptr<Engine> engine_;
 };
 

@@ -55,7 +55,7 @@ namespace carom {
   const double speed = line.velocity[axis];
   if (speed == 0) return kInfinity;
   const double distance = ((speed > 0 ? high : low) - line.position[axis]) - line.residue[axis];
-  return grid.round(line.since + std::max(0.0, distance / speed));
+  return std::max(line.since, grid.round(line.since + std::max(0.0, distance / speed)));
 }
 
 /// Whether the signed radii of two lines show that they are discs that fall alike.

@@ -46,6 +46,7 @@ class Obstacle {
 
   [[nodiscard]] bool is_disc() const { return faces_ == 0; }
   [[nodiscard]] bool is_half_plane() const { return faces_ == 1; }
+  [[nodiscard]] int faces() const { return faces_; }
   [[nodiscard]] double radius() const { return radius_; }
 
   /// Faces run anticlockwise: face k leads from corner k to corner k + 1. Indices wrap around.

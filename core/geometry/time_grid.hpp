@@ -5,7 +5,8 @@
 namespace carom {
 
 /// The offsets at which the events of one epoch can happen: the multiples of a tick, up to `span`.
-/// The difference of two such offsets is exact, so advancing a body loses no time.
+/// The difference of two such offsets is exact, so advancing a body loses no time. Only an input,
+/// and what it sets off at once, comes between two of them.
 struct TimeGrid {
   double span = 1;  ///< A power of two.
 

@@ -256,7 +256,7 @@ void GravitySeries::start(std::span<const SeriesBody> bodies, double softening, 
   for (std::size_t i = 0; i < count; ++i) {
     const SeriesBody& body = bodies[i];
     const auto put = [&](double* column, double value) { column[i] = column[i + count] = value; };
-    const Vec2 velocity = body.fixed ? Vec2{} : body.velocity * per_speed;
+    const Vec2 velocity = body.velocity * per_speed;
     put(columns.term_x[0], body.position.x * per_length);
     put(columns.term_y[0], body.position.y * per_length);
     put(columns.term_x[1], velocity.x);

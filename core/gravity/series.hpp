@@ -14,7 +14,7 @@ struct SeriesBody {
   Vec2 velocity{};
   Vec2 pull{};          ///< A constant acceleration, beside that of the other bodies.
   double strength = 0;  ///< G times the mass.
-  bool fixed = false;   ///< Attracts, but does not move: all its terms are 0.
+  bool fixed = false;   ///< Attracts, but keeps its velocity: all its terms are 0.
 };
 
 struct SeriesState;
@@ -25,6 +25,8 @@ struct SeriesState;
 class GravitySeries {
  public:
   GravitySeries();
+  GravitySeries(const GravitySeries& /*other*/) : GravitySeries() {}  ///< It has no series begun.
+  GravitySeries& operator=(const GravitySeries&) = delete;
   GravitySeries(GravitySeries&&) noexcept;
   GravitySeries& operator=(GravitySeries&&) noexcept;
   ~GravitySeries();

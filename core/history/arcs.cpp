@@ -15,19 +15,44 @@ void add_compensated(Vec2& value, Vec2& residue, int axis, DoubleDouble change) 
 }  // namespace
 
 template <class Key>
-BasicArcs<Key>::BasicArcs(const Scene& scene)
-    : scene_(&scene),
-      lines_(scene.bodies.size()),
-      masses_(scene.bodies.size()),
-      ids_(scene.bodies.size()),
-      spins_(scene) {
-  Key key{};
-  for (BodyId id = 0; id < size(); ++id, ++key) {
-    const Body& body = scene.bodies[id];
-    lines_[key] = {.position = body.position, .velocity = body.velocity};
-    masses_[key] = body.fixed ? kInfinity : body.mass;
-    ids_[key] = id;
+BasicArcs<Key>::BasicArcs(const Scene& scene, std::uint32_t count)
+    : scene_(&scene), spins_(scene.world) {
+  grow(count);
+}
+
+template <class Key>
+void BasicArcs<Key>::grow(std::uint32_t count) {
+  BodyId id(size());
+  Key key = lines_.end_key();
+  lines_.grow(count);
+  masses_.grow(count);
+  ids_.grow(count);
+  absent_.grow_if_used(count);
+  velocity_residues_.grow_if_used(count);
+  spins_.grow(count);
+  if (stride_ > 0) {
+    term_counts_.grow(count);
+    terms_.resize(std::max(terms_.size(), std::size_t{count} * stride_));
   }
+  for (; id < count; ++id, ++key) {
+    ids_[key] = id;
+    place(key, !scene_->bodies[id].late);
+  }
+}
+
+template <class Key>
+void BasicArcs<Key>::place(Key body, bool is_present) {
+  const Body& own = scene_->bodies[ids_[body]];
+  Line& line = lines_[body];
+  line.position = own.position;
+  line.residue = {};
+  line.velocity = is_present ? own.velocity : Vec2{};
+  masses_[body] = is_present && is_dynamic(own) ? own.mass : kInfinity;
+  if (!is_present) absent_.grow(size());
+  if (!absent_.empty()) absent_[body] = is_present ? 0 : 1;
+  if (stride_ > 0) term_counts_[body] = 0;
+  if (!velocity_residues_.empty()) velocity_residues_[body] = {};
+  if (!spins_.empty()) spins_.restart(body, line.since, {.spin = is_present ? own.spin : 0});
 }
 
 template <class Key>
@@ -80,19 +105,20 @@ void BasicArcs<Key>::restate(std::span<Vec2> terms, double duration) {
 
 template <class Key>
 void BasicArcs<Key>::load(const Keyframe& keyframe) {
-  for (Key body{}; body < lines_.end_key(); ++body) {
-    Line& line = lines_[body];
-    line.position = keyframe.positions[ids_[body]];
-    line.residue = keyframe.residues[ids_[body]];
-    line.velocity = keyframe.velocities[ids_[body]];
-    line.since = 0;
-    if (!spins_.empty()) spins_.restart(body, 0, keyframe.rotations[ids_[body]]);
-  }
-  velocity_residues_.assign(keyframe.velocity_residues.size());
-  for (Key body{}; body < velocity_residues_.end_key(); ++body) {
-    velocity_residues_[body] = keyframe.velocity_residues[ids_[body]];
-  }
   stride_ = 0;
+  velocity_residues_.assign(keyframe.velocity_residues.empty() ? 0 : size());
+  for (Key body{}; body < lines_.end_key(); ++body) {
+    const BodyId id = ids_[body];
+    Line& line = lines_[body];
+    line.since = 0;
+    if (!keyframe.holds(id) || !is_present(body)) place(body, keyframe.holds(id));
+    if (!keyframe.holds(id)) continue;
+    line.position = keyframe.positions[id];
+    line.residue = keyframe.residues[id];
+    line.velocity = keyframe.velocities[id];
+    if (!spins_.empty()) spins_.restart(body, 0, keyframe.rotations[id]);
+    if (!velocity_residues_.empty()) velocity_residues_[body] = keyframe.velocity_residues[id];
+  }
 }
 
 template <class Key>
@@ -106,6 +132,9 @@ Keyframe BasicArcs<Key>::keyframe() const {
     keyframe.positions[ids_[body]] = line.position;
     keyframe.residues[ids_[body]] = line.residue;
     keyframe.velocities[ids_[body]] = line.velocity;
+    if (is_present(body)) continue;
+    keyframe.absent.resize(size());
+    keyframe.absent[ids_[body]] = 1;
   }
   keyframe.velocity_residues.resize(velocity_residues_.size());
   for (Key body{}; body < velocity_residues_.end_key(); ++body) {
@@ -119,12 +148,21 @@ Keyframe BasicArcs<Key>::keyframe() const {
 }
 
 template <class Key>
+inline void BasicArcs<Key>::close_arc(Key body, double elapsed) {
+  advance_line(body, elapsed);
+  lines_[body].since = 0;
+  spins_.close_epoch(body, elapsed);
+}
+
+template <class Key>
 void BasicArcs<Key>::close_epoch(double elapsed) {
-  for (Key body{}; body < lines_.end_key(); ++body) {
-    advance_line(body, elapsed);
-    lines_[body].since = 0;
-  }
-  spins_.close_epoch(elapsed);
+  for (Key body{}; body < lines_.end_key(); ++body) close_arc(body, elapsed);
+  stride_ = 0;
+}
+
+template <class Key>
+void BasicArcs<Key>::close_epoch(double elapsed, const KeySet<Key>& awake) {
+  awake.for_each([&](Key body) { close_arc(body, elapsed); });
   stride_ = 0;
 }
 
@@ -135,6 +173,7 @@ void BasicArcs<Key>::open_epoch(const Epoch& epoch) {
     velocity_residues_.assign(epoch.compensated ? size() : 0);
   }
   for (Key body{}; body < lines_.end_key() && !epoch.kicks.empty(); ++body) {
+    if (ids_[body] >= epoch.kicks.size()) continue;
     const Vec2 kick = epoch.kicks[ids_[body]];
     Vec2& velocity = lines_[body].velocity;
     if (epoch.compensated) {
@@ -145,14 +184,26 @@ void BasicArcs<Key>::open_epoch(const Epoch& epoch) {
     }
   }
   if (epoch.terms.empty()) return;
-  stride_ = static_cast<std::uint32_t>(epoch.terms.size() / size());
-  terms_.resize(epoch.terms.size());
-  term_counts_.assign(size(), static_cast<std::uint8_t>(stride_));
+  widen(epoch.terms_each);
   for (Key body{}; body < lines_.end_key(); ++body) {
-    const std::size_t from = std::size_t{ids_[body]} * stride_;
+    const std::span<const Vec2> own = epoch.terms_of(ids_[body]);
     const std::size_t to = first_term(body);
-    for (std::size_t k = 0; k < stride_; ++k) terms_[to + k] = epoch.terms[from + k];
+    for (std::size_t k = 0; k < own.size(); ++k) terms_[to + k] = own[k];
+    term_counts_[body] = static_cast<std::uint8_t>(own.size());
   }
+}
+
+/// Makes more room for each body's terms. It copies only those that are there.
+template <class Key>
+void BasicArcs<Key>::widen(std::uint32_t stride) {
+  terms_.resize(std::max(terms_.size(), std::size_t{size()} * stride));
+  if (stride_ == 0) term_counts_.assign(size(), 0);
+  for (std::size_t number = stride_ == 0 ? 0 : size(); number-- > 1;) {
+    const std::size_t count = term_counts_[static_cast<Key>(number)];
+    for (std::size_t k = count; k-- > 0;)
+      terms_[number * stride + k] = terms_[number * stride_ + k];
+  }
+  stride_ = stride;
 }
 
 template <class Key>
@@ -189,19 +240,26 @@ template <class Key>
 void BasicArcs<Key>::change(Key first, [[maybe_unused]] Renewal renewal,
                             std::span<const Vec2> terms) {
   assert(terms.size() == renewal.term_count);
-  if (terms.size() > stride_) {
-    std::vector<Vec2> wider(size() * terms.size());
-    if (stride_ == 0) term_counts_.assign(size(), 0);
-    Vec2* row = wider.data();
-    for (Key other{}; other < lines_.end_key(); ++other, row += terms.size()) {
-      std::ranges::copy(this->terms(other), row);
-    }
-    terms_ = std::move(wider);
-    stride_ = static_cast<std::uint32_t>(terms.size());
-  }
+  if (terms.size() > stride_) widen(static_cast<std::uint32_t>(terms.size()));
   if (stride_ == 0) return;
   std::ranges::copy(terms, &terms_[first_term(first)]);
   term_counts_[first] = static_cast<std::uint8_t>(terms.size());
+}
+
+template <class Key>
+void BasicArcs<Key>::change(Key first, VelocityInput input, std::span<const Vec2> /*terms*/) {
+  lines_[first].velocity = input.velocity;
+  if (!velocity_residues_.empty()) velocity_residues_[first] = {};
+}
+
+template <class Key>
+void BasicArcs<Key>::change(Key first, Addition /*addition*/, std::span<const Vec2> /*terms*/) {
+  place(first, true);
+}
+
+template <class Key>
+void BasicArcs<Key>::change(Key first, Removal /*removal*/, std::span<const Vec2> /*terms*/) {
+  place(first, false);
 }
 
 template <class Key>
@@ -222,6 +280,7 @@ void BasicArcs<Key>::reorder(std::span<const Key> order) {
   lines_.reorder(order);
   masses_.reorder(order);
   ids_.reorder(order);
+  absent_.reorder(order);
   velocity_residues_.reorder(order);
   spins_.reorder(order);
 }

@@ -11,6 +11,7 @@
 #include "core/base/prefetch.hpp"
 #include "core/history/chunk.hpp"
 #include "core/history/event.hpp"
+#include "core/history/key_set.hpp"
 #include "core/history/slot.hpp"
 #include "core/history/spins.hpp"
 #include "core/numbers/compensated.hpp"
@@ -49,7 +50,14 @@ template <class Key>
 class BasicArcs {
  public:
   /// The bodies as they are at time 0, before the first epoch. `scene` must outlive this.
-  explicit BasicArcs(const Scene& scene);
+  explicit BasicArcs(const Scene& scene)
+      : BasicArcs(scene, static_cast<std::uint32_t>(scene.bodies.size())) {}
+
+  /// Of the first `count` bodies alone.
+  BasicArcs(const Scene& scene, std::uint32_t count);
+
+  /// Takes in the scene's bodies up to `count`, as it has them at time 0.
+  void grow(std::uint32_t count);
 
   [[nodiscard]] std::uint32_t size() const { return lines_.size(); }
   [[nodiscard]] const Table<Key, Line>& lines() const { return lines_; }
@@ -62,12 +70,17 @@ class BasicArcs {
   /// False if no body has any.
   [[nodiscard]] bool has_terms() const { return stride_ > 0; }
 
+  [[nodiscard]] bool is_compensated() const { return !velocity_residues_.empty(); }
+
   /// What rounding took from the velocity of a body's line; 0 unless the epoch is compensated.
   [[nodiscard]] Vec2 velocity_residue(Key body) const {
     return velocity_residues_.empty() ? Vec2{} : velocity_residues_[body];
   }
 
-  /// Infinite for a fixed body.
+  /// Whether a body is in the world. One that is not lies still where its scene has it.
+  [[nodiscard]] bool is_present(Key body) const { return absent_.empty() || absent_[body] == 0; }
+
+  /// Infinite unless the body is dynamic and in the world.
   [[nodiscard]] double mass(Key body) const { return masses_[body]; }
 
   [[nodiscard]] const BasicSpins<Key>& spins() const { return spins_; }
@@ -97,6 +110,9 @@ class BasicArcs {
 
   /// Moves every body to the offset `elapsed`, which becomes offset 0, and drops the higher terms.
   void close_epoch(double elapsed);
+
+  /// The same, where all but the `awake` bodies lie still with no terms, and have since offset 0.
+  void close_epoch(double elapsed, const KeySet<Key>& awake);
 
   /// Adds the epoch's kicks and takes its higher terms. The epoch before must be closed.
   void open_epoch(const Epoch& epoch);
@@ -149,6 +165,10 @@ class BasicArcs {
   void change(Key first, Wrap wrap, std::span<const Vec2> terms);
   void change(Key first, const NewArc& arc, std::span<const Vec2> terms);
   void change(Key first, Renewal renewal, std::span<const Vec2> terms);
+  void change(Key first, VelocityInput input, std::span<const Vec2> terms);
+  void change(Key first, Addition addition, std::span<const Vec2> terms);
+  void change(Key first, Removal removal, std::span<const Vec2> terms);
+  void change(Key /*first*/, BasicSensing<Key> /*sensing*/, std::span<const Vec2> /*terms*/) {}
 
   /// What `apply` does with an event's `spins`, which are not empty.
   void change_spins(Key first, const BasicContents<Key>& contents, double offset,
@@ -224,6 +244,11 @@ class BasicArcs {
   /// Expands higher terms about a time that is `duration` later.
   [[gnu::noinline]] static void restate(std::span<Vec2> terms, double duration);
 
+  /// Puts a body where its scene has it, in the world or out of it.
+  void place(Key body, bool is_present);
+  void close_arc(Key body, double elapsed);
+  void widen(std::uint32_t stride);
+
   [[nodiscard]] std::size_t first_term(Key body) const {
     return std::size_t{static_cast<std::uint32_t>(body)} * stride_;
   }
@@ -232,7 +257,8 @@ class BasicArcs {
   Table<Key, Line> lines_;
   Table<Key, double> masses_;
   Table<Key, BodyId> ids_;
-  std::uint32_t stride_ = 0;  ///< Room for higher terms that each body has in `terms_`.
+  Table<Key, std::uint8_t> absent_;  ///< Empty until a body is.
+  std::uint32_t stride_ = 0;         ///< Room for higher terms that each body has in `terms_`.
   std::vector<Vec2> terms_;
   Table<Key, std::uint8_t> term_counts_;
   Table<Key, Vec2> velocity_residues_;  ///< Empty unless the latest epoch is compensated.

@@ -5,7 +5,9 @@
 #include <string>
 
 #include "core/base/errors.hpp"
+#include "core/history/inputs.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/roster.hpp"
 
 namespace carom {
 namespace {
@@ -42,21 +44,26 @@ void check_progress(const Progress& progress, const Progress& added, const Chunk
   check_equal(added.epochs, progress.epochs - before.progress.epochs, "epochs");
 }
 
-bool can_move(const Scene& scene, BodyId body) {
-  return body < scene.bodies.size() && !scene.bodies[body].fixed;
+/// Whether such an event can happen to a body.
+bool can_be_first(const Scene& scene, BodyId id, EventKind kind) {
+  if (id >= scene.bodies.size()) return false;
+  const Body& body = scene.bodies[id];
+  if (is_dynamic(body) || adds_or_removes(kind)) return true;
+  return body.kinematic && (is_input(kind) || kind == EventKind::wrap || kind >= EventKind::enter);
 }
 
 bool has_lawful_second(const Scene& scene, const Event& event) {
   if (const auto* run = event.as<RunInput>()) return run->direction >= -1 && run->direction <= 1;
   const std::optional<BodyId> second = event.second();
   if (!second) return event.term_count() <= kMaxTerms;
-  if (*second == event.first) return false;
-  return event.as<Bounce>() != nullptr ? can_move(scene, *second) : *second < scene.bodies.size();
+  if (*second == event.first || *second >= scene.bodies.size()) return false;
+  return event.as<Bounce>() == nullptr || is_dynamic(scene.bodies[*second]);
 }
 
 bool has_finite_numbers(const Event& event) {
   if (const auto* bounce = event.as<Bounce>()) return std::isfinite(bounce->push);
   if (const auto* arc = event.as<NewArc>()) return is_finite(arc->velocity);
+  if (const auto* input = event.as<VelocityInput>()) return is_finite(input->velocity);
   return is_finite(event.velocity_change().value_or(Vec2{}));
 }
 
@@ -71,7 +78,8 @@ bool has_lawful_spin_count(const Scene& scene, const Event& event) {
 const char* fault_of(const Scene& scene, const Event& event, double last_offset) {
   if (!(event.offset >= last_offset && event.offset < kInfinity)) return "an offset out of order";
   if (!has_finite_numbers(event)) return "a change that is not finite";
-  if (!can_move(scene, event.first)) return "a first body that is fixed or does not exist";
+  if (!can_be_first(scene, event.first, event.kind()))
+    return "a first body that is fixed or does not exist";
   if (!has_lawful_second(scene, event)) return "a second body or number that its kind cannot have";
   if (!has_lawful_spin_count(scene, event)) return "spins that its kind or its world cannot have";
   return nullptr;
@@ -101,10 +109,15 @@ double check_events(const Scene& scene, const Stretch& stretch, std::size_t begi
   return last_offset;
 }
 
-void check_arcs(const Epoch& epoch, std::size_t bodies) {
+/// The size of a roster, as far as the scene allows it.
+std::size_t possible_roster(const Scene& scene, std::size_t size) {
+  return std::clamp<std::size_t>(size, first_roster(scene), scene.bodies.size());
+}
+
+void check_arcs(const Scene& scene, const Epoch& epoch) {
+  const std::size_t bodies = possible_roster(scene, epoch.roster());
   check_vectors(epoch.kicks, epoch.kicks.empty() ? 0 : bodies, "kicks");
-  const std::size_t each = bodies == 0 ? 0 : epoch.terms.size() / bodies;
-  check_vectors(epoch.terms, bodies * std::min<std::size_t>(each, kMaxTerms), "terms of an epoch");
+  check_vectors(epoch.terms, bodies * std::min(epoch.terms_each, kMaxTerms), "terms of an epoch");
 }
 
 void check_order(const Scene& scene, const Stretch& stretch, bool all_move) {
@@ -142,14 +155,14 @@ void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& 
     throw DamageError("found a keyframe at time " + number_text(keyframe.time.high) +
                       ", expected one just after " + number_text(keyframe.progress.covers));
   }
-  check_vectors(keyframe.positions, scene.bodies.size(), "positions");
-  check_vectors(keyframe.residues, scene.bodies.size(), "residues");
-  check_vectors(keyframe.velocities, scene.bodies.size(), "velocities");
-  check_vectors(keyframe.velocity_residues,
-                keyframe.velocity_residues.empty() ? 0 : scene.bodies.size(),
+  const std::size_t bodies = possible_roster(scene, keyframe.roster());
+  check_vectors(keyframe.positions, bodies, "positions");
+  check_vectors(keyframe.residues, bodies, "residues");
+  check_vectors(keyframe.velocities, bodies, "velocities");
+  check_vectors(keyframe.velocity_residues, keyframe.velocity_residues.empty() ? 0 : bodies,
                 "residues of velocities");
-  check_equal(keyframe.rotations.size(), scene.world.rotation ? scene.bodies.size() : 0,
-              "rotations");
+  check_equal(keyframe.absent.size(), keyframe.absent.empty() ? 0 : bodies, "marks of absence");
+  check_equal(keyframe.rotations.size(), scene.world.rotation ? bodies : 0, "rotations");
   if (!std::ranges::all_of(keyframe.rotations, [](Rotation rotation) {
         return std::isfinite(rotation.angle) && std::isfinite(rotation.spin);
       })) {
@@ -164,7 +177,7 @@ void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& be
     throw DamageError("found no epoch at the start of the stretch after a keyframe");
   }
   check_order(scene, stretch, all_move);
-  for (const Epoch& epoch : stretch.epochs) check_arcs(epoch, scene.bodies.size());
+  for (const Epoch& epoch : stretch.epochs) check_arcs(scene, epoch);
   Progress added{.events = stretch.events.size(), .epochs = stretch.epochs.size()};
   std::size_t terms = 0;
   std::size_t spins = 0;
@@ -184,8 +197,9 @@ void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& be
 void check_inputs(const Scene& scene, std::span<const Input> inputs) {
   double last_time = 0;
   for (const Input& input : inputs) {
-    if (!(input.time >= last_time && input.time < kInfinity) || !can_move(scene, input.body) ||
-        !is_finite(input.kick) || input.run < -1 || input.run > 1) {
+    if (!(input.time >= last_time && input.time < kInfinity) ||
+        !can_be_first(scene, input.body, kind_of(input.kind)) || !is_finite(input.kick) ||
+        !is_finite(input.velocity) || input.run < -1 || input.run > 1) {
       throw DamageError("found an input that no run can have");
     }
     last_time = input.time;

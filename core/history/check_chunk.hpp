@@ -15,7 +15,7 @@ inline constexpr ChunkInfo kBeforeRun{ChunkKind::stretch, {.covers = -kInfinity}
 /// physics. `scene` must be valid. Throws DamageError.
 void check_chunk(const Scene& scene, const Keyframe& keyframe, const ChunkInfo& before);
 
-/// It is quicker if told that `all_move`: no body is fixed.
+/// It is quicker if told that `all_move`: every body is dynamic.
 void check_chunk(const Scene& scene, const Stretch& stretch, const ChunkInfo& before,
                  bool all_move = false);
 

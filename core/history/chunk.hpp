@@ -15,15 +15,30 @@ namespace carom {
 /// An arc has a position, a velocity and at most this many higher terms, those of t^2 upwards.
 inline constexpr std::uint32_t kMaxTerms = 23;
 
-/// The start of an epoch, where every body takes a new arc.
+/// The start of an epoch, where every body takes a new arc. Its kicks and terms are for the bodies
+/// of the roster, and any later body gets none.
 struct Epoch {
   std::uint32_t events_before = 0;  ///< In its stretch.
   double elapsed = 0;               ///< The length of the epoch before; 0 for the first.
   DoubleDouble start{};             ///< Seconds since time 0.
   std::vector<Vec2> kicks{};        ///< Added to the velocities: one a body, or none.
-  std::vector<Vec2> terms{};        ///< The higher terms, body by body, as many for each; or none.
+  std::vector<Vec2> terms{};        ///< The higher terms, body by body; or none.
+  std::uint32_t terms_each = 0;
   /// Velocities carry the residue of their rounding through this epoch, as positions always do.
   bool compensated = false;
+
+  /// How many bodies get kicks or terms.
+  [[nodiscard]] std::size_t roster() const {
+    return terms_each > 0 ? terms.size() / terms_each : kicks.size();
+  }
+  [[nodiscard]] Vec2 kick_of(BodyId body) const {
+    return body < kicks.size() ? kicks[body] : Vec2{};
+  }
+  [[nodiscard]] std::span<const Vec2> terms_of(BodyId body) const {
+    const std::size_t first = std::size_t{body} * terms_each;
+    return first < terms.size() ? std::span(terms).subspan(first, terms_each)
+                                : std::span<const Vec2>();
+  }
 
   friend bool operator==(const Epoch&, const Epoch&) = default;
 };
@@ -43,7 +58,7 @@ struct Progress {
   /// Every event at or before this time is in this chunk or an earlier one. Below 0 for the first
   /// keyframe. Never falls from one chunk to the next.
   double covers = 0;
-  std::uint64_t listed = 0;  ///< Collisions and inputs so far.
+  std::uint64_t listed = 0;  ///< Listed events so far.
   std::uint64_t events = 0;  ///< Events of every kind so far.
   std::uint64_t epochs = 0;
 
@@ -68,7 +83,8 @@ struct Stretch {
   friend bool operator==(const Stretch&, const Stretch&) = default;
 };
 
-/// Every body's state between two epochs: the earlier has ended and the later has not opened.
+/// The state of the roster between two epochs: the earlier has ended and the later has not opened.
+/// No later body is in the world.
 struct Keyframe {
   Progress progress{};  ///< `covers` is the last double before the keyframe's time.
   DoubleDouble time{};
@@ -82,6 +98,17 @@ struct Keyframe {
   std::vector<Vec2> velocity_residues{};
   std::vector<Rotation> rotations{};  ///< One a body in a world with rotation; else none.
 
+  /// For each body, 1 if it is not in the world; or none if they all are. Such a body lies still
+  /// where its scene has it.
+  std::vector<std::uint8_t> absent{};
+
+  [[nodiscard]] std::uint32_t roster() const {
+    return static_cast<std::uint32_t>(positions.size());
+  }
+  [[nodiscard]] bool holds(BodyId body) const {
+    return body < roster() && (absent.empty() || absent[body] == 0);
+  }
+
   friend bool operator==(const Keyframe&, const Keyframe&) = default;
 };
 
@@ -91,6 +118,18 @@ class ChunkSink {
   virtual ~ChunkSink() = default;
   virtual void write(Keyframe keyframe) = 0;
   virtual void write(Stretch stretch) = 0;
+};
+
+/// A sink that can forget what it has taken, for a run that is rolled back.
+class RewindableSink : public ChunkSink {
+ public:
+  struct Place;
+
+  /// Stands for the chunks so far.
+  [[nodiscard]] virtual std::shared_ptr<Place> mark() = 0;
+
+  /// Goes on from any place that it has marked, even one that it has since been rewound past.
+  virtual void rewind(const std::shared_ptr<Place>& place) = 0;
 };
 
 /// `lost` stands for one or more chunks that damage has made unreadable.

@@ -103,6 +103,34 @@ template <class Contents>
 concept InputContents = std::same_as<Contents, KickInput> || std::same_as<Contents, RunInput> ||
                         std::same_as<Contents, JumpInput>;
 
+/// The input that sets a body's velocity. Its higher terms stay.
+struct VelocityInput {
+  Vec2 velocity{};
+
+  friend bool operator==(VelocityInput, VelocityInput) = default;
+};
+
+/// The input by which a body joins the world, as its scene describes it.
+struct Addition {
+  friend bool operator==(Addition, Addition) = default;
+};
+
+/// The body leaves the world for good.
+struct Removal {
+  bool is_input = true;  ///< Or else its `hits` have run out, or a sensor has removed it.
+
+  friend bool operator==(Removal, Removal) = default;
+};
+
+/// The body begins or ceases to overlap a sensor.
+template <class Key>
+struct BasicSensing {
+  Key sensor{};
+  bool enters = true;
+
+  friend bool operator==(const BasicSensing&, const BasicSensing&) = default;
+};
+
 /// The body crosses a side of a wrapped world, and comes in at the opposite one.
 struct Wrap {
   Wall side = Wall::left;
@@ -136,12 +164,14 @@ struct Renewal {
 };
 
 template <class Key>
-using BasicContents = std::variant<BasicBounce<Key>, Reflection, BasicImpact<Key>, KickInput,
-                                   RunInput, JumpInput, Wrap, NewArc, Renewal>;
+using BasicContents =
+    std::variant<BasicBounce<Key>, Reflection, BasicImpact<Key>, KickInput, RunInput, JumpInput,
+                 Wrap, NewArc, Renewal, VelocityInput, Addition, Removal, BasicSensing<Key>>;
 
 using Partner = BasicPartner<BodyId>;
 using Bounce = BasicBounce<BodyId>;
 using Impact = BasicImpact<BodyId>;
+using Sensing = BasicSensing<BodyId>;
 using EventContents = BasicContents<BodyId>;
 
 /// The kinds of event as users see them. The values are stored in traces.
@@ -161,8 +191,15 @@ enum class EventKind : std::uint8_t {
   drive = 12,
   renew = 13,
   step = 14,
+  // A trace stores a joint impact as 15.
+  velocity = 16,
+  add = 17,
+  remove = 18,
+  vanish = 19,
+  enter = 20,
+  leave = 21,
 };
-inline constexpr int kEventKinds = 15;
+inline constexpr int kEventKinds = 21;
 
 [[nodiscard]] constexpr EventKind kind_of(const Bounce&) { return EventKind::bounce; }
 [[nodiscard]] constexpr EventKind kind_of(Reflection) { return EventKind::reflect; }
@@ -178,21 +215,35 @@ inline constexpr int kEventKinds = 15;
   return static_cast<EventKind>(static_cast<int>(EventKind::fly) + static_cast<int>(arc.kind));
 }
 [[nodiscard]] constexpr EventKind kind_of(Renewal) { return EventKind::renew; }
+[[nodiscard]] constexpr EventKind kind_of(VelocityInput) { return EventKind::velocity; }
+[[nodiscard]] constexpr EventKind kind_of(Addition) { return EventKind::add; }
+[[nodiscard]] constexpr EventKind kind_of(Removal removal) {
+  return removal.is_input ? EventKind::remove : EventKind::vanish;
+}
+[[nodiscard]] constexpr EventKind kind_of(const Sensing& sensing) {
+  return sensing.enters ? EventKind::enter : EventKind::leave;
+}
 
 [[nodiscard]] constexpr bool is_contact(EventKind kind) { return kind <= EventKind::hop; }
 [[nodiscard]] constexpr bool is_input(EventKind kind) {
-  return kind >= EventKind::kick && kind <= EventKind::jump;
+  return (kind >= EventKind::kick && kind <= EventKind::jump) ||
+         (kind >= EventKind::velocity && kind <= EventKind::remove);
+}
+[[nodiscard]] constexpr bool adds_or_removes(EventKind kind) {
+  return kind >= EventKind::add && kind <= EventKind::vanish;
 }
 
-/// Collisions and inputs are listed, numbered and counted. The rest is bookkeeping.
+/// Collisions, inputs, removals and what sensors tell are listed, numbered and counted. The rest is
+/// bookkeeping.
 [[nodiscard]] constexpr bool is_listed(EventKind kind) {
-  return kind <= EventKind::impact || is_input(kind);
+  return kind <= EventKind::impact || is_input(kind) || kind >= EventKind::vanish;
 }
 
 /// One change to one or two arcs.
 struct Event {
   double offset = 0;  ///< Seconds since its epoch's start.
-  BodyId first{};     ///< Never fixed. Of two bodies that move, the lower index.
+  /// Fixed only if it is added or removed. Of two dynamic bodies that collide, the lower index.
+  BodyId first{};
   /// How many of its stretch's `spins` belong to it; 0 if it leaves rotation as it is. An impact
   /// may have two, which are added to the spins of its bodies. A new arc may have the new spin,
   /// followed by the higher terms of the angle. No other event has any.
@@ -210,11 +261,12 @@ struct Event {
     return std::visit([](const auto& what) { return kind_of(what); }, contents);
   }
 
-  /// What `first` collides with, if this is a collision or a hop.
+  /// What `first` collides with, if this is a collision or a hop; or the sensor that tells of it.
   [[nodiscard]] std::optional<Partner> partner() const {
     if (const auto* bounce = as<Bounce>()) return bounce->second;
     if (const auto* impact = as<Impact>()) return impact->partner;
     if (const auto* reflection = as<Reflection>()) return reflection->wall;
+    if (const auto* sensing = as<Sensing>()) return sensing->sensor;
     return std::nullopt;
   }
 
@@ -227,7 +279,8 @@ struct Event {
 
   [[nodiscard]] bool involves(BodyId body) const { return first == body || second() == body; }
 
-  /// What it adds to the velocity of `first`, if it stores that: impacts, hops and inputs do.
+  /// What it adds to the velocity of `first`, if it stores that: impacts, hops, kicks, runs and
+  /// jumps do.
   [[nodiscard]] std::optional<Vec2> velocity_change() const {
     const auto stored = [](const auto& what) -> std::optional<Vec2> {
       if constexpr (requires { what.velocity_change; }) return what.velocity_change;

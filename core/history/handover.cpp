@@ -28,7 +28,8 @@ Handover handover_after(const ChunkSource& history) {
 std::vector<Input> held_runs(std::span<const Input> inputs, double time) {
   std::map<BodyId, int> directions;
   for (const Input& input : inputs) {
-    if (input.time > time || input.kind != InputKind::run) continue;
+    if (input.time > time || (input.kind != InputKind::run && input.kind != InputKind::remove))
+      continue;
     directions[input.body] = input.time < time ? input.run : 0;
   }
   std::vector<Input> runs;

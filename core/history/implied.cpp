@@ -33,7 +33,7 @@ Side side_of(const Scene& scene, const Arcs& arcs, BodyId id, double offset) {
   Side side{body.restitution, body.friction, arcs.line(id).velocity};
   if (!scene.world.rotation) return side;
   side.per_mass = 1 / arcs.mass(id);
-  if (body.fixed || !(body.radius > 0)) return side;
+  if (!is_dynamic(body) || !(body.radius > 0)) return side;
   side.spin = arcs.spins().at(id, offset).spin;
   side.lever = body.radius;
   side.per_inertia =
@@ -72,9 +72,15 @@ ImpliedImpact relative_change(const Side& a, const Side& b, Vec2 normal, double 
 
 }  // namespace
 
+void grow_with_radii(Arcs& arcs, const Scene& scene) {
+  BodyId id(arcs.size());
+  arcs.grow(static_cast<std::uint32_t>(scene.bodies.size()));
+  for (; id < arcs.size(); ++id) arcs.set_signed_radius(id, scene.bodies[id].radius);
+}
+
 Arcs arcs_with_radii(const Scene& scene) {
-  Arcs arcs(scene);
-  for (BodyId id = 0; id < arcs.size(); ++id) arcs.set_signed_radius(id, scene.bodies[id].radius);
+  Arcs arcs(scene, 0);
+  grow_with_radii(arcs, scene);
   return arcs;
 }
 

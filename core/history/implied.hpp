@@ -16,6 +16,9 @@ namespace carom {
 /// in the `signed_radius` of its line.
 [[nodiscard]] Arcs arcs_with_radii(const Scene& scene);
 
+/// Takes in the bodies that have been added to the scene of such arcs.
+void grow_with_radii(Arcs& arcs, const Scene& scene);
+
 /// The offset at which a body on a line reaches a wall, or its centre a seam, on the grid of
 /// `span`; not finite if it never does. pair_batch.hpp has the same for two discs.
 [[nodiscard]] double implied_crossing(const Scene& scene, const Arcs& arcs, BodyId body, Wall wall,

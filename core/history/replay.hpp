@@ -48,7 +48,9 @@ class Replay {
 
   [[nodiscard]] double time() const { return time_; }
 
-  /// A body's state at `time()`. After `step`, at the event's exact time.
+  [[nodiscard]] bool is_present(BodyId body) const { return arcs_.is_present(body); }
+
+  /// The state at `time()` of a body that is present. After `step`, at the event's exact time.
   [[nodiscard]] BodyState state(BodyId body) const { return arcs_.state_at(body, offset_); }
   [[nodiscard]] Rotation rotation(BodyId body) const { return arcs_.spins().at(body, offset_); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
@@ -32,6 +33,17 @@ class Table {
   void assign(std::size_t count, const T& value = {}) {
     reserve_table(values_, count);
     values_.assign(count, value);
+  }
+
+  /// Adds values up to `count`, which is no less than the size.
+  void grow(std::size_t count, const T& value = {}) {
+    if (count > values_.capacity()) reserve_table(values_, std::max(count, 2 * values_.size()));
+    values_.resize(count, value);
+  }
+
+  /// The same for a table that stays empty until it is needed.
+  void grow_if_used(std::size_t count, const T& value = {}) {
+    if (!empty()) grow(count, value);
   }
 
   [[nodiscard]] T& operator[](Key key) { return values_[position_of(key)]; }

@@ -16,14 +16,14 @@ template <class Key>
 class BasicSpins {
  public:
   /// Empty in a world without rotation.
-  explicit BasicSpins(const Scene& scene) : turns_(scene.world.rotation ? scene.bodies.size() : 0) {
-    Key key{};
-    for (BodyId id = 0; id < turns_.size(); ++id, ++key) {
-      turns_[key].start.spin = scene.bodies[id].spin;
-    }
+  explicit BasicSpins(const World& world) : has_rotation_(world.rotation) {}
+
+  /// The bodies that it adds do not turn.
+  void grow(std::uint32_t count) {
+    if (has_rotation_) turns_.grow(count);
   }
 
-  [[nodiscard]] bool empty() const { return turns_.empty(); }
+  [[nodiscard]] bool empty() const { return !has_rotation_; }
 
   /// At an offset that is not before the body's last change.
   [[nodiscard]] Rotation at(Key body, double offset) const {
@@ -66,9 +66,9 @@ class BasicSpins {
     turn.terms.clear();
   }
 
-  /// Moves every body to the offset `elapsed`, which becomes offset 0, and drops the higher terms.
-  void close_epoch(double elapsed) {
-    for (Key body{}; body < turns_.end_key(); ++body) restart(body, 0, at(body, elapsed));
+  /// Moves a body to the offset `elapsed`, which becomes offset 0, and drops its higher terms.
+  void close_epoch(Key body, double elapsed) {
+    if (has_rotation_) restart(body, 0, at(body, elapsed));
   }
 
   void reorder(std::span<const Key> order) { turns_.reorder(order); }
@@ -80,6 +80,7 @@ class BasicSpins {
     std::vector<double> terms{};
   };
 
+  bool has_rotation_;
   Table<Key, Turn> turns_;
 };
 

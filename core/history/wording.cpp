@@ -8,9 +8,10 @@
 namespace carom {
 
 std::string_view kind_name(EventKind kind) {
-  static constexpr std::array<std::string_view, kEventKinds> kNames{
-      "bounce", "reflect", "impact", "hop",   "kick",  "run",   "jump", "wrap",
-      "fly",    "slide",   "rest",   "sleep", "drive", "renew", "step"};
+  static constexpr std::array<std::string_view, kEventKinds + 1> kNames{
+      "bounce",   "reflect", "impact", "hop",    "kick",  "run",   "jump", "wrap",
+      "fly",      "slide",   "rest",   "sleep",  "drive", "renew", "step", "impact",
+      "velocity", "add",     "remove", "vanish", "enter", "leave"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

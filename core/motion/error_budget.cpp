@@ -17,16 +17,18 @@ double velocity_share_for(double tolerance) {
 
 }  // namespace
 
-ErrorBudget::ErrorBudget(const Scene& scene, double tolerance)
+ErrorBudget::ErrorBudget(const Bodies& bodies, double tolerance)
     : tolerance_(tolerance),
-      length_(typical_length(scene)),
-      spacing_(std::max(length_, typical_spacing(scene))),
+      length_(bodies.typical_size()),
+      spacing_(std::max(length_, typical_spacing(bodies.roster()))),
       share_(velocity_share_for(tolerance)),
-      fall_speed_squared_(max_norm(scene.world.gravity) * length_) {
+      fall_speed_squared_(max_norm(bodies.world().gravity) * length_) {
   DoubleDouble total;
-  strengths_.reserve(scene.bodies.size());
-  for (const Body& body : scene.bodies) {
-    strengths_.push_back(scene.world.gravity_constant * body.mass);
+  strengths_.reserve(bodies.size());
+  for (BodyId id = 0; id < bodies.size(); ++id) {
+    const Slot slot = bodies.slot_of(id);
+    strengths_.push_back(
+        bodies.is_present(slot) ? bodies.world().gravity_constant * bodies.body(slot).mass : 0);
     total = total + std::abs(strengths_.back());
   }
   total_strength_ = total;

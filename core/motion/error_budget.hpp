@@ -7,7 +7,7 @@
 #include "core/numbers/compensated.hpp"
 #include "core/numbers/rough.hpp"
 #include "core/numbers/vec2.hpp"
-#include "core/scene/scene.hpp"
+#include "core/state/bodies.hpp"
 
 namespace carom {
 
@@ -33,7 +33,7 @@ struct Allowance {
 /// What the tolerance means, for every method and at any number of bodies.
 class ErrorBudget {
  public:
-  ErrorBudget(const Scene& scene, double tolerance);
+  ErrorBudget(const Bodies& bodies, double tolerance);
 
   [[nodiscard]] double tolerance() const { return tolerance_; }
   void set_tolerance(double tolerance);
@@ -44,7 +44,7 @@ class ErrorBudget {
   /// The error that a step may add to a velocity, over the body's speed.
   [[nodiscard]] double velocity_share() const { return share_; }
 
-  /// G times the mass.
+  /// G times the mass; 0 for a body that is not in the world.
   [[nodiscard]] double strength(BodyId body) const { return strengths_[body]; }
   [[nodiscard]] std::span<const double> strengths() const { return strengths_; }
 

@@ -208,7 +208,8 @@ Forecast forecast(const Bodies& bodies, const ErrorBudget& budget, const Leapfro
   const double leapfrog = leapfrog_cost(count, survey.step, outlook, cuts);
   std::vector<BodyId> moving;
   for (BodyId id = 0; id < bodies.size(); ++id) {
-    if (!bodies.is_still(bodies.slot_of(id))) moving.push_back(id);
+    const Slot slot = bodies.slot_of(id);
+    if (!bodies.is_fixed(slot) && !bodies.is_still(slot)) moving.push_back(id);
   }
   const std::size_t samples = samples_among(moving.size(), bodies);
 

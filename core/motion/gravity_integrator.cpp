@@ -31,8 +31,22 @@ constexpr std::array kMethods{GravityMethod::joint_series, GravityMethod::indivi
 
 class GravityIntegrator final : public Integrator {
  public:
-  GravityIntegrator(const Scene& scene, double tolerance, std::optional<GravityMethod> method)
-      : tolerance_(tolerance), budget_(scene, tolerance), forced_(method) {}
+  GravityIntegrator(const Bodies& bodies, double tolerance, std::optional<GravityMethod> method)
+      : tolerance_(tolerance), budget_(bodies, tolerance), forced_(method) {}
+
+  [[nodiscard]] std::unique_ptr<Integrator> clone() const override {
+    auto copy = std::make_unique<GravityIntegrator>(*this);
+    copy->joint_.use(copy->budget_);
+    copy->individual_.use(copy->budget_);
+    copy->leapfrog_.use(copy->budget_);
+    return copy;
+  }
+
+  [[nodiscard]] bool owes_kicks() const override { return leapfrog_.owes_kicks(); }
+
+  std::vector<Vec2> owed_kicks(const Bodies& bodies, double elapsed) override {
+    return leapfrog_.hand_over(bodies, leapfrog_.survey(bodies, bodies.frame().horizon), elapsed);
+  }
 
   EpochPlan plan(const Bodies& bodies, double longest, PastEpoch past,
                  ContactNeeds needs) override {
@@ -174,9 +188,9 @@ class GravityIntegrator final : public Integrator {
 
 }  // namespace
 
-std::unique_ptr<Integrator> make_gravity_integrator(const Scene& scene, double tolerance,
+std::unique_ptr<Integrator> make_gravity_integrator(const Bodies& bodies, double tolerance,
                                                     std::optional<GravityMethod> method) {
-  return std::make_unique<GravityIntegrator>(scene, tolerance, method);
+  return std::make_unique<GravityIntegrator>(bodies, tolerance, method);
 }
 
 }  // namespace carom

@@ -127,7 +127,7 @@ EpochPlan IndividualSeries::plan(const Bodies& bodies, std::vector<Vec2> kicks, 
   drafts_.clear();
   for (BodyId id = 0; id < count; ++id) {
     const Slot slot = bodies.slot_of(id);
-    if (bodies.is_still(slot)) continue;
+    if (bodies.is_fixed(slot) || bodies.is_still(slot)) continue;
     drafts_.push_back({.id = id});
     members_[id].is_held = !bodies.support(slot).is_free_flight();
   }

@@ -22,6 +22,9 @@ class IndividualSeries {
   /// `budget` must outlive this.
   explicit IndividualSeries(const ErrorBudget& budget) : budget_(&budget) {}
 
+  /// For a copy, which is to go by another budget.
+  void use(const ErrorBudget& budget) { budget_ = &budget; }
+
   /// As `Integrator::plan`, for the velocities after `kicks`, which it passes on in the plan.
   /// If `splits`, series that are made together may share a far field.
   [[nodiscard]] EpochPlan plan(const Bodies& bodies, std::vector<Vec2> kicks, double longest,

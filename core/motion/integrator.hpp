@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/motion/gravity_method.hpp"
@@ -38,6 +39,8 @@ struct EpochPlan {
   double horizon = 0;
   std::vector<Vec2> kicks{};
   std::vector<Vec2> terms{};
+  /// In place of `terms`, where few bodies need any. They are applied as the epoch opens.
+  std::vector<RenewedArc> renewals{};
   bool compensated = false;
   /// The offset up to which each body's terms hold; none if they all hold to the horizon.
   std::vector<double> expiries{};
@@ -64,11 +67,21 @@ class Integrator {
  public:
   virtual ~Integrator() = default;
 
+  [[nodiscard]] virtual std::unique_ptr<Integrator> clone() const = 0;
+
   /// Plans the epoch that starts from the state of `bodies`, at most `longest` long. Throws
   /// InputError where the forces have no finite series. A body that is held gets the arc of free
   /// flight, to be replaced.
   [[nodiscard]] virtual EpochPlan plan(const Bodies& bodies, double longest, PastEpoch past,
                                        ContactNeeds needs) = 0;
+
+  /// Whether the velocities lack a part of the present epoch's gravity, which the next would add.
+  [[nodiscard]] virtual bool owes_kicks() const { return false; }
+
+  /// Those kicks, in place of a `plan`. It then owes nothing.
+  [[nodiscard]] virtual std::vector<Vec2> owed_kicks(const Bodies& /*bodies*/, double /*elapsed*/) {
+    return {};
+  }
 
   // The rest is only for a plan that heeds changes.
 
@@ -87,12 +100,29 @@ class Integrator {
   virtual void transfer(Archive& /*archive*/) {}
 };
 
+/// Holds an integrator by value.
+class AnyIntegrator {
+ public:
+  explicit AnyIntegrator(std::unique_ptr<Integrator> held) : held_(std::move(held)) {}
+  AnyIntegrator(const AnyIntegrator& other) : held_(other.held_->clone()) {}
+  AnyIntegrator(AnyIntegrator&&) noexcept = default;
+  AnyIntegrator& operator=(const AnyIntegrator& other) { return *this = AnyIntegrator(other); }
+  AnyIntegrator& operator=(AnyIntegrator&&) noexcept = default;
+  ~AnyIntegrator() = default;
+
+  [[nodiscard]] Integrator* operator->() const { return held_.get(); }
+
+ private:
+  std::unique_ptr<Integrator> held_;
+};
+
 /// Uniform gravity and drag, or no force at all.
 [[nodiscard]] std::unique_ptr<Integrator> make_free_integrator();
 
 /// Mutual gravity too, by whichever method is predicted to keep the tolerance at the least cost.
-/// `method`, where it is set, overrules that choice.
+/// `method`, where it is set, overrules that choice. It holds for the bodies that are in the world
+/// now.
 [[nodiscard]] std::unique_ptr<Integrator> make_gravity_integrator(
-    const Scene& scene, double tolerance, std::optional<GravityMethod> method);
+    const Bodies& bodies, double tolerance, std::optional<GravityMethod> method);
 
 }  // namespace carom

@@ -17,6 +17,9 @@ class JointSeries {
   /// `budget` must outlive this.
   explicit JointSeries(const ErrorBudget& budget);
 
+  /// For a copy, which is to go by another budget.
+  void use(const ErrorBudget& budget) { budget_ = &budget; }
+
   /// The most higher terms that it gives an arc.
   [[nodiscard]] std::size_t most_terms() const { return most_terms_; }
 

@@ -270,6 +270,7 @@ std::vector<Vec2> Leapfrog::terms(const Bodies& bodies, const Field& field, cons
   parallel_for_each(bodies.size(), [&](std::uint32_t index) {
     const BodyId id(index);
     const Slot slot = bodies.slot_of(id);
+    if (bodies.is_fixed(slot)) return;
     previous_[id] =
         rounded_term(field.accelerations[id], std::min(quantum, precision_of(field, id)));
     const Vec2 kick = plan.kicks.empty() ? Vec2{} : plan.kicks[id];

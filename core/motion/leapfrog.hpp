@@ -31,6 +31,9 @@ class Leapfrog {
   /// `budget` must outlive this.
   explicit Leapfrog(const ErrorBudget& budget);
 
+  /// For a copy, which is to go by another budget.
+  void use(const ErrorBudget& budget) { budget_ = &budget; }
+
   [[nodiscard]] Survey survey(const Bodies& bodies, double longest) const;
 
   /// As `Integrator::plan`.
@@ -41,6 +44,8 @@ class Leapfrog {
 
   /// As `Integrator::heed`, for one body in an epoch of parabolas.
   [[nodiscard]] double heed(const Bodies& bodies, const ChangedBody& change);
+
+  [[nodiscard]] bool owes_kicks() const { return last_ != Last::none; }
 
   /// The kicks that give the bodies their true velocities, so that another method can take over.
   /// None if the last epoch was not its own.

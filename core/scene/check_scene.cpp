@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include "core/base/errors.hpp"
@@ -62,11 +63,38 @@ class Checker {
     part_ = ScenePart::input;
     for (index_ = 0; index_ < scene_.inputs.size() && !first_; ++index_) {
       check_input(scene_.inputs[index_]);
+      if (!first_) check_turn(scene_.inputs[index_]);
+    }
+    part_ = ScenePart::body;
+    for (index_ = 0; index_ < scene_.bodies.size() && !first_; ++index_) {
+      if (scene_.bodies[index_].late && !added_.contains(BodyId(index_))) {
+        refuse("appears", "a body that never appears", "a time for it");
+      }
+    }
+    part_ = ScenePart::expectation;
+    for (index_ = 0; index_ < scene_.expectations.size() && !first_; ++index_) {
+      check_expectation(scene_.expectations[index_]);
     }
     part_ = ScenePart::query;
     for (index_ = 0; index_ < scene_.queries.size() && !first_; ++index_) {
       check("time", scene_.queries[index_].time, kFinite);
     }
+    return std::move(first_);
+  }
+
+  std::optional<Violation> run(const Body& body) && {
+    part_ = ScenePart::body;
+    index_ = scene_.bodies.size();
+    if (index_ >= kMaxBodies) refuse("body", "one body more", "at most " + body_limit_text());
+    check_body(body);
+    typical_length_ = 0;  // No run has left it in a wall.
+    check_inside_walls(body);
+    return std::move(first_);
+  }
+
+  std::optional<Violation> run(const Input& input) && {
+    part_ = ScenePart::input;
+    check_input(input);
     return std::move(first_);
   }
 
@@ -124,7 +152,26 @@ class Checker {
     if (body.fixed && body.velocity != Vec2{}) {
       refuse_value("velocity", body.velocity, "none: a fixed body never moves");
     }
+    check_roles(body);
     if (world_.boundary == Boundary::wrap) check_inside_torus(body);
+  }
+
+  void check_roles(const Body& body) {
+    if (body.kinematic && body.fixed) {
+      refuse("kinematic", "kinematic = true on a fixed body", "only one of the two");
+    }
+    if (body.one_way && is_dynamic(body)) {
+      refuse("one_way", "one_way = true", "it only with fixed = true or kinematic = true");
+    }
+    if (body.one_way && !is_solid(body)) {
+      refuse("one_way", "one_way = true on a body that collides with nothing", "it on a solid one");
+    }
+    if (body.removes && !body.sensor)
+      refuse("removes", "removes = true", "it only with sensor = true");
+    if (body.hits > 0 && !is_solid(body) && !body.sensor) {
+      refuse("hits", "`hits` on a body that collides with nothing",
+             "it on a solid one or a sensor");
+    }
   }
 
   void require_rotation(const char* key, double value) {
@@ -141,6 +188,7 @@ class Checker {
     if (body.shape == Shape::segment) refuse_value(key, value, "none: a segment never turns");
     if (body.radius == 0) refuse_value(key, value, "none: a point mass never turns");
     if (body.fixed) refuse_value(key, value, "none: a fixed body never turns");
+    if (body.kinematic) refuse_value(key, value, "none: a kinematic body never turns");
     require_rotation(key, value);
   }
 
@@ -163,7 +211,7 @@ class Checker {
   }
 
   void check_mass(const Body& body) {
-    if (kPositive.holds(body.mass) || (body.fixed && body.mass == 0)) return;
+    if (kPositive.holds(body.mass) || (!is_dynamic(body) && body.mass == 0)) return;
     if (body.shape != Shape::disc || body.radius != 0) {
       const char* reason = body.mass < 0 ? ": only a point mass, of radius 0, may be negative" : "";
       refuse_value("mass", body.mass, std::string(kPositive.text) + reason);
@@ -197,7 +245,9 @@ class Checker {
     if (max_norm(body.to - body.from) < kMinMagnitude) {
       refuse_value("to", body.to, "a point other than `from`");
     }
-    if (!body.fixed) refuse("fixed", "fixed = false", "true: a segment cannot move");
+    if (is_dynamic(body)) {
+      refuse("fixed", "fixed = false", "true: a segment cannot move, unless it is kinematic");
+    }
     if (body.position != (body.from + body.to) / 2) {
       refuse_value("position", body.position, "the middle of the segment");
     }
@@ -268,21 +318,55 @@ class Checker {
 
   void check_input(const Input& input) {
     check("time", input.time, kTime);
-    if (index_ > 0 && input.time < scene_.inputs[index_ - 1].time) {
-      refuse_value("time", input.time, "inputs in order of time");
+    if (input.kind == InputKind::add || input.kind == InputKind::remove) {
+      check_exists("body", input.body);
+    } else {
+      check_movable(input.body);
     }
-    check_movable(input.body);
     check("kick", input.kick, kSigned);
+    check("velocity", input.velocity, kSigned);
     if (input.run < -1 || input.run > 1) {
       refuse("run", "run = " + std::to_string(input.run), "-1, 0 or 1");
     }
-    if (input.kind > InputKind::jump) refuse("kick", "an unknown kind of input", "a known one");
+    if (input.kind > InputKind::remove) refuse("kick", "an unknown kind of input", "a known one");
     const Player player = scene_.player.value_or(Player{});
     if (input.kind == InputKind::run && player.run_speed == 0) {
       refuse("run", "`run` without a speed", "run_speed above 0 in [player]");
     }
     if (input.kind == InputKind::jump && player.jump_speed == 0) {
       refuse("jump", "`jump` without a speed", "jump_speed above 0 in [player]");
+    }
+    if (input.kind == InputKind::jump && !first_ && scene_.bodies[input.body].kinematic) {
+      refuse("jump", "`jump` of a kinematic body", "`velocity`: it stands on nothing");
+    }
+  }
+
+  /// Holds an input to those before it.
+  void check_turn(const Input& input) {
+    if (index_ > 0 && input.time < scene_.inputs[index_ - 1].time) {
+      refuse_value("time", input.time, "inputs in order of time");
+    }
+    const bool has_joined = !scene_.bodies[input.body].late || added_.contains(input.body);
+    const auto found = [&](const char* what) {
+      return what + std::to_string(input.body) + " at t=" + number_text(input.time);
+    };
+    if (input.kind != InputKind::add) {
+      if (!has_joined) refuse("time", found("an input for body "), "none before it appears");
+    } else if (has_joined) {
+      refuse("add", found("the addition of body "), "a body that has not been in the world yet");
+    } else {
+      added_.insert(input.body);
+    }
+  }
+
+  void check_expectation(const Expectation& expected) {
+    check("time", expected.time, kTime);
+    check_exists("body", expected.body);
+    if (!expected.inside) return;
+    const auto [low, high] = *expected.inside;
+    if (!(low.x <= high.x && low.y <= high.y)) {
+      refuse("inside", "corners " + text_of(low) + " and " + text_of(high),
+             "[x0, y0, x1, y1] with x0 <= x1 and y0 <= y1");
     }
   }
 
@@ -291,6 +375,7 @@ class Checker {
   ScenePart part_ = ScenePart::world;
   std::size_t index_ = 0;
   std::optional<double> typical_length_;  ///< Computed when first needed.
+  std::set<BodyId> added_;                ///< By the inputs so far.
   std::optional<Violation> first_;
 };
 
@@ -298,8 +383,16 @@ class Checker {
 
 std::optional<Violation> find_violation(const Scene& scene) { return Checker(scene).run(); }
 
+std::optional<Violation> find_violation(const Scene& scene, const Body& body) {
+  return Checker(scene).run(body);
+}
+
+std::optional<Violation> find_violation(const Scene& scene, const Input& input) {
+  return Checker(scene).run(input);
+}
+
 std::string describe(const Violation& violation) {
-  constexpr std::array kNames{"world", "body", "input", "query", "player"};
+  constexpr std::array kNames{"world", "body", "input", "query", "player", "expectation"};
   std::string place = kNames.at(static_cast<std::size_t>(violation.part));
   if (violation.part != ScenePart::world && violation.part != ScenePart::player) {
     place += ' ';

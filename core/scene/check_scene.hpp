@@ -15,18 +15,23 @@ namespace carom {
 inline constexpr double kMaxMagnitude = 1e70;
 inline constexpr double kMinMagnitude = 1e-70;
 
-enum class ScenePart : std::uint8_t { world, body, input, query, player };
+enum class ScenePart : std::uint8_t { world, body, input, query, player, expectation };
 
 /// A value that the engine cannot run with, placed so that a reader can find its line.
 struct Violation {
   ScenePart part = ScenePart::world;
-  std::size_t index = 0;   ///< Of the body, input or query.
+  std::size_t index = 0;   ///< Of the body, input, query or expectation.
   std::string_view key{};  ///< As TOML scenes spell it.
   std::string message{};   ///< "found radius = -1, expected ..."
 };
 
 /// The first thing in `scene` that breaks what the engine assumes. Overlaps are not among them.
 [[nodiscard]] std::optional<Violation> find_violation(const Scene& scene);
+
+/// The same for a body, or for an input to a body that is in the world, that is to join a valid
+/// scene. The cost does not depend on the scene's size.
+[[nodiscard]] std::optional<Violation> find_violation(const Scene& scene, const Body& body);
+[[nodiscard]] std::optional<Violation> find_violation(const Scene& scene, const Input& input);
 
 /// "body 3: found radius = -1, expected ..."
 [[nodiscard]] std::string describe(const Violation& violation);

@@ -32,7 +32,7 @@ Crowd crowd_of(const Scene& scene) {
   Crowd crowd;
   double mass = 0;
   for (const Body& body : scene.bodies) {
-    if (body.fixed || !body.falls || !is_solid(body)) continue;
+    if (!is_dynamic(body) || !body.falls || !is_solid(body)) continue;
     ++crowd.count;
     mass += body.mass;
     crowd.area += body.shape == Shape::disc ? std::numbers::pi * body.radius * body.radius
@@ -50,7 +50,7 @@ class Vessel {
   explicit Vessel(const Scene& scene) : world_(scene.world) {
     if (world_.boundary == Boundary::walls) add_rectangle({}, world_.size);
     for (const Body& body : scene.bodies) {
-      if (!body.fixed || !body.collides) continue;
+      if (!body.fixed || !is_solid(body)) continue;
       if (body.shape == Shape::segment) edges_.push_back({body.from, body.to});
       if (body.shape == Shape::box) {
         add_rectangle(body.position - body.size / 2, body.position + body.size / 2);

@@ -18,24 +18,62 @@ constexpr double kRoundings = 256 * kEpsilon;
 
 }  // namespace
 
-FixedTree::FixedTree(const World& world, std::span<const Body> bodies)
-    : bodies_(bodies), images_(world_images(world)) {
+FixedTree::FixedTree(const World& world, const std::vector<Body>& bodies,
+                     std::vector<BodyId> members)
+    : bodies_(&bodies), images_(world_images(world)) {
+  assign(std::move(members));
+}
+
+/// Starts from a root that is `room` times as wide as the members need.
+void FixedTree::plant(std::vector<BodyId> members, double room) {
+  cells_.clear();
+  if (members.empty()) return;
   Vec2 low{kInfinity, kInfinity};
   Vec2 high = -low;
-  std::vector<BodyId> members;
-  for (BodyId id = 0; id < bodies.size(); ++id) {
-    const Body& body = bodies[id];
-    if (!body.fixed || !is_solid(body)) continue;
-    members.push_back(id);
+  for (const BodyId id : members) {
+    const Body& body = (*bodies_)[id];
     for (const int axis : {0, 1}) {
       low[axis] = std::min(low[axis], body.position[axis] - half_extent(body)[axis]);
       high[axis] = std::max(high[axis], body.position[axis] + half_extent(body)[axis]);
     }
   }
-  if (members.empty()) return;
-  half_extent_ = (high - low) / 2;
-  rounding_ = kRoundings * std::max(max_norm(low), max_norm(high));
-  cells_.push_back({low + half_extent_, max_norm(half_extent_), 0, std::move(members)});
+  const Vec2 half = (high - low) / 2;
+  half_extent_ = room > 1 ? Vec2{room, room} * max_norm(half) : half;
+  rounding_ = kRoundings * room * std::max(max_norm(low), max_norm(high));
+  cells_.push_back({low + half, max_norm(half_extent_), 0, std::move(members)});
+}
+
+template <class Visit>
+void FixedTree::for_leaves(BodyId id, std::uint32_t index, Visit visit) {
+  const std::uint32_t first = cells_[index].first_child;
+  if (first == 0) {
+    visit(cells_[index].members);
+    return;
+  }
+  for (std::uint32_t child = first; child < first + 4; ++child) {
+    if (reaches(id, cells_[child])) for_leaves(id, child, visit);
+  }
+}
+
+void FixedTree::insert(BodyId id) {
+  const Body& body = (*bodies_)[id];
+  if (!empty()) {
+    const Vec2 reach = absolute(body.position - cells_.front().centre) + half_extent(body);
+    if (reach.x <= half_extent_.x && reach.y <= half_extent_.y) {
+      for_leaves(id, 0, [id](std::vector<BodyId>& members) { members.push_back(id); });
+      return;
+    }
+  }
+  std::vector<BodyId> members{id};
+  for (const Cell& cell : cells_)
+    members.insert(members.end(), cell.members.begin(), cell.members.end());
+  std::ranges::sort(members);
+  members.erase(std::ranges::unique(members).begin(), members.end());
+  plant(std::move(members), 2);  // So that a level which grows outwards is seldom planted anew.
+}
+
+void FixedTree::erase(BodyId id) {
+  for_leaves(id, 0, [id](std::vector<BodyId>& members) { std::erase(members, id); });
 }
 
 std::span<const BodyId> FixedTree::near(Vec2 centre, double radius) {
@@ -54,15 +92,14 @@ std::span<const BodyId> FixedTree::near(Vec2 centre, double radius) {
   return found_;
 }
 
-void FixedTree::prune() {
-  if (empty()) return;
-  cells_.resize(1);
-  cells_.front().first_child = 0;
+bool FixedTree::reaches(BodyId id, const Cell& cell) const {
+  const double padded = cell.half + rounding_;
+  return reaches(id, cell.centre, padded, padded * std::numbers::sqrt2);
 }
 
 /// Whether a body may reach into both a square and a circle about `centre`.
 bool FixedTree::reaches(BodyId id, Vec2 centre, double half, double radius) const {
-  const Body& body = bodies_[id];
+  const Body& body = (*bodies_)[id];
   const Vec2 extent = half_extent(body);
   const Vec2 apart = body.position - centre;
   const double rounding = kRoundings * (max_norm(body.position) + max_norm(extent) + radius);
@@ -72,17 +109,13 @@ bool FixedTree::reaches(BodyId id, Vec2 centre, double half, double radius) cons
 }
 
 void FixedTree::divide(std::uint32_t index) {
-  const std::vector<BodyId> members =
-      index == 0 ? cells_[index].members : std::exchange(cells_[index].members, {});
+  const std::vector<BodyId> members = std::exchange(cells_[index].members, {});
   const double half = cells_[index].half / 2;
   cells_[index].first_child = static_cast<std::uint32_t>(cells_.size());
   for (const Vec2 corner : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}}) {
     Cell child{cells_[index].centre + corner * half, half};
-    const double padded = half + rounding_;
     for (const BodyId id : members) {
-      if (reaches(id, child.centre, padded, padded * std::numbers::sqrt2)) {
-        child.members.push_back(id);
-      }
+      if (reaches(id, child)) child.members.push_back(id);
     }
     cells_.push_back(std::move(child));
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/scene/scene.hpp"
@@ -13,8 +14,8 @@ namespace carom {
 /// and its cost follow the searches and not the length of the bodies.
 class FixedTree {
  public:
-  /// Holds the solid, fixed ones of `bodies`, which must outlive it.
-  FixedTree(const World& world, std::span<const Body> bodies);
+  /// Holds the `members` of `bodies`, which must outlive it and may be added to.
+  FixedTree(const World& world, const std::vector<Body>& bodies, std::vector<BodyId> members = {});
 
   [[nodiscard]] bool empty() const { return cells_.empty(); }
 
@@ -22,8 +23,11 @@ class FixedTree {
   /// world. They are in order of index, and valid until the next call.
   [[nodiscard]] std::span<const BodyId> near(Vec2 centre, double radius);
 
-  /// Frees the cells that searches have made.
-  void prune();
+  /// Holds these instead, and frees the cells that searches have made.
+  void assign(std::vector<BodyId> members) { plant(std::move(members), 1); }
+
+  void insert(BodyId id);
+  void erase(BodyId id);
 
  private:
   /// A square. Its members are the bodies that may reach into it.
@@ -31,14 +35,18 @@ class FixedTree {
     Vec2 centre{};
     double half = 0;
     std::uint32_t first_child = 0;  ///< Of four in a row; 0 while it is undivided.
-    std::vector<BodyId> members{};  ///< Emptied when it is divided, but for the root's.
+    std::vector<BodyId> members{};  ///< Emptied when it is divided.
   };
 
+  void plant(std::vector<BodyId> members, double room);
+  [[nodiscard]] bool reaches(BodyId id, const Cell& cell) const;
+  template <class Visit>
+  void for_leaves(BodyId id, std::uint32_t index, Visit visit);
   [[nodiscard]] bool reaches(BodyId id, Vec2 centre, double half, double radius) const;
   void divide(std::uint32_t index);
   void search(std::uint32_t index, Vec2 centre, double radius);
 
-  std::span<const Body> bodies_;
+  const std::vector<Body>* bodies_;
   std::vector<Vec2> images_;
   Vec2 half_extent_{};   ///< Of all the bodies, about the root's centre.
   double rounding_ = 0;  ///< Of their coordinates.

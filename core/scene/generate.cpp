@@ -82,7 +82,7 @@ bool place_on_lattice(std::span<Body> discs, double side, double giant_radius, R
 }
 
 /// Throws each disc from `first` on, and again while it overlaps an earlier, larger one.
-bool place_at_random(std::span<Body> discs, std::size_t first, double side, Random& random) {
+bool place_at_random(std::vector<Body>& discs, std::size_t first, double side, Random& random) {
   constexpr int kMostRounds = 2000;
   constexpr int kMostRoundsWithoutGain = 200;
   if (2 * discs[first].radius > side) return false;
@@ -90,7 +90,7 @@ bool place_at_random(std::span<Body> discs, std::size_t first, double side, Rand
     const double far = side - disc.radius;
     disc.position = {random.uniform(disc.radius, far), random.uniform(disc.radius, far)};
   };
-  std::ranges::for_each(discs.subspan(first), scatter);
+  std::ranges::for_each(std::span(discs).subspan(first), scatter);
   std::size_t fewest = discs.size() * discs.size();
   for (int round = 0, gained = 0; round < std::min(kMostRounds, gained + kMostRoundsWithoutGain);
        ++round) {

@@ -25,14 +25,21 @@ double true_depth(const Body& a, Vec2 centre_a, Vec2 shift, const Body& b, Vec2 
   return depth > roundings * scale ? depth : 0;
 }
 
-/// Appends the overlaps of moving bodies with fixed ones, until `found` is full.
-void search_fixed(const World& world, std::span<const Body> bodies, std::span<const Vec2> centres,
-                  const OverlapSearch& search, std::vector<Overlap>& found) {
-  FixedTree tree(world, bodies);
+bool is_in_the_way(const Body& body) { return is_solid(body) && !body.late && !body.one_way; }
+
+/// Appends the overlaps of dynamic bodies with the others, until `found` is full.
+void search_fixed(const World& world, const std::vector<Body>& bodies,
+                  std::span<const Vec2> centres, const OverlapSearch& search,
+                  std::vector<Overlap>& found) {
+  std::vector<BodyId> fixed;
+  for (BodyId id = 0; id < bodies.size(); ++id) {
+    if (!is_dynamic(bodies[id]) && is_in_the_way(bodies[id])) fixed.push_back(id);
+  }
+  FixedTree tree(world, bodies, std::move(fixed));
   const std::vector<Vec2> images = world_images(world);
   for (BodyId id = 0; id < bodies.size() && !tree.empty() && found.size() < search.limit; ++id) {
     const Body& body = bodies[id];
-    if (body.fixed || !is_solid(body)) continue;
+    if (!is_dynamic(body) || !is_in_the_way(body)) continue;
     const Vec2 centre = centres.empty() ? body.position : centres[id];
     for (const BodyId other : tree.near(centre, bounding_radius(body))) {
       for (const Vec2 image : images) {
@@ -85,7 +92,7 @@ class SizeGrids {
   void classify() {
     grids_.resize(kLeftOut);
     for (BodyId id = 0; id < bodies_.size(); ++id) {
-      if (bodies_[id].fixed || !is_solid(bodies_[id])) continue;
+      if (!is_dynamic(bodies_[id]) || !is_in_the_way(bodies_[id])) continue;
       const double reach = max_norm(half_extent(bodies_[id]));
       const auto exponent = static_cast<int>(std::bit_cast<std::uint64_t>(reach) >> 52) - 1023;
       class_of_[id] = static_cast<std::uint8_t>(std::clamp((exponent + 256) / 2, 0, kLeftOut - 1));
@@ -172,7 +179,7 @@ class SizeGrids {
 
 }  // namespace
 
-std::vector<Overlap> find_overlaps(const World& world, std::span<const Body> bodies,
+std::vector<Overlap> find_overlaps(const World& world, const std::vector<Body>& bodies,
                                    std::span<const Vec2> centres, OverlapSearch search) {
   constexpr std::size_t kBlock = 1 << 14;
   const SizeGrids grids(world, bodies, centres);
@@ -199,7 +206,7 @@ std::vector<Overlap> find_overlaps(const World& world, std::span<const Body> bod
 }
 
 double depth_in_wall(const World& world, const Body& body, Wall wall) {
-  if (world.boundary != Boundary::walls || body.fixed || !is_solid(body)) return 0;
+  if (world.boundary != Boundary::walls || !is_dynamic(body) || !is_solid(body)) return 0;
   const int axis = axis_of(wall);
   const double side = world.size[axis];
   const double half = half_extent(body)[axis];

@@ -27,11 +27,13 @@ struct OverlapSearch {
   double roundings = kTouchingRoundings;  ///< The fraction of the coordinates that does not count.
 };
 
-/// The pairs of solid bodies, not both fixed, that overlap by more than a few roundings of their
-/// coordinates, also across the seams of a wrapped world. Sorted by index; where there are more
-/// than the limit, the same ones each time. `centres` is finite and has one for each body, or is
-/// empty for the starting positions. The cost is near linear, however sizes and places are spread.
-[[nodiscard]] std::vector<Overlap> find_overlaps(const World& world, std::span<const Body> bodies,
+/// The pairs of bodies that start the run, can collide and overlap by more than a few roundings of
+/// their coordinates, also across the seams of a wrapped world. Sorted by index; where there are
+/// more than the limit, the same ones each time. `centres` is finite and has one for each body, or
+/// is empty for the starting positions; only those of dynamic bodies are read. The cost is near
+/// linear, however sizes and places are spread.
+[[nodiscard]] std::vector<Overlap> find_overlaps(const World& world,
+                                                 const std::vector<Body>& bodies,
                                                  std::span<const Vec2> centres = {},
                                                  OverlapSearch search = {});
 

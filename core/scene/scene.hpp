@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -44,7 +47,7 @@ struct Color {
   friend bool operator==(Color, Color) = default;
 };
 
-/// A body at time 0, with every default filled in.
+/// A body as it joins the world, with every default filled in.
 struct Body {
   Vec2 position{};  ///< The centre; of a segment, `(from + to) / 2`.
   Vec2 velocity{};
@@ -56,26 +59,33 @@ struct Body {
   double restitution = 1;
   double friction = 0;
   double rolling_resistance = 0;
-  double spin = 0;     ///< In rad/s, anticlockwise.
-  double inertia = 0;  ///< The moment of inertia; 0 stands for that of a uniform disc.
+  double spin = 0;         ///< In rad/s, anticlockwise.
+  double inertia = 0;      ///< The moment of inertia; 0 stands for that of a uniform disc.
+  std::uint32_t hits = 0;  ///< It vanishes after so many collisions; 0 for never.
   Color color{};
   Shape shape = Shape::disc;
-  bool fixed = false;  ///< Never moves. Every segment is fixed.
+  bool fixed = false;  ///< Never moves. A segment is fixed or kinematic.
   bool falls = true;   ///< Feels the world's uniform gravity.
   bool collides = true;
+  bool kinematic = false;  ///< Nothing pushes it, and it keeps its velocity.
+  bool one_way = false;    ///< Stops only what comes from above. It is fixed or kinematic.
+  bool sensor = false;     ///< Collides with nothing, and tells what enters and leaves it.
+  bool removes = false;    ///< A sensor that takes what enters it out of the world.
+  bool late = false;       ///< It is not in the world until its input of the kind `add`.
 
   friend bool operator==(const Body&, const Body&) = default;
 };
 
-enum class InputKind : std::uint8_t { kick, run, jump };
+enum class InputKind : std::uint8_t { kick, run, jump, velocity, add, remove };
 
-/// What a player or a script does to a body that is not fixed.
+/// What a player, a script or a game does to a body. A fixed one can only be added or removed.
 struct Input {
   double time = 0;
   BodyId body{};
   InputKind kind = InputKind::kick;
-  Vec2 kick{};  ///< Added to the velocity.
-  int run = 0;  ///< -1, 0 or 1, held from then on.
+  Vec2 kick{};      ///< Added to the velocity.
+  int run = 0;      ///< -1, 0 or 1, held from then on.
+  Vec2 velocity{};  ///< Takes the place of the body's own.
 
   friend bool operator==(const Input&, const Input&) = default;
 };
@@ -86,6 +96,24 @@ struct Query {
   std::int64_t body = 0;
 
   friend bool operator==(const Query&, const Query&) = default;
+};
+
+/// A rectangle, with its edges.
+struct Region {
+  Vec2 low{};
+  Vec2 high{};
+
+  friend bool operator==(const Region&, const Region&) = default;
+};
+
+/// What must hold of a body at some time, if the run is to pass.
+struct Expectation {
+  double time = 0;
+  BodyId body{};
+  std::optional<Region> inside{};  ///< Holds its centre. Unset, it is `gone` that is checked.
+  bool gone = false;               ///< It has vanished; or else it is in the world.
+
+  friend bool operator==(const Expectation&, const Expectation&) = default;
 };
 
 /// What the mouse and keys do in live play. The speeds also serve scripted inputs.
@@ -108,6 +136,7 @@ struct Scene {
   std::optional<Player> player{};
   std::optional<double> until{};
   bool gui = false;  ///< The file asks for the viewer.
+  std::vector<Expectation> expectations{};
 
   friend bool operator==(const Scene&, const Scene&) = default;
 };
@@ -120,6 +149,13 @@ struct BodyState {
   friend bool operator==(const BodyState&, const BodyState&) = default;
 };
 
+/// In a list of states, that of a body which is not in the world.
+inline constexpr BodyState kAbsent{
+    {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()},
+    {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()}};
+
+[[nodiscard]] inline bool is_absent(const BodyState& state) { return std::isnan(state.position.x); }
+
 /// How far a body has turned since time 0, and how fast it turns. Both are anticlockwise.
 struct Rotation {
   double angle = 0;  ///< In radians, with whole turns counted.
@@ -128,9 +164,12 @@ struct Rotation {
   friend bool operator==(Rotation, Rotation) = default;
 };
 
+/// Whether forces and collisions move a body.
+[[nodiscard]] inline bool is_dynamic(const Body& body) { return !body.fixed && !body.kinematic; }
+
 /// Whether a body can turn. Boxes stay aligned with the axes.
 [[nodiscard]] inline bool turns(const World& world, const Body& body) {
-  return world.rotation && body.shape == Shape::disc && body.radius > 0 && !body.fixed;
+  return world.rotation && body.shape == Shape::disc && body.radius > 0 && is_dynamic(body);
 }
 
 /// Of a body that `turns`.
@@ -152,7 +191,12 @@ struct Rotation {
 
 /// Whether a body takes part in collisions. A point mass does not, even with the walls.
 [[nodiscard]] inline bool is_solid(const Body& body) {
-  return body.collides && (body.shape != Shape::disc || body.radius > 0);
+  return body.collides && !body.sensor && (body.shape != Shape::disc || body.radius > 0);
+}
+
+/// Whether sensors tell of a body. They do of a point mass.
+[[nodiscard]] inline bool is_sensed(const Body& body) {
+  return body.collides && !body.sensor && !body.fixed && body.shape != Shape::segment;
 }
 
 /// The shifts to the copies of a wrapped world that touch it. The first is zero, and in any other
@@ -160,16 +204,25 @@ struct Rotation {
 [[nodiscard]] std::vector<Vec2> world_images(const World& world);
 
 /// The distance between neighbours, from the middle half of the bodies so that strays do not count.
-[[nodiscard]] double typical_spacing(const Scene& scene);
+[[nodiscard]] double typical_spacing(std::span<const Body> bodies);
 
 /// The length that tolerances are fractions of: the median radius of the bodies that move, or the
 /// spacing of the bodies where most are point masses. Positive.
+[[nodiscard]] double typical_length(const World& world, std::span<const Body> bodies);
+
+/// The largest that a run of the scene goes by at any time; see `Roster`.
 [[nodiscard]] double typical_length(const Scene& scene);
 
 /// Whether restitution, friction, drag or the like can take energy out of the scene.
-[[nodiscard]] bool is_dissipative(const Scene& scene);
+[[nodiscard]] bool is_dissipative(const World& world, std::span<const Body> bodies);
+[[nodiscard]] inline bool is_dissipative(const Scene& scene) {
+  return is_dissipative(scene.world, scene.bodies);
+}
 
-/// The latest time that a query asks about, if any asks about one that a run can reach.
+/// Whether anything but its laws may move the scene's bodies, add one or take one away.
+[[nodiscard]] bool is_driven(const Scene& scene);
+
+/// The latest time that a query or an expectation asks about, of those that a run can reach.
 [[nodiscard]] std::optional<double> last_query_time(const Scene& scene);
 
 /// Where a recording or a movie ends by default: at the scene's `until`, else at its last query.

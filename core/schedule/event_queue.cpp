@@ -9,7 +9,7 @@
 namespace carom {
 namespace {
 
-/// With no more bodies than this, the heap alone is quickest.
+/// With no more bodies awake than this, the heap alone is quickest.
 constexpr std::size_t kFewBodies = 64;
 
 /// How many predictions should fall due in a bucket.
@@ -48,11 +48,20 @@ std::array<std::int16_t, Room> count_below(const std::array<std::int16_t, Room>&
 
 }  // namespace
 
-void EventQueue::reset(const BySlot<BodyId>& ids, double horizon) {
+void EventQueue::clear() {
+  awake_->for_each([this](Slot body) { entries_[body] = {}; });
+}
+
+void EventQueue::grow() {
+  bodies_ = ids_->size();
+  entries_.grow(bodies_ + 1);
+  changed_at_.grow(bodies_ + 1);
+}
+
+void EventQueue::reset(const BySlot<BodyId>& ids, const KeySet<Slot>& awake, double horizon) {
   ids_ = &ids;
-  bodies_ = ids.size();
-  entries_.assign(bodies_ + 1);
-  if (changed_at_.size() != bodies_ + 1) changed_at_.assign(bodies_ + 1);
+  awake_ = &awake;
+  grow();
   horizon_ = std::min(horizon, std::numeric_limits<double>::max());
   latest_ = {.offset = 0};
   window_start_ = end_place_ = 0;
@@ -149,12 +158,11 @@ void EventQueue::choose_window() {
 }
 
 void EventQueue::open_window() {
-  if (bodies_ <= kFewBodies) {
+  if (awake_->size() <= kFewBodies) {
     window_is_last_ = true;
     next_bucket_ = 1;
-    for (Slot body{}; body < Slot{bodies_}; ++body) {
-      push_soon({entries_[body].offset, body, entries_[body].target});
-    }
+    awake_->for_each(
+        [this](Slot body) { push_soon({entries_[body].offset, body, entries_[body].target}); });
     return;
   }
   choose_window();
@@ -164,9 +172,8 @@ void EventQueue::open_window() {
     buckets_.resize(bucket_count_ + 1);
   }
   bucket_sizes_.assign(bucket_count_ + 1, 0);
-  for (Slot body{}; body < Slot{bodies_}; ++body) {
-    file({entries_[body].offset, body, entries_[body].target});
-  }
+  awake_->for_each(
+      [this](Slot body) { file({entries_[body].offset, body, entries_[body].target}); });
 }
 
 void EventQueue::sort_bucket() {

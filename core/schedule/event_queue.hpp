@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/base/prefetch.hpp"
+#include "core/history/key_set.hpp"
 #include "core/history/slot.hpp"
 #include "core/schedule/prediction.hpp"
 
@@ -25,9 +26,16 @@ class EventQueue {
   /// Any first stamp gives the same behaviour.
   explicit EventQueue(std::uint32_t first_stamp = 0) : stamp_(first_stamp) {}
 
-  /// Forgets all predictions. `ids` gives each body's index in the scene, and outlives the epoch.
+  /// Starts an epoch, with no predictions. `ids` gives each body's index in the scene, and only the
+  /// `awake` bodies may be given a prediction. Both outlive the epoch, and bodies may join them.
   /// Nothing after the offset `horizon` will be asked for.
-  void reset(const BySlot<BodyId>& ids, double horizon);
+  void reset(const BySlot<BodyId>& ids, const KeySet<Slot>& awake, double horizon);
+
+  /// Ends the epoch, before any body has ceased to be awake.
+  void clear();
+
+  /// Takes in the bodies that have joined `ids`.
+  void grow();
 
   [[nodiscard]] bool before(const Prediction& a, const Prediction& b) const {
     return a.offset != b.offset ? a.offset < b.offset : rank(a) < rank(b);
@@ -162,6 +170,7 @@ class EventQueue {
   void append_in_order(std::span<const Prediction> by_place);
 
   const BySlot<BodyId>* ids_ = nullptr;
+  const KeySet<Slot>* awake_ = nullptr;
   std::uint32_t bodies_ = 0;
   BySlot<Entry> entries_;
   std::uint32_t stamp_;  ///< Rises with each change of an arc.

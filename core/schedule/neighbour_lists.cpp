@@ -14,6 +14,9 @@
 namespace carom {
 namespace {
 
+/// Up to this many bodies, testing all pairs is quicker than keeping lists.
+constexpr std::size_t kFewForLists = 24;
+
 /// A search of grids that fit the bodies finds fewer candidates than this.
 constexpr std::size_t kUsualCandidates = 64;
 
@@ -38,12 +41,10 @@ constexpr double kLeastRelativeSkin = 1e-10;
 
 }  // namespace
 
-NeighbourLists::NeighbourLists(const Scene& scene, const Table<BodyId, Slot>& slots,
-                               double least_skin, bool everyone)
+NeighbourLists::NeighbourLists(const Scene& scene, const Table<BodyId, Slot>& slots, bool everyone)
     : scene_(&scene),
       slots_(&slots),
-      least_skin_(least_skin),
-      everyone_(everyone),
+      always_everyone_(everyone),
       fixed_(scene.world, scene.bodies) {}
 
 double NeighbourLists::most_skin() const { return wraps() ? 4 * plan_.usual_skin : kInfinity; }
@@ -70,6 +71,7 @@ inline Neighbourhood NeighbourLists::fit_among_fixed(const Proxy& proxy, double 
   for (;; skin /= 2) {
     const Neighbourhood around =
         make_neighbourhood(centre_ahead(proxy, speed, skin), proxy.radius, skin);
+    fixed_found_ = {};
     if (fixed_.empty()) return around;
     fixed_found_ = fixed_.near(around.centre, around.reach);
     if (fixed_found_.size() <= kMostFixed || skin <= std::max(proxy.radius, least_skin_)) {
@@ -123,61 +125,138 @@ inline void NeighbourLists::settle(Slot body, const Neighbourhood& around,
   surroundings_[body] = {near_wall || near_seam, near_wall || !fixed_found_.empty()};
 }
 
-void NeighbourLists::list_everyone(const BySlot<Proxy>& proxies) {
-  const Boundary boundary = scene_->world.boundary;
-  for (Slot body{}; body < proxies.end_key(); ++body) {
-    if (proxies[body].fixed || proxies[body].radius == 0) continue;
-    neighbourhoods_[body] = {proxies[body].position, kInfinity, kInfinity};
-    surroundings_[body] = {boundary != Boundary::open,
-                           boundary == Boundary::walls || !fixed_.empty()};
-    for (Slot other{}; other < proxies.end_key(); ++other) {
-      if (other != body && proxies[other].radius > 0) lists_.push_back(number_of(body), other);
-    }
-  }
+bool NeighbourLists::would_list_everyone(std::size_t count) const {
+  return always_everyone_ || count <= kFewForLists;
 }
 
-void NeighbourLists::rebuild(const BySlot<Proxy>& proxies, std::span<const Slot> order) {
+void NeighbourLists::list_with_everyone(Slot body, const Proxy& proxy) {
+  if (!proxy.fixed) {
+    const Boundary boundary = scene_->world.boundary;
+    neighbourhoods_[body] = {proxy.position, kInfinity, kInfinity};
+    surroundings_[body] = {boundary != Boundary::open, true};
+    lists_.assign(number_of(body), few_);
+  }
+  for (const Slot other : few_) {
+    if (neighbourhoods_[other].skin > 0) lists_.push_back(number_of(other), body);
+  }
+  few_.push_back(body);
+}
+
+inline void NeighbourLists::list_moving(Slot body, const Proxy& proxy, double skin) {
+  const Neighbourhood around = fit_among_fixed(proxy, /*speed=*/0, skin);
+  const std::span<const Slot> earlier = search(around);
+  settle(body, around, earlier);
+  for (const Slot other : earlier) lists_.push_back(number_of(other), body);
+}
+
+void NeighbourLists::grow() {
+  neighbourhoods_.grow(slots_->size());
+  surroundings_.grow(slots_->size());
+  lists_.grow(slots_->size());
+  sieve_ = {neighbourhoods_.data(), wraps() ? scene_->world.size : Vec2{kInfinity, kInfinity}};
+}
+
+void NeighbourLists::rebuild(const BySlot<Proxy>& proxies, double least_skin,
+                             std::span<const Slot> order) {
   BySlot<double> wide_skins(proxies.size());
-  for (Slot body{}; body < neighbourhoods_.end_key(); ++body) {
+  // Skins that were made for another scale say nothing of the void.
+  for (Slot body{}; body < neighbourhoods_.end_key() && has_grid_ && least_skin == least_skin_;
+       ++body) {
     const Slot was = order.empty() ? body : order[number_of(body)];
     const double skin = neighbourhoods_[was].skin;
     wide_skins[body] = skin > plan_.usual_skin && of(was).size() <= kCompany ? skin : 0;
   }
+  least_skin_ = least_skin;
   neighbourhoods_.assign(proxies.size());
   surroundings_.assign(proxies.size());
-  sieve_ = {neighbourhoods_.data(), wraps() ? scene_->world.size : Vec2{kInfinity, kInfinity}};
   lists_.reset(proxies.size());
-  if (everyone_) {
-    list_everyone(proxies);
-    return;
-  }
-  std::vector<Slot> solid;
+  grow();
+
+  std::vector<Slot> listed;
   std::vector<Slot> moving;
   for (Slot body{}; body < proxies.end_key(); ++body) {
-    const Proxy& proxy = proxies[body];
-    if (proxy.radius == 0) continue;
-    solid.push_back(body);
-    if (proxy.fixed) {
-      neighbourhoods_[body] = {proxy.position, proxy.radius, 0};
-    } else {
-      moving.push_back(body);
-    }
+    if (proxies[body].radius == 0) continue;
+    listed.push_back(body);
+    if (!proxies[body].fixed) moving.push_back(body);
   }
-  if (moving.empty()) return;
-  plan_ = plan_skins(proxies, solid, moving, least_skin_);
-  grid_.reset(plan_.usual_reach, plan_.cell_width, plan_.extent, moving.size());
-  fixed_.prune();
+  everyone_ = would_list_everyone(listed.size());
+  has_grid_ = !everyone_ && !moving.empty();
+  insertions_left_ = moving.size();
   waste_ = 0;
+  few_.clear();
+  if (everyone_) {
+    for (const Slot body : listed) list_with_everyone(body, proxies[body]);
+    return;
+  }
+
+  std::vector<BodyId> fixed;
+  for (BodyId id = 0; id < slots_->size() && moving.size() < listed.size(); ++id) {
+    const Proxy& proxy = proxies[(*slots_)[id]];
+    if (proxy.radius == 0 || !proxy.fixed) continue;
+    neighbourhoods_[(*slots_)[id]] = {proxy.position, proxy.radius, 0};
+    fixed.push_back(id);
+  }
+  fixed_.assign(std::move(fixed));
+  if (!has_grid_) return;
+  plan_ = plan_skins(proxies, listed, moving, least_skin_);
+  grid_.reset(plan_.usual_reach, plan_.cell_width, plan_.extent, moving.size());
   for (const Slot body : moving) {
     const Proxy& proxy = proxies[body];
-    const double skin =
-        std::max(plan_.skin_for(length(proxy.velocity)), std::min(wide_skins[body], most_skin()));
-    const Neighbourhood around = fit_among_fixed(proxy, /*speed=*/0, skin);
-    const std::span<const Slot> earlier = search(around);
-    settle(body, around, earlier);
-    for (const Slot other : earlier) lists_.push_back(number_of(other), body);
+    list_moving(
+        body, proxy,
+        std::max(plan_.skin_for(length(proxy.velocity)), std::min(wide_skins[body], most_skin())));
   }
   rebuild_cost_ = kRebuildCost * proxies.size() + 2 * std::exchange(waste_, 0);
+}
+
+bool NeighbourLists::insert(Slot body, BodyId id, const Proxy& proxy) {
+  if (everyone_) {
+    if (!would_list_everyone(few_.size() + 1)) return false;
+    list_with_everyone(body, proxy);
+  } else if (proxy.fixed) {
+    fixed_.insert(id);
+    neighbourhoods_[body] = {proxy.position, proxy.radius, 0};
+    for (const Slot other : has_grid_ ? search(neighbourhoods_[body]) : std::span<const Slot>()) {
+      lists_.push_back(number_of(other), body);
+      surroundings_[other].fixed = true;
+    }
+  } else {
+    if (insertions_left_ == 0) return false;
+    --insertions_left_;
+    list_moving(body, proxy, plan_.skin_for(length(proxy.velocity)));
+  }
+  return true;
+}
+
+void NeighbourLists::erase(Slot body, BodyId id) {
+  const Neighbourhood old = std::exchange(neighbourhoods_[body], {});
+  std::vector<Slot> others(of(body).begin(), of(body).end());
+  lists_.assign(number_of(body), {});
+  surroundings_[body] = {};
+  if (everyone_) {
+    std::erase(few_, body);
+    others = few_;
+  } else if (old.skin == 0) {
+    fixed_.erase(id);
+  } else {
+    grid_.erase(body, old.centre, old.reach);
+    ++insertions_left_;
+  }
+  for (const Slot other : others) {
+    if (neighbourhoods_[other].skin > 0) lists_.toggle(number_of(other), body);
+  }
+}
+
+void NeighbourLists::find_near(Vec2 centre, double radius, std::vector<Slot>& found) {
+  found = few_;
+  if (everyone_) return;
+  if (has_grid_) {
+    const std::uint64_t waste = waste_;  // A wide search says nothing of how the grid fits.
+    const std::span<const Slot> moving = search({centre, radius, 0});
+    found.assign(moving.begin(), moving.end());
+    waste_ = waste;
+  }
+  for (const BodyId id : fixed_.near(centre, radius)) found.push_back((*slots_)[id]);
 }
 
 void NeighbourLists::renew(Slot body, const Proxy& proxy, const Line* lines) {
@@ -234,8 +313,8 @@ void NeighbourLists::validate(Slot body, Vec2 position) const {
   for (BodyId id = 0; id < slots_->size(); ++id) {
     const Body& shape = scene_->bodies[id];
     const Slot other = (*slots_)[id];
-    if (other == body || !is_solid(shape)) continue;
     const Neighbourhood& theirs = neighbourhoods_[other];
+    if (other == body || theirs.reach == 0) continue;
     const auto is_within_reach = [&](Vec2 image) {
       const Vec2 centre = own.centre + image;
       const double gap =

@@ -21,14 +21,26 @@ class NeighbourLists {
   /// Two bodies whose gap is within this fraction of `least_skin` are always on each other's lists.
   static constexpr double kMargin = 0.01;
 
-  /// With `everyone`, each list holds all the other bodies and no skin is ever left. `scene` and
-  /// `slots`, the present slot of each of its bodies, must outlive this.
-  NeighbourLists(const Scene& scene, const Table<BodyId, Slot>& slots, double least_skin,
-                 bool everyone);
+  /// Among a few bodies, or with `everyone`, each list holds all the others and no skin is ever
+  /// left. `scene` and `slots`, the present slot of each of its bodies, must outlive this.
+  NeighbourLists(const Scene& scene, const Table<BodyId, Slot>& slots, bool everyone);
 
   /// Lists everything anew, with skins that suit the present density. A body that has widened its
   /// skin in the void keeps it. If they have been reordered, slot i was `order[i]` before.
-  void rebuild(const BySlot<Proxy>& proxies, std::span<const Slot> order = {});
+  void rebuild(const BySlot<Proxy>& proxies, double least_skin, std::span<const Slot> order = {});
+
+  /// Makes room for the bodies that have joined `slots`, which are on no list yet. A copy that has
+  /// been assigned needs this call too.
+  void grow();
+
+  /// Lists one more body. Returns false instead if it is time for a `rebuild`.
+  [[nodiscard]] bool insert(Slot body, BodyId id, const Proxy& proxy);
+
+  /// A fixed body stays on the lists of its neighbours, until those leave their skins.
+  void erase(Slot body, BodyId id);
+
+  /// Sets `found` to all listed bodies that may be within `radius` of `centre`, and maybe more.
+  void find_near(Vec2 centre, double radius, std::vector<Slot>& found);
 
   /// From the next `rebuild` on, so are two whose gap is within this.
   void set_range(double range) { range_ = range; }
@@ -47,6 +59,8 @@ class NeighbourLists {
   [[nodiscard]] const Neighbourhood& neighbourhood(Slot body) const {
     return neighbourhoods_[body];
   }
+  /// Whether a `rebuild` of so many bodies would have each list all the others.
+  [[nodiscard]] bool would_list_everyone(std::size_t count) const;
   [[nodiscard]] bool lists_everyone() const { return everyone_; }
 
   /// Whether a solid body may meet a wall, or cross a seam, before it leaves its skin.
@@ -86,12 +100,17 @@ class NeighbourLists {
   [[nodiscard]] Neighbourhood fit_among_fixed(const Proxy& proxy, double speed, double skin);
   [[nodiscard]] std::span<const Slot> search(const Neighbourhood& around);
   void settle(Slot body, const Neighbourhood& around, std::span<const Slot> moving);
-  void list_everyone(const BySlot<Proxy>& proxies);
+  void list_with_everyone(Slot body, const Proxy& proxy);
+  void list_moving(Slot body, const Proxy& proxy, double skin);
 
   const Scene* scene_;
   const Table<BodyId, Slot>* slots_;
-  double least_skin_;
-  bool everyone_;
+  double least_skin_ = 0;
+  bool always_everyone_;
+  bool everyone_ = true;
+  bool has_grid_ = false;
+  std::vector<Slot> few_;            ///< The listed bodies, while each lists everyone.
+  std::size_t insertions_left_ = 0;  ///< Before the plan and the grid are outgrown.
   double range_ = 0;
   SkinPlan plan_;
   std::uint64_t waste_ = 0;         ///< The candidates of all searches, beyond the usual number.

@@ -11,7 +11,7 @@ namespace carom {
 struct Proxy {
   Vec2 position{};
   Vec2 velocity{};
-  double radius = 0;  ///< Of a circle around it; 0 if it takes no part in collisions.
+  double radius = 0;  ///< Of a circle around it; 0 if it is to be on no list.
   bool fixed = false;
 };
 

@@ -32,6 +32,9 @@ class SlotLists {
     for (std::vector<std::uint32_t>& blocks : free_blocks_) blocks.clear();
   }
 
+  /// Adds empty lists, up to `count`.
+  void grow(std::size_t count) { rows_.resize(count); }
+
   [[nodiscard]] std::span<const Slot> operator[](std::size_t list) const {
     const Row& row = rows_[list];
     return {row.is_pooled() ? pool_.data() + row.pool_start() : row.words.data(), row.size()};

@@ -9,6 +9,7 @@ namespace carom {
 
 using SlotBounce = BasicBounce<Slot>;
 using SlotImpact = BasicImpact<Slot>;
+using SlotSensing = BasicSensing<Slot>;
 
 /// The numbers with which one event changes rotations; see `Event::spin_count`.
 struct Spins {

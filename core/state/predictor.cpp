@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "core/geometry/passage.hpp"
+
 namespace carom {
 namespace {
 
@@ -21,11 +23,14 @@ Predictor::Predictor(const Bodies& bodies, const NeighbourLists& neighbours,
              .period = boundary_ == Boundary::wrap ? bodies.world().size : Vec2{}} {}
 
 void Predictor::open_epoch() {
-  space_.lines = bodies_->arcs().lines().data();
+  grow();
   space_.grid = bodies_->frame().grid;
-  for (Slot body{}; body < bodies_->end(); ++body) {
-    if (bodies_->line(body).signed_radius == 0 || bodies_->is_fixed(body)) keep_sweep(body);
-  }
+  bodies_->awake().for_each([this](Slot body) { note_change(body); });
+}
+
+void Predictor::grow() {
+  space_.lines = bodies_->arcs().lines().data();
+  sweeps_.grow_if_used(bodies_->size());
 }
 
 inline double Predictor::arc_end(Slot body) const {
@@ -35,7 +40,8 @@ inline double Predictor::arc_end(Slot body) const {
 Predictor::Sweep Predictor::measure_sweep(Slot body) const {
   const Line& line = bodies_->line(body);
   const std::span<const Vec2> terms = bodies_->arcs().terms(body);
-  const double duration = arc_end(body) - line.since;
+  // What stands in an epoch without end may keep its sweep for the next.
+  const double duration = arc_end(body) < kInfinity ? arc_end(body) - line.since : 0;
   Vec2 net{};
   Vec2 gross{};
   const auto add = [&](Vec2 term) {
@@ -57,7 +63,7 @@ inline Predictor::Sweep Predictor::sweep_of(Slot body) const {
 }
 
 void Predictor::keep_sweep(Slot body) {
-  if (!bodies_->is_solid(body) && boundary_ != Boundary::wrap) return;
+  if (bodies_->listed_radius(body) == 0 && boundary_ != Boundary::wrap) return;
   if (sweeps_.empty()) sweeps_.assign(bodies_->size());
   sweeps_[body] = measure_sweep(body);
 }
@@ -82,7 +88,7 @@ inline bool Predictor::have_closed_form(Slot a, Slot b) const {
   const std::span<const Vec2> a_terms = bodies_->arcs().terms(a);
   const std::span<const Vec2> b_terms = bodies_->arcs().terms(b);
   return a_terms.size() <= 1 && b_terms.size() <= 1 && only_term(a_terms) == only_term(b_terms) &&
-         bodies_->is_solid_disc(a) && bodies_->is_solid_disc(b);
+         bodies_->is_solid_disc(a) && bodies_->is_solid_disc(b) && !bodies_->is_one_way(b);
 }
 
 /// Calls `visit` with each shift of `other` by which their neighbourhoods may overlap.
@@ -112,14 +118,16 @@ inline void Predictor::consider(Prediction& best, double offset, Target target) 
 
 // The closed forms go first, since an early contact cuts the searches along curves short.
 Prediction Predictor::predict(Slot body) const {
-  assert(!bodies_->is_fixed(body));
+  assert(bodies_->can_move(body));
   Prediction best{skin_exit(body), body, Target::skin_exit()};
   const Support& support = bodies_->support(body);
   if (support.motion == Motion::held && support.arc_end < kInfinity) {
     consider(best, support.arc_end, Target::arc_end());
   }
-  if (!bodies_->is_solid(body)) {
+  consider_sensors(best);
+  if (!bodies_->is_solid(body) || bodies_->is_kinematic(body)) {
     if (boundary_ == Boundary::wrap) consider_sides(best);
+    if (bodies_->is_solid(body)) consider_pushed(best);
     return best;
   }
   if (is_in_pile(support.motion)) {
@@ -140,7 +148,9 @@ Prediction Predictor::complete(Slot body, DiscContact found) const {
   }
   if (found.passed_over != 0) consider_closed_forms(best, /*but_alike=*/true);
   if (neighbours_->is_near_side(body)) consider_sides(best);
-  if (found.passed_over != 0) consider_curves(best);
+  if (found.passed_over == 0) return best;
+  consider_curves(best);
+  consider_sensors(best);
   return best;
 }
 
@@ -166,11 +176,14 @@ void Predictor::consider_curves(Prediction& best) const {
   const Support& support = bodies_->support(body);
   const Sweep own = sweep_of(body);
   for (const Slot other : neighbours_->of(body)) {
-    if (fall_alike(line, bodies_->line(other)) || have_closed_form(body, other)) continue;
+    if (fall_alike(line, bodies_->line(other)) || !bodies_->is_solid(other) ||
+        have_closed_form(body, other))
+      continue;
     const Sweep theirs = sweep_of(other);
     for_images(body, other, [&](Vec2 image) {
-      if ((own.meets(theirs, image) || exhaustive_) && !support.is_linked_to(other))
-        consider_curve(best, other, image);
+      if ((own.meets(theirs, image) || exhaustive_) && !support.is_linked_to(other)) {
+        consider(best, curve_meeting(body, other, image, best.offset), other);
+      }
     });
   }
 }
@@ -182,6 +195,8 @@ inline bool Predictor::is_left_to_steps(Slot body, SlotPartner other, Vec2 image
   const Bodies& bodies = *bodies_;
   const Line& own = bodies.line(body);
   const Line& theirs = other.is_wall() ? Line{} : bodies.line(other.body());
+  // No step is coming for a sleeper that a kinematic body runs into.
+  if (bodies.is_still(body) && bodies.is_fixed(other)) return theirs.velocity == Vec2{};
   const Support& stepped =
       bodies.support(other.is_wall() || !bodies.is_still(body) ? body : other.body());
   const double start = std::max(own.since, theirs.since);
@@ -216,23 +231,89 @@ inline bool Predictor::is_left_to_steps(Slot body, SlotPartner other, Vec2 image
          travel - separation.gap <= kDeepest * size;
 }
 
+/// The contact of a dynamic body with any other that is solid.
+inline double Predictor::meeting(Slot body, Slot other, Vec2 image, double wanted_by) const {
+  const bool is_inside = is_in_pile(bodies_->support(body).motion) &&
+                         (is_in_pile(bodies_->support(other).motion) || bodies_->is_fixed(other));
+  if (is_inside && is_left_to_steps(body, other, image)) return kInfinity;
+  if (have_closed_form(body, other)) {
+    return disc_contact(bodies_->line(body), bodies_->line(other),
+                        bodies_->radius(body) + bodies_->radius(other),
+                        only_term(bodies_->arcs().terms(body)), space_.grid, image);
+  }
+  const bool may_meet = exhaustive_ || sweep_of(body).meets(sweep_of(other), image);
+  return may_meet ? curve_meeting(body, other, image, wanted_by) : kInfinity;
+}
+
 void Predictor::consider_pile(Prediction& best) const {
   const Slot body = best.body;
-  const Line& line = bodies_->line(body);
   for (const Slot other : neighbours_->of(body)) {
-    const bool is_inside = is_in_pile(bodies_->support(other).motion) || bodies_->is_fixed(other);
+    if (!bodies_->is_solid(other)) continue;
     for_images(body, other, [&](Vec2 image) {
-      if (is_inside && is_left_to_steps(body, other, image)) return;
-      if (have_closed_form(body, other)) {
-        const double reach = bodies_->radius(body) + bodies_->radius(other);
-        consider(best, disc_contact(line, bodies_->line(other), reach, {}, space_.grid, image),
-                 other);
-      } else if (exhaustive_ || sweep_of(body).meets(sweep_of(other), image)) {
-        consider_curve(best, other, image);
-      }
+      consider(best, meeting(body, other, image, best.offset), other);
     });
   }
   if (neighbours_->is_near_side(body)) consider_sides(best);
+}
+
+/// For a kinematic body: each contact just as the body that it pushes would find it.
+void Predictor::consider_pushed(Prediction& best) const {
+  const Slot body = best.body;
+  for (const Slot other : neighbours_->of(body)) {
+    if (!bodies_->is_solid(other) || bodies_->is_fixed(other) ||
+        bodies_->support(other).is_linked_to(body))
+      continue;
+    for_images(other, body, [&](Vec2 image) {
+      consider(best, meeting(other, body, image, best.offset), other);
+    });
+  }
+}
+
+void Predictor::consider_sensors(Prediction& best) const {
+  if (!bodies_->has_sensors()) return;
+  for (const Slot other : neighbours_->of(best.body)) {
+    const Slot sensor = bodies_->is_sensor(other) ? other : best.body;
+    const Slot body = bodies_->is_sensor(other) ? best.body : other;
+    if (!bodies_->is_sensor(sensor) || !bodies_->is_sensed(body)) continue;
+    if (bodies_->tallies().is_inside(bodies_->id_of(body), bodies_->id_of(sensor))) {
+      consider(best, exit(body, sensor), other);
+      continue;
+    }
+    for_images(body, sensor,
+               [&](Vec2 image) { consider(best, entry(body, sensor, image, best.offset), other); });
+  }
+}
+
+/// A point mass is given a little size, so that it can enter a segment.
+Obstacle Predictor::sensor_obstacle(Slot body, Slot sensor, double slop) const {
+  if (bodies_->is_solid(body)) return {bodies_->body(body), bodies_->body(sensor)};
+  return {Body{.radius = 4 * slop}, bodies_->body(sensor)};
+}
+
+bool Predictor::overlaps(Slot body, Slot sensor) const {
+  const Vec2 own = bodies_->state(body).position;
+  const Vec2 theirs = bodies_->state(sensor).position;
+  const double slop = std::max(bodies_->slop(body, own), bodies_->slop(sensor, theirs));
+  const Obstacle obstacle = sensor_obstacle(body, sensor, slop);
+  const Vec2 apart = own - theirs;
+  return obstacle.separation(apart + nearest_image(bodies_->world(), obstacle, apart)).gap < -slop;
+}
+
+double Predictor::entry(Slot body, Slot sensor, Vec2 image, double wanted_by) const {
+  if (!exhaustive_ && !sweep_of(body).meets(sweep_of(sensor), image)) return kInfinity;
+  const auto [path, search, start] = relative_path(body, sensor, image);
+  const Obstacle obstacle = sensor_obstacle(body, sensor, search.slop);
+  if (obstacle.separation(path[0]).gap < -2 * search.slop) return start;
+  return contact_offset(path, obstacle, search, start, wanted_by);
+}
+
+double Predictor::exit(Slot body, Slot sensor) const {
+  const auto [path, search, start] = relative_path(body, sensor, {});
+  // So far out that no rounding of the time can have it enter again at once.
+  const double margin = 4 * (search.slop + length(path[1]) * space_.grid.tick());
+  const double wait = curve_exit(path, sensor_obstacle(body, sensor, search.slop), margin,
+                                 search.horizon, world_images(bodies_->world()));
+  return std::max(start, space_.grid.round(start + wait));
 }
 
 bool Predictor::is_near_others(Slot body, SlotPartner partner, bool but_alike) const {
@@ -247,7 +328,9 @@ bool Predictor::is_near_others(Slot body, SlotPartner partner, bool but_alike) c
     if (boundary_ == Boundary::walls && distance <= range && partner != wall) return true;
   }
   return std::ranges::any_of(neighbours_->of(body), [&](Slot other) {
-    if (partner == other || (but_alike && fall_alike(line, bodies.line(other)))) return false;
+    if (partner == other || (but_alike && fall_alike(line, bodies.line(other))) ||
+        !bodies.is_solid(other))
+      return false;
     const Vec2 theirs =
         bodies.is_still(other) ? bodies.line(other).position : bodies.state(other).position;
     const double reach = range + bodies.radius(other) * (1 + 1e-12);
@@ -263,27 +346,35 @@ bool Predictor::is_near_others(Slot body, SlotPartner partner, bool but_alike) c
   });
 }
 
-/// `image` is added to the position of `other`.
-void Predictor::consider_curve(Prediction& best, Slot other, Vec2 image) const {
+/// `image` is added to the position of `second`.
+inline Predictor::RelativePath Predictor::relative_path(Slot first, Slot second, Vec2 image) const {
   const Bodies& bodies = *bodies_;
-  const bool leads = bodies.is_fixed(other) || bodies.id_of(best.body) < bodies.id_of(other);
-  const Slot first = leads ? best.body : other;
-  const Slot second = leads ? other : best.body;
   const Line& a = bodies.line(first);
   const Line& b = bodies.line(second);
   const double start = std::max(a.since, b.since);
-  Curve path(a, bodies.arcs().terms(first), start);
+  RelativePath pair{Curve(a, bodies.arcs().terms(first), start), {}, start};
   const Curve other_path(b, bodies.arcs().terms(second), start);
-  const ContactSearch search{
-      .horizon = std::min(arc_end(first), arc_end(second)) - start,
-      .slop = std::max(bodies.slop(first, a.position), bodies.slop(second, b.position)),
-      .noise = speed_noise(max_norm(path[1]), max_norm(other_path[1]))};
-  path.subtract(other_path);
-  path.move((a.position - b.position) + (leads ? -image : image));
+  pair.search = {.horizon = std::min(arc_end(first), arc_end(second)) - start,
+                 .slop = std::max(bodies.slop(first, a.position), bodies.slop(second, b.position)),
+                 .noise = speed_noise(max_norm(pair.path[1]), max_norm(other_path[1]))};
+  pair.path.subtract(other_path);
+  pair.path.move((a.position - b.position) - image);
+  return pair;
+}
+
+/// `image` is added to the position of `other`.
+double Predictor::curve_meeting(Slot body, Slot other, Vec2 image, double wanted_by) const {
+  const Bodies& bodies = *bodies_;
+  const bool leads = bodies.is_fixed(other) || bodies.id_of(body) < bodies.id_of(other);
+  const Slot first = leads ? body : other;
+  const Slot second = leads ? other : body;
+  const auto [path, search, start] = relative_path(first, second, leads ? image : -image);
   const Obstacle obstacle = bodies.is_solid_disc(first) && bodies.is_solid_disc(second)
                                 ? Obstacle(bodies.radius(first) + bodies.radius(second))
                                 : Obstacle(bodies.body(first), bodies.body(second));
-  consider(best, contact_offset(path, obstacle, search, start, best.offset), other);
+  return contact_offset(
+      path, obstacle, search, start, wanted_by,
+      bodies.is_one_way(other) ? std::optional(bodies.one_way_depth(body, other)) : std::nullopt);
 }
 
 void Predictor::consider_sides(Prediction& best) const {
@@ -331,14 +422,16 @@ void Predictor::consider_sides_on_curve(Prediction& best) const {
 
 /// The contact of `path`, which counts its time from the offset `start`.
 double Predictor::contact_offset(const Curve& path, const Obstacle& obstacle, ContactSearch search,
-                                 double start, double wanted_by) const {
+                                 double start, double wanted_by,
+                                 std::optional<double> one_way_depth) const {
   const TimeGrid grid = space_.grid;
   search.wanted_by = search.horizon;
   if (!exhaustive_) {
     search.wanted_by = std::min(search.horizon, wanted_by - start + 2 * grid.tick());
   }
-  const double wait = curve_contact(path, obstacle, search);
-  const double offset = grid.round(start + wait);
+  const double wait = one_way_depth ? one_way_contact(path, obstacle, search, *one_way_depth)
+                                    : curve_contact(path, obstacle, search);
+  const double offset = std::max(start, grid.round(start + wait));
   // A contact that is due at once must be one that an impulse can end, or it would come again.
   if (offset > start || wait == 0) return offset;
   const double rate = dot(obstacle.separation(path[0]).normal, path[1]);

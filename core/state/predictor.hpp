@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/geometry/curve_contact.hpp"
@@ -22,10 +23,13 @@ class Predictor {
   // `RunState` tells it of new arcs and supports.
   void open_epoch();
   void note_change(Slot body) {
-    if (bodies_->line(body).signed_radius == 0) keep_sweep(body);
+    if (bodies_->line(body).signed_radius == 0 || bodies_->is_fixed(body)) keep_sweep(body);
   }
 
-  /// For a body that is not fixed.
+  /// When the roster has grown, or a copy has been assigned.
+  void grow();
+
+  /// For a body that can move.
   [[nodiscard]] Prediction predict(Slot body) const;
 
   /// The same for a disc with a signed radius, given what a `DiscSearch` has found up to the exit
@@ -41,6 +45,9 @@ class Predictor {
   /// Whether a flying body may touch anything but `partner` now. With `but_alike` it leaves out the
   /// discs that fall as it does.
   [[nodiscard]] bool is_near_others(Slot body, SlotPartner partner, bool but_alike) const;
+
+  /// Whether a body that is sensed overlaps a sensor now.
+  [[nodiscard]] bool overlaps(Slot body, Slot sensor) const;
 
   [[nodiscard]] const Bodies& bodies() const { return *bodies_; }
   [[nodiscard]] const NeighbourLists& neighbours() const { return *neighbours_; }
@@ -61,6 +68,13 @@ class Predictor {
     }
   };
 
+  /// The path of one body as another sees it, with t counted from the offset `start`.
+  struct RelativePath {
+    Curve path;
+    ContactSearch search;
+    double start = 0;
+  };
+
   [[nodiscard]] double arc_end(Slot body) const;
   [[nodiscard]] Sweep measure_sweep(Slot body) const;
   [[nodiscard]] Sweep sweep_of(Slot body) const;
@@ -74,13 +88,21 @@ class Predictor {
   void consider(Prediction& best, double offset, Target target) const;
   void consider_closed_forms(Prediction& best, bool but_alike) const;
   void consider_curves(Prediction& best) const;
-  void consider_curve(Prediction& best, Slot other, Vec2 image) const;
+  [[nodiscard]] RelativePath relative_path(Slot first, Slot second, Vec2 image) const;
+  [[nodiscard]] double curve_meeting(Slot body, Slot other, Vec2 image, double wanted_by) const;
+  [[nodiscard]] double meeting(Slot body, Slot other, Vec2 image, double wanted_by) const;
+  void consider_pushed(Prediction& best) const;
+  void consider_sensors(Prediction& best) const;
+  [[nodiscard]] Obstacle sensor_obstacle(Slot body, Slot sensor, double slop) const;
+  [[nodiscard]] double entry(Slot body, Slot sensor, Vec2 image, double wanted_by) const;
+  [[nodiscard]] double exit(Slot body, Slot sensor) const;
   void consider_pile(Prediction& best) const;
   [[nodiscard]] bool is_left_to_steps(Slot body, SlotPartner other, Vec2 image) const;
   void consider_sides(Prediction& best) const;
   void consider_sides_on_curve(Prediction& best) const;
   [[nodiscard]] double contact_offset(const Curve& path, const Obstacle& obstacle,
-                                      ContactSearch search, double start, double wanted_by) const;
+                                      ContactSearch search, double start, double wanted_by,
+                                      std::optional<double> one_way_depth = {}) const;
 
   const Bodies* bodies_;
   const NeighbourLists* neighbours_;

@@ -12,14 +12,17 @@ constexpr std::uint64_t kEventsPerBodyBetweenKeyframes = 17;
 
 }  // namespace
 
-Recorder::Recorder(ChunkSink* sink, std::uint32_t stretch_size, std::size_t bodies,
-                   const Keyframe* resumed)
-    : sink_(sink),
-      stretch_size_(std::max(stretch_size, 1U)),
-      keyframe_spacing_(std::max(kEventsPerBodyBetweenKeyframes * bodies, 4 * stretch_size_)) {
+Recorder::Recorder(ChunkSink* sink, std::uint32_t stretch_size, const Keyframe* resumed)
+    : sink_(sink), stretch_size_(std::max(stretch_size, 1U)), room_(stretch_size_) {
   if (resumed == nullptr) return;
   progress_ = resumed->progress;
   open_.epoch_start = epoch_start_ = resumed->time;
+}
+
+bool Recorder::wants_keyframe(bool is_first, std::uint64_t bodies) const {
+  const std::uint64_t spacing =
+      std::max(kEventsPerBodyBetweenKeyframes * bodies, 4 * stretch_size_);
+  return sink_ != nullptr && (is_first || keyframe_debt_ + weight_ >= spacing);
 }
 
 void Recorder::add(Keyframe keyframe) {
@@ -32,7 +35,7 @@ void Recorder::add(Keyframe keyframe) {
 
 void Recorder::add(Epoch epoch) {
   if (sink_ != nullptr) {
-    if (weight_ >= stretch_size_ || cut_after_input_) cut_before(epoch.start);
+    if (weight_ >= stretch_size_ || room_ < stretch_size_) cut_before(epoch.start);
     epoch_start_ = epoch.start;
     epoch.events_before = static_cast<std::uint32_t>(open_.events.size());
     weight_ += 1 + (epoch.kicks.size() + epoch.terms.size()) / kTermsPerEvent;
@@ -57,7 +60,7 @@ void Recorder::finish(double time) {
   next.events.reserve(open_.events.size());
   open_.progress = progress_;
   keyframe_debt_ += std::exchange(weight_, 0);
-  cut_after_input_ = false;
+  room_ = stretch_size_;
   sink_->write(std::exchange(open_, std::move(next)));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -8,18 +9,15 @@
 
 namespace carom {
 
-/// Gathers a run's epochs and events into chunks. It cuts by count and at each input, and so in
+/// Gathers a run's epochs and events into chunks. It cuts by count, sooner after inputs, and so in
 /// the same places however the run is stopped and resumed.
 class Recorder {
  public:
   /// With no `sink` it only counts. `resumed` is the keyframe that the run goes on from, or null.
-  Recorder(ChunkSink* sink, std::uint32_t stretch_size, std::size_t bodies,
-           const Keyframe* resumed);
+  Recorder(ChunkSink* sink, std::uint32_t stretch_size, const Keyframe* resumed);
 
   /// Whether a keyframe should come before the next epoch, which may be an engine's first.
-  [[nodiscard]] bool wants_keyframe(bool is_first) const {
-    return sink_ != nullptr && (is_first || keyframe_debt_ + weight_ >= keyframe_spacing_);
-  }
+  [[nodiscard]] bool wants_keyframe(bool is_first, std::uint64_t bodies) const;
 
   /// Fills in the keyframe's progress.
   void add(Keyframe keyframe);
@@ -31,14 +29,14 @@ class Recorder {
            std::span<const double> spins = {}) {
     const EventKind kind = kind_of(contents);
     if (sink_ != nullptr) {
-      if (weight_ >= stretch_size_) cut_before(epoch_start_ + offset);
+      if (weight_ >= room_) cut_before(epoch_start_ + offset);
       const Event& event = open_.events.emplace_back(
           offset, first, static_cast<std::uint32_t>(spins.size()), contents);
       prefetch_at(reinterpret_cast<const char*>(&event) + kWriteAhead);
       if (!terms.empty()) open_.terms.insert(open_.terms.end(), terms.begin(), terms.end());
       if (!spins.empty()) open_.spins.insert(open_.spins.end(), spins.begin(), spins.end());
       weight_ += 1 + (terms.size() + spins.size() / 2) / kTermsPerEvent;
-      cut_after_input_ |= is_input(kind);
+      if (is_input(kind)) room_ -= std::min(room_, kRoomOfInput);
     }
     ++progress_.events;
     progress_.listed += is_listed(kind) ? 1 : 0;
@@ -57,6 +55,10 @@ class Recorder {
   /// This many kicks or terms take about the room and the replay time of one event.
   static constexpr std::uint64_t kTermsPerEvent = 4;
 
+  /// An input cannot be simulated again, so it should reach the file soon: with the next epoch, or
+  /// once a few dozen have taken up the stretch's room.
+  static constexpr std::uint64_t kRoomOfInput = 256;
+
   /// How many bytes ahead the events' memory is fetched. The writer's thread may have had it last.
   static constexpr std::size_t kWriteAhead = 768;
 
@@ -64,11 +66,11 @@ class Recorder {
 
   ChunkSink* sink_;
   std::uint64_t stretch_size_;
-  std::uint64_t keyframe_spacing_;
+  std::uint64_t room_;  ///< The weight at which the open stretch is cut.
   std::uint64_t keyframe_debt_ =
       0;                      ///< The weight of the stretches written since the last keyframe.
   std::uint64_t weight_ = 0;  ///< Of the open stretch.
-  bool cut_after_input_ = false;
+
   DoubleDouble epoch_start_{};
   Progress progress_{.covers = -kInfinity};
   Stretch open_;

@@ -11,9 +11,6 @@
 namespace carom {
 namespace {
 
-/// Up to this many solid bodies, testing all pairs is quicker than keeping lists.
-constexpr std::ptrdiff_t kFewForLists = 24;
-
 /// The least skin, over a typical radius.
 constexpr double kLeastSkin = 0.2;
 
@@ -41,17 +38,16 @@ std::vector<Slot> slots_in_spatial_order(const Bodies& bodies) {
 }  // namespace
 
 RunState::RunState(const Scene& scene, const Keyframe* keyframe, Recorder recorder, bool all_pairs)
-    : bodies_(scene),
+    : bodies_(scene, keyframe),
       recorder_(std::move(recorder)),
-      neighbours_(scene, bodies_.slots_, kLeastSkin * bodies_.typical_size(),
-                  all_pairs || std::ranges::count_if(scene.bodies, is_solid) <= kFewForLists),
+      neighbours_(scene, bodies_.slots_, all_pairs),
       predictor_(bodies_, neighbours_, queue_, all_pairs),
       kernels_(all_pairs ? general_kernels() : vector_kernels(scene.world.boundary)),
-      prefetches_(scene.bodies.size() >= kPrefetchFrom),
-      wear_(kNeverListed) {
-  if (keyframe == nullptr) return;
-  bodies_.arcs_.load(*keyframe);
-  bodies_.frame_.start = keyframe->time;
+      wear_(kNeverListed) {}
+
+void RunState::relink() {
+  neighbours_.grow();
+  predictor_.grow();
 }
 
 void RunState::record_keyframe(std::vector<double> engine_state) {
@@ -63,13 +59,16 @@ void RunState::record_keyframe(std::vector<double> engine_state) {
 
 double RunState::survey() {
   const double longest = bodies_.survey();
-  if (neighbours_.lists_everyone()) {
-    if (std::exchange(wear_, 0) == kNeverListed) rebuild_neighbours();
-  } else if (wear_ >= kWearPerBody * bodies_.size()) {
-    wear_ = 0;
+  if (wear_ <= kWearPerBody * bodies_.size()) return longest;
+  const bool is_first = std::exchange(wear_, 0) == kNeverListed;
+  std::size_t listed = 0;
+  for (Slot body{}; body < bodies_.end(); ++body) listed += bodies_.listed_radius(body) > 0 ? 1 : 0;
+  if (!neighbours_.would_list_everyone(listed)) {
     const std::vector<Slot> order = slots_in_spatial_order(bodies_);
     bodies_.reorder(order);
     rebuild_neighbours(order);
+  } else if (is_first) {
+    rebuild_neighbours();
   }
   return longest;
 }
@@ -78,14 +77,18 @@ void RunState::open_epoch(Epoch epoch, double horizon, std::span<const double> e
   assert(changed_.empty() && !is_scheduled_);
   epoch.start = bodies_.frame_.start;
   bodies_.open_epoch(epoch, horizon, expiries);
-  recorder_.add(std::move(epoch));
-  queue_.reset(bodies_.arcs_.ids(), horizon);
+  queue_.reset(bodies_.arcs_.ids(), bodies_.awake_, horizon);
   predictor_.open_epoch();
+  if (epoch.terms.empty()) bodies_.drop_idle();
+  recorder_.add(std::move(epoch));
+  listen(listens_);
+  prefetches_ = bodies_.awake_.size() >= kPrefetchFrom;
   top_speed_ = 0;
   must_reschedule_ = true;
 }
 
 void RunState::close_epoch(DoubleDouble next_start) {
+  queue_.clear();
   bodies_.close_epoch(next_start);
   changed_.clear();
   is_scheduled_ = false;
@@ -94,6 +97,11 @@ void RunState::close_epoch(DoubleDouble next_start) {
 void RunState::apply(const Change& change) {
   bodies_.require_finite(change.terms.view(), bodies_.id_of(change.first));
   const std::size_t earlier = changed_.size();
+  const Event event = event_of(change.first, change.contents);
+  const bool is_heard = listens_ && is_listed(event.kind());
+  std::array<BodyState, 2> before{};
+  if (is_heard) before[0] = bodies_.state(bodies_.slot_of(event.first));
+  if (is_heard && event.second()) before[1] = bodies_.state(bodies_.slot_of(*event.second()));
   const auto prepare = [this](Slot body) {
     bodies_.arcs_.advance(body, bodies_.now_);
     changed_.push_back({body, bodies_.line(body).velocity});
@@ -117,12 +125,108 @@ void RunState::apply(const Change& change) {
     each.velocity_after = bodies_.line(each.body).velocity;
     predictor_.note_change(each.body);
   }
+  tally(event);
+  if (is_heard) hear(event, before[0], before[1]);
   must_reschedule_ = true;
+}
+
+Event RunState::event_of(Slot first, const BasicContents<Slot>& contents) const {
+  Event event{.offset = bodies_.now_, .first = bodies_.id_of(first)};
+  const auto by_index = [&]<class Contents>(const Contents& what) -> EventContents {
+    if constexpr (std::is_same_v<Contents, SlotBounce>) {
+      const auto [low, high] = std::minmax({event.first, bodies_.id_of(what.second)});
+      event.first = low;
+      return Bounce{high, what.push};
+    } else if constexpr (std::is_same_v<Contents, SlotImpact>) {
+      return Impact{bodies_.id_of(what.partner), what.law, what.velocity_change};
+    } else if constexpr (std::is_same_v<Contents, SlotSensing>) {
+      return Sensing{bodies_.id_of(what.sensor), what.enters};
+    } else {
+      return what;
+    }
+  };
+  event.contents = std::visit(by_index, contents);
+  return event;
+}
+
+void RunState::tally(const Event& event) {
+  Tallies& tallies = bodies_.tallies_;
+  if (const auto* sensing = event.as<Sensing>()) {
+    tallies.set_inside(event.first, sensing->sensor, sensing->enters);
+    if (!sensing->enters) return;
+    tallies.count_hit(sensing->sensor);
+    if (bodies_.scene().bodies[sensing->sensor].removes) tallies.spend(event.first);
+  } else if (event.partner()) {
+    tallies.count_hit(event.first);
+    if (event.second()) tallies.count_hit(*event.second());
+  }
+}
+
+void RunState::listen(bool listens) {
+  listens_ = listens;
+  is_watched_ = listens || bodies_.awake_.size() < bodies_.size();
+}
+
+void RunState::hear(const Event& event, BodyState first_before, BodyState second_before) {
+  const auto state_of = [this](BodyId id) { return bodies_.state(bodies_.slot_of(id)); };
+  heard_.push_back({event, time_at(bodies_.frame_.start, event.offset), recorder_.progress().listed,
+                    first_before, state_of(event.first), second_before,
+                    event.second() ? state_of(*event.second()) : BodyState{}});
+}
+
+/// What `apply_collision` leaves out for a gas. `velocities` are those that the discs had before.
+void RunState::note_collision(Slot first, const BasicContents<Slot>& contents,
+                              std::array<Slot, 2> discs, std::array<Vec2, 2> velocities) {
+  for (const Slot disc : discs) bodies_.wake(disc);
+  if (!listens_) return;
+  const Event event = event_of(first, contents);
+  const auto before = [&](std::size_t k) {
+    return BodyState{bodies_.line(discs[k]).position, velocities[k]};
+  };
+  const std::size_t leader = bodies_.id_of(discs[0]) == event.first ? 0 : 1;
+  hear(event, before(leader), before(1 - leader));
+}
+
+bool RunState::add(BodyId id) {
+  const bool is_rescaled = bodies_.extend_roster(id + 1);
+  relink();
+  queue_.grow();
+  const Slot body = bodies_.slot_of(id);
+  apply({body, Addition{}});
+  bodies_.find_mutual_gravity();
+
+  Proxy proxy = proxy_of(body);
+  proxy.fixed = !bodies_.can_move(body);
+  if (is_rescaled) bodies_.wake_all();
+  if (is_rescaled || (proxy.radius > 0 && !neighbours_.insert(body, id, proxy))) relist();
+  if (!proxy.fixed || proxy.radius == 0) return is_rescaled;
+  // A fixed body has no prediction of its own.
+  for (const Slot other : find_near(proxy.position, proxy.radius)) {
+    const Vec2 velocity = bodies_.line(other).velocity;
+    if (bodies_.awake_.contains(other)) changed_.push_back({other, velocity, velocity});
+  }
+  return is_rescaled;
+}
+
+void RunState::remove(Slot body, Removal removal) {
+  if (bodies_.listed_radius(body) > 0) neighbours_.erase(body, bodies_.id_of(body));
+  bodies_.set_support(body, {});
+  apply({body, removal});
+  queue_.preset({.body = body});
+  bodies_.tallies_.forget(bodies_.id_of(body));
+  bodies_.find_mutual_gravity();
+}
+
+std::vector<Slot> RunState::find_near(Vec2 centre, double radius) {
+  std::vector<Slot> found;
+  neighbours_.find_near(centre, radius, found);
+  std::ranges::sort(found, {}, [this](Slot body) { return bodies_.id_of(body); });
+  return found;
 }
 
 void RunState::apply(const RenewedArc& arc) {
   bodies_.arcs_.advance_line(arc.body, bodies_.now_);
-  bodies_.expiries_[arc.body] = arc.expiry;
+  if (!bodies_.expiries_.empty()) bodies_.expiries_[arc.body] = arc.expiry;
   commit(arc.body, Renewal{arc.terms.count}, arc.terms.view());
   const Vec2 velocity = bodies_.line(arc.body).velocity;
   changed_.push_back({arc.body, velocity, velocity});
@@ -143,6 +247,10 @@ void RunState::apply(const PileLine& line) {
 void RunState::widen_neighbourhoods(double range) {
   if (neighbours_.lists_everyone() || neighbours_.range() >= range) return;
   neighbours_.set_range(range);
+  relist();
+}
+
+void RunState::relist() {
   rebuild_neighbours();
   must_relist_ = must_reschedule_ = true;
 }
@@ -156,17 +264,25 @@ void RunState::reschedule() {
   if (bodies_.frame_.horizon == kInfinity) {
     // Nothing moves, so nothing is due.
   } else if (!is_scheduled_) {
-    parallel_for_each(bodies_.size(), [this](std::uint32_t number) {
-      const Slot body{number};
-      if (!bodies_.is_fixed(body)) queue_.preset(kernels_.predict(predictor_, body));
-    });
+    // Whatever meets an idle body finds that for itself.
+    const auto preset = [this](Slot body) {
+      if (bodies_.can_move(body) && !bodies_.is_idle(body))
+        queue_.preset(kernels_.predict(predictor_, body));
+    };
+    if (2 * bodies_.awake_.size() < bodies_.size()) {
+      bodies_.awake_.for_each(preset);
+    } else {
+      parallel_for_each(bodies_.size(), [&](std::uint32_t number) { preset(Slot{number}); });
+    }
   } else if (must_relist_) {
     predict_all();
   } else {
     if (prefetches_) prefetch_neighbours();
     std::ranges::sort(changed_, {}, &ChangedBody::body);
     changed_.erase(std::ranges::unique(changed_, {}, &ChangedBody::body).begin(), changed_.end());
-    for (const ChangedBody& change : changed_) predict(change.body);
+    for (const ChangedBody& change : changed_) {
+      if (bodies_.can_move(change.body)) predict(change.body);
+    }
   }
   changed_.clear();
   is_scheduled_ = true;
@@ -181,7 +297,7 @@ inline Proxy RunState::proxy_of(Slot body) const {
           ? BodyState{line.position + line.velocity * (bodies_.now_ - line.since), line.velocity}
           : bodies_.state(body);
   const double radius =
-      line.signed_radius != 0 ? std::abs(line.signed_radius) : bodies_.radius(body);
+      line.signed_radius != 0 ? std::abs(line.signed_radius) : bodies_.listed_radius(body);
   return {state.position, state.velocity, radius};
 }
 
@@ -189,9 +305,9 @@ void RunState::rebuild_neighbours(std::span<const Slot> order) {
   BySlot<Proxy> proxies(bodies_.size());
   for (Slot body{}; body < bodies_.end(); ++body) {
     proxies[body] = proxy_of(body);
-    proxies[body].fixed = bodies_.is_fixed(body);
+    proxies[body].fixed = !bodies_.can_move(body);
   }
-  neighbours_.rebuild(proxies, order);
+  neighbours_.rebuild(proxies, kLeastSkin * bodies_.typical_size(), order);
 }
 
 void RunState::renew_neighbours(Slot body) {
@@ -212,9 +328,9 @@ void RunState::leave_skin(Slot body) {
 }
 
 void RunState::predict_all() {
-  for (Slot each{}; each < bodies_.end(); ++each) {
-    if (!bodies_.is_fixed(each)) predict(each);
-  }
+  bodies_.awake_.for_each([this](Slot body) {
+    if (bodies_.can_move(body)) predict(body);
+  });
 }
 
 void RunState::validate() const {
@@ -226,6 +342,8 @@ void RunState::validate() const {
     check_invariant(line.since >= 0 && line.since <= bodies_.now_, "each arc has begun by now");
     check_invariant(line.signed_radius == bodies_.signed_radius_for(body),
                     "each signed radius tells how its body moves");
+    check_invariant(bodies_.awake_.contains(body) || (bodies_.is_idle(body) && line.since == 0),
+                    "each body is awake or idle");
     if (number_of(body) % stride == sampled)
       neighbours_.validate(body, bodies_.state(body).position);
   }

@@ -7,8 +7,10 @@
 #include <optional>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
+#include "core/history/replay.hpp"
 #include "core/schedule/event_queue.hpp"
 #include "core/schedule/neighbour_lists.hpp"
 #include "core/state/bodies.hpp"
@@ -35,8 +37,11 @@ class RunState {
   /// Starts from `keyframe`, or if that is null at time 0. With `all_pairs` it lists every body as
   /// the neighbour of every other, and takes no shortcut. `scene` must outlive this.
   RunState(const Scene& scene, const Keyframe* keyframe, Recorder recorder, bool all_pairs);
-  RunState(const RunState&) = delete;
-  RunState& operator=(const RunState&) = delete;
+  /// The parts of a copy still point to those of its original. So it serves only to be assigned
+  /// back to that, which must then call `relink`.
+  RunState(const RunState&) = default;
+  RunState& operator=(const RunState&) = default;
+  void relink();
 
   [[nodiscard]] const Bodies& bodies() const { return bodies_; }
   [[nodiscard]] const NeighbourLists& neighbours() const { return neighbours_; }
@@ -44,6 +49,7 @@ class RunState {
 
   /// Records the bodies' state, and the engine's own with it. Only between two epochs.
   void record_keyframe(std::vector<double> engine_state);
+  void transfer(Archive& archive) { bodies_.transfer(archive); }
 
   /// Hands the rest of a run that ends at `time` to the sink.
   void finish(double time) { recorder_.finish(time); }
@@ -70,7 +76,14 @@ class RunState {
   /// terms that are not finite.
   void apply(const Change& change);
 
-  /// The same for new terms, in an epoch that was opened with expiries.
+  /// Puts a late body into the world now. Returns whether the scales have changed with it, in which
+  /// case the epoch must end before any event is taken.
+  [[nodiscard]] bool add(BodyId id);
+
+  /// Takes a body out of the world now.
+  void remove(Slot body, Removal removal);
+
+  /// `apply` of new terms.
   void apply(const RenewedArc& arc);
 
   /// The same with the support that goes with it.
@@ -99,6 +112,9 @@ class RunState {
       }
       if (!spins.empty()) arcs.change_spins(first, contents, bodies_.now_, spins);
       record(first, contents, {}, spins);
+      if (is_watched_) [[unlikely]] {
+        note_collision(first, contents, {a, b}, before);
+      }
       top_speed_ = std::max(
           {top_speed_, max_norm(bodies_.line(a).velocity), max_norm(bodies_.line(b).velocity)});
       return true;
@@ -109,6 +125,20 @@ class RunState {
   [[nodiscard]] bool is_near_others(Slot body, SlotPartner partner) const {
     return predictor_.is_near_others(body, partner, /*but_alike=*/false);
   }
+
+  /// The bodies in the world that may be within `radius` of `centre`, by index. Only those that
+  /// collide or have to do with sensors are found.
+  [[nodiscard]] std::vector<Slot> find_near(Vec2 centre, double radius);
+
+  /// Whether a body that is sensed overlaps a sensor now.
+  [[nodiscard]] bool overlaps(Slot body, Slot sensor) const {
+    return predictor_.overlaps(body, sensor);
+  }
+
+  /// Whether to keep the listed events from now on, until `take_heard` hands them out. They lack
+  /// their spins.
+  void listen(bool listens);
+  [[nodiscard]] std::vector<ReplayedEvent> take_heard() { return std::exchange(heard_, {}); }
 
   /// From now on the neighbour lists hold whatever is within `range` of a body.
   void widen_neighbourhoods(double range);
@@ -151,6 +181,9 @@ class RunState {
   /// Only within an epoch. Throws std::logic_error.
   void validate() const;
 
+  /// For a body whose event has come, and has left its arc as it was.
+  void predict(Slot body) { queue_.set(kernels_.predict(predictor_, body)); }
+
  private:
   /// The other body that a change moves, if any.
   template <class Contents>
@@ -158,6 +191,9 @@ class RunState {
     if constexpr (std::is_same_v<Contents, SlotBounce>) return contents.second;
     if constexpr (std::is_same_v<Contents, SlotImpact>) {
       if (!bodies_.is_fixed(contents.partner)) return contents.partner.body();
+    }
+    if constexpr (std::is_same_v<Contents, SlotSensing>) {
+      if (!bodies_.is_fixed(contents.sensor)) return contents.sensor;
     }
     return std::nullopt;
   }
@@ -171,7 +207,12 @@ class RunState {
   void record(Slot first, const Contents& contents, std::span<const Vec2> terms,
               std::span<const double> spins);
 
-  void predict(Slot body) { queue_.set(kernels_.predict(predictor_, body)); }
+  [[nodiscard]] Event event_of(Slot first, const BasicContents<Slot>& contents) const;
+  void tally(const Event& event);
+  void hear(const Event& event, BodyState first_before, BodyState second_before);
+  [[gnu::noinline]] void note_collision(Slot first, const BasicContents<Slot>& contents,
+                                        std::array<Slot, 2> discs, std::array<Vec2, 2> velocities);
+
   void reschedule();
 
   // The queue knows the next few events, so their data can be on its way while this one runs: first
@@ -182,6 +223,7 @@ class RunState {
 
   [[nodiscard]] Proxy proxy_of(Slot body) const;
   void rebuild_neighbours(std::span<const Slot> order = {});
+  void relist();
   void renew_neighbours(Slot body);
   void leave_skin(Slot body);
   void predict_all();
@@ -197,27 +239,33 @@ class RunState {
   bool must_reschedule_ = false;  ///< Some bodies wait for their predictions.
   bool is_scheduled_ = false;     ///< Every body has been predicted since the epoch opened.
   bool must_relist_ = false;      ///< The lists are new, so every body does.
-  bool prefetches_;               ///< The bodies are too many to stay in the cache.
-  std::uint64_t wear_;            ///< How far the neighbour lists and the order of slots have aged.
+  bool prefetches_ = false;       ///< The bodies are too many to stay in the cache.
+  bool listens_ = false;
+  bool is_watched_ = false;  ///< It listens, or some body is not awake.
+  std::vector<ReplayedEvent> heard_;
+  std::uint64_t wear_;  ///< How far the neighbour lists and the order of slots have aged.
 };
 
 template <class Contents>
 void RunState::commit(Slot first, const Contents& contents, std::span<const Vec2> terms,
                       std::span<const double> spins) {
   const std::optional<Slot> second = second_of(contents);
-  assert(!bodies_.is_fixed(first) && bodies_.line(first).since == bodies_.now_);
+  assert(bodies_.line(first).since == bodies_.now_);
   assert(!second || bodies_.line(*second).since == bodies_.now_);
   bodies_.arcs_.change(first, contents, terms);
   if (!spins.empty()) bodies_.arcs_.change_spins(first, contents, bodies_.now_, spins);
   record(first, contents, terms, spins);
-  if constexpr (std::is_same_v<Contents, NewArc> || std::is_same_v<Contents, Renewal>) {
+  constexpr bool kRecasts = std::is_same_v<Contents, Addition> || std::is_same_v<Contents, Removal>;
+  if constexpr (kRecasts) bodies_.describe(first);
+  if constexpr (kRecasts || std::is_same_v<Contents, NewArc> || std::is_same_v<Contents, Renewal>) {
     bodies_.update_signed_radius(first);
   }
   if constexpr (std::is_same_v<Contents, Wrap>) {
-    if (bodies_.is_solid(first)) renew_neighbours(first);
+    if (bodies_.listed_radius(first) > 0) renew_neighbours(first);
   }
   const auto note = [this](Slot body) {
     queue_.invalidate(body);
+    if (is_watched_) bodies_.wake(body);
     // The rounding of times is nothing to a point mass, however fast it gets in a close pass.
     if (std::is_same_v<Contents, Renewal> && !bodies_.is_solid(body)) return;
     top_speed_ = std::max(top_speed_, max_norm(bodies_.line(body).velocity));
@@ -240,6 +288,8 @@ void RunState::record(Slot first, const Contents& contents, std::span<const Vec2
     const Partner partner = bodies_.id_of(contents.partner);
     assert(bodies_.is_fixed(contents.partner) || id < partner.body());
     recorder_.add(now, id, Impact{partner, contents.law, contents.velocity_change}, {}, spins);
+  } else if constexpr (std::is_same_v<Contents, SlotSensing>) {
+    recorder_.add(now, id, Sensing{bodies_.id_of(contents.sensor), contents.enters});
   } else {
     recorder_.add(now, id, contents, terms, spins);
   }

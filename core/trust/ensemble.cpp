@@ -31,7 +31,7 @@ double nudge(double value, std::uint64_t seed, int roundings) {
 
 Scene nudged(Scene scene, std::uint64_t seed, int roundings) {
   for (Body& body : scene.bodies) {
-    if (body.fixed) continue;
+    if (!is_dynamic(body)) continue;
     body.mass = nudge(body.mass, seed, roundings);
     for (const int axis : {0, 1}) {
       body.velocity[axis] = nudge(body.velocity[axis], seed, roundings);
@@ -156,8 +156,12 @@ void Ensemble::look_ahead(double time) {
 
 Spread Ensemble::spread(BodyId id) const {
   const BodyState state = runs_[0].simulator.state(id);
+  const bool is_present = runs_[0].simulator.is_present(id);
+  const auto has_strayed = [&](const Run& run) {
+    return run.wedged || run.simulator.is_present(id) != is_present;
+  };
   const auto apart = [&](const Run& run) {
-    return run.wedged ? kUnbounded : deviation(scene_.world, state, run.simulator.state(id));
+    return has_strayed(run) ? kUnbounded : deviation(scene_.world, state, run.simulator.state(id));
   };
   const Run& tighter = runs_[best()];
   Spread spread{
@@ -165,7 +169,8 @@ Spread Ensemble::spread(BodyId id) const {
       .best = tighter.wedged ? state : tighter.simulator.state(id),
       .by_chaos = {kEpsilon * max_norm(state.position), kEpsilon * max_norm(state.velocity)},
       .by_tolerance = apart(tighter),
-      .by_piles = {piles_.position(id), state.velocity != Vec2{} ? piles_.velocity(id) : 0}};
+      .by_piles = {piles_.position(id), state.velocity != Vec2{} ? piles_.velocity(id) : 0},
+      .is_absent = !is_present && std::ranges::none_of(runs_, has_strayed)};
   for (const Run& run : std::span(runs_).subspan(best() + 1)) {
     spread.by_chaos = larger(spread.by_chaos, apart(run));
   }

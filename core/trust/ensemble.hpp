@@ -32,6 +32,7 @@ struct Spread {
   Deviation by_chaos{};      ///< The farthest that a nudged run is from `state`.
   Deviation by_tolerance{};  ///< From `state` to `best`.
   Deviation by_piles{};      ///< The steps of piles err alike in all the runs.
+  bool is_absent = false;    ///< It is not in the world, in any of the runs.
 };
 
 struct EnsembleOptions {

@@ -39,11 +39,11 @@ Possible::Possible(const Scene& scene) : scene_(scene) {
   double falling_mass = 0;
   double height_energy = 0;
   for (const Body& body : scene.bodies) {
-    if (body.mass < 0) energy = kInfinity;
+    if (body.mass < 0 || body.kinematic) energy = kInfinity;
     if (body.fixed || body.mass < 0) continue;
     energy += body.mass * length_squared(body.velocity) / 2;
     if (turns(world, body)) energy += moment_of_inertia(body) * body.spin * body.spin / 2;
-    if (!body.falls || world.gravity == Vec2{}) continue;
+    if (!body.falls || body.kinematic || world.gravity == Vec2{}) continue;
     falling_mass += body.mass;
     const Vec2 lowest{world.gravity.x > 0 ? world.size.x : 0,
                       world.gravity.y > 0 ? world.size.y : 0};
@@ -53,7 +53,8 @@ Possible::Possible(const Scene& scene) : scene_(scene) {
   double kicks = 0;
   for (const Input& input : scene.inputs) {
     const double mass = std::abs(scene.bodies[input.body].mass);
-    kicks += input.kind == InputKind::kick ? std::sqrt(mass) * length(input.kick) : kInfinity;
+    kicks += input.kind == InputKind::kick && mass > 0 ? std::sqrt(mass) * length(input.kick)
+                                                       : kInfinity;
   }
   impetus_ = std::sqrt(2 * energy) + kicks;
   growth_ = std::sqrt(falling_mass) * length(world.gravity);
@@ -62,7 +63,7 @@ Possible::Possible(const Scene& scene) : scene_(scene) {
 
 double Possible::past_walls(BodyId body, Vec2 position) const {
   const Body& start = scene_.bodies[body];
-  if (scene_.world.boundary != Boundary::walls || !is_solid(start)) return 0;
+  if (scene_.world.boundary != Boundary::walls || !is_solid(start) || start.kinematic) return 0;
   const Vec2 middle = scene_.world.size / 2;
   const Vec2 half = (1 - kPileOverlap) * half_extent(start);
   const auto past = [&](int axis) {

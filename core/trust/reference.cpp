@@ -78,8 +78,9 @@ class Pass {
   }
 
   [[nodiscard]] ReferenceAnswer answer_of(const Spread& spread) const {
-    ReferenceAnswer answer{
-        .exists = true, .state = spread.best, .typical_speed = ensemble_.typical_speed()};
+    ReferenceAnswer answer{.exists = !spread.is_absent,
+                           .state = spread.best,
+                           .typical_speed = ensemble_.typical_speed()};
     // Runs that have no digit in common say nothing of how far off another may be.
     if (ensemble_.digits(kWholeSpread.of(spread), spread.best) == 0) {
       answer.uncertainty = answer.error(scene_.world, kWholeSpread.of(spread));

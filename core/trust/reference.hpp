@@ -20,7 +20,7 @@ enum class Doubt : std::uint8_t {
 
 /// What the answers to one query are judged by.
 struct ReferenceAnswer {
-  bool exists = false;  ///< False for a query of no body, or of a time below 0.
+  bool exists = false;  ///< False unless the query is of a body in the world, from time 0 on.
   /// Not known where chaos had already taken every answer still to come.
   std::optional<BodyState> state{};
   double typical_speed = 0;  ///< The largest root-mean-square speed up to its time.

@@ -27,7 +27,7 @@ TrustedAnswer answer_of(const Ensemble& ensemble, const Spread& spread) {
   const int digits = ensemble.digits(error, spread.state);
   const bool blames =
       ensemble.relative(error, spread.state) > kToBlame * ensemble.relative(chaos, spread.state);
-  return {.exists = true,
+  return {.exists = !spread.is_absent,
           .state = spread.state,
           .error = error,
           .typical_speed = ensemble.typical_speed(),

@@ -13,7 +13,7 @@ namespace carom {
 struct TrustedAnswer {
   static constexpr int kAllDigits = 15;
 
-  bool exists = false;  ///< False for a query of no body, or of a time below 0.
+  bool exists = false;  ///< False unless the query is of a body in the world, from time 0 on.
   /// Not known where chaos had already taken every answer still to come; `error` is then infinite.
   std::optional<BodyState> state{};
   Deviation error = kUnbounded;  ///< An estimate, not a bound.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <map>
 #include <utility>
 
 #include "core/numbers/number_text.hpp"
@@ -39,6 +40,10 @@ class TomlText {
   }
   void append(Vec2 pair) {
     text_ += fmt::format("[{}, {}]", number_text(pair.x), number_text(pair.y));
+  }
+  void append(Region region) {
+    text_ += fmt::format("[{}, {}, {}, {}]", number_text(region.low.x), number_text(region.low.y),
+                         number_text(region.high.x), number_text(region.high.y));
   }
   void append(std::string_view words) {
     text_ += '"';
@@ -94,7 +99,12 @@ void write_body(TomlText& toml, const Body& body, const World& world) {
   if (point || body.mass != default_mass(body)) toml.key("mass", body.mass);
   toml.key_unless("inertia", body.inertia, 0.0);
   toml.key_unless("color", body.color, {});
-  toml.key_unless("fixed", body.fixed, body.shape == Shape::segment);
+  toml.key_unless("fixed", body.fixed, body.shape == Shape::segment && !body.kinematic);
+  toml.key_unless("kinematic", body.kinematic, false);
+  toml.key_unless("one_way", body.one_way, false);
+  toml.key_unless("sensor", body.sensor, false);
+  toml.key_unless("removes", body.removes, false);
+  toml.key_unless("hits", std::int64_t{body.hits}, std::int64_t{0});
   toml.key_unless("falls", body.falls, true);
   toml.key_unless("collides", body.collides, true);
   toml.key_unless("restitution", body.restitution, world.restitution);
@@ -118,6 +128,35 @@ void write_input(TomlText& toml, const Input& input) {
   if (input.kind == InputKind::kick) toml.key("kick", input.kick);
   if (input.kind == InputKind::run) toml.key("run", std::int64_t{input.run});
   if (input.kind == InputKind::jump) toml.key("jump", true);
+  if (input.kind == InputKind::velocity) toml.key("velocity", input.velocity);
+  if (input.kind == InputKind::add) toml.key("add", true);
+  if (input.kind == InputKind::remove) toml.key("remove", true);
+}
+
+void write_expectation(TomlText& toml, const Expectation& expected) {
+  toml.table("[[expect]]");
+  toml.key("time", expected.time);
+  toml.key("body", std::int64_t{expected.body});
+  if (expected.inside) {
+    toml.key("inside", *expected.inside);
+  } else {
+    toml.key("gone", expected.gone);
+  }
+}
+
+/// The times of the bodies whose addition `appears` can stand for: those that lead the inputs of a
+/// time after 0, in the order of their indices.
+std::map<BodyId, double> appearances_of(const Scene& scene) {
+  std::map<BodyId, double> times;
+  Input before;
+  bool leads = false;
+  for (const Input& input : scene.inputs) {
+    leads = input.kind == InputKind::add &&
+            (input.time > before.time || (leads && input.body > before.body));
+    if (leads) times[input.body] = input.time;
+    before = input;
+  }
+  return times;
 }
 
 }  // namespace
@@ -126,12 +165,17 @@ std::string scene_to_toml(const Scene& scene) {
   TomlText toml;
   write_world(toml, scene);
   if (scene.player) write_player(toml, *scene.player);
+  const std::map<BodyId, double> appearances = appearances_of(scene);
   for (BodyId id = 0; id < scene.bodies.size(); ++id) {
     toml.table("[[body]]");
     if (scene.names.contains(id)) toml.key("name", std::string_view(scene.names.at(id)));
     write_body(toml, scene.bodies[id], scene.world);
+    if (appearances.contains(id)) toml.key("appears", appearances.at(id));
   }
-  for (const Input& input : scene.inputs) write_input(toml, input);
+  for (const Input& input : scene.inputs) {
+    if (input.kind != InputKind::add || !appearances.contains(input.body)) write_input(toml, input);
+  }
+  for (const Expectation& expected : scene.expectations) write_expectation(toml, expected);
   for (const Query& query : scene.queries) {
     toml.table("[[query]]");
     toml.key("time", query.time);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <limits>
 #include <memory>
 #include <numbers>
 #include <utility>
 
+#include "core/numbers/compensated.hpp"
 #include "format/scene/toml_table.hpp"
 
 namespace carom {
@@ -14,7 +16,7 @@ namespace {
 /// A parsed file, and the table that each part of the scene came from.
 struct Document {
   toml::table root;
-  std::array<std::vector<TomlTable>, 5> parts;
+  std::array<std::vector<TomlTable>, 6> parts;
 
   std::vector<TomlTable>& operator[](ScenePart part) {
     return parts[static_cast<std::size_t>(part)];
@@ -41,16 +43,6 @@ void read_world(const TomlTable& table, Scene& scene) {
   world.rolling_resistance = table.number("rolling_resistance").value_or(0);
   world.deceleration = table.number("deceleration").value_or(0);
   scene.until = table.number("until");
-}
-
-/// The size of an open world that states none. It only scales views and comparisons.
-Vec2 size_around(const std::vector<Body>& bodies) {
-  double side = 0;
-  for (const Body& body : bodies) {
-    side = std::max(side, max_norm(body.position) + max_norm(half_extent(body)));
-  }
-  side = side > 0 ? std::clamp(side, kMinMagnitude, kMaxMagnitude) : 1;
-  return {side, side};
 }
 
 Color read_color(const TomlTable& table) {
@@ -97,15 +89,30 @@ void read_shape(const TomlTable& table, Body& body) {
 }
 
 Body read_body(const TomlTable& table, const World& world) {
-  table.allow_only({"shape", "radius", "size", "from", "to", "position", "velocity", "mass",
-                    "color", "name", "fixed", "falls", "collides", "restitution", "friction",
-                    "rolling_resistance", "spin", "inertia"});
+  table.allow_only({"shape",    "radius",      "size",      "from",
+                    "to",       "position",    "velocity",  "mass",
+                    "color",    "name",        "fixed",     "falls",
+                    "collides", "restitution", "friction",  "rolling_resistance",
+                    "spin",     "inertia",     "kinematic", "one_way",
+                    "sensor",   "removes",     "appears",   "hits"});
   Body body;
   read_shape(table, body);
   body.velocity = table.pair("velocity").value_or(Vec2{});
   body.mass = table.number("mass").value_or(default_mass(body));
   body.color = read_color(table);
-  body.fixed = table.flag("fixed").value_or(body.shape == Shape::segment);
+  body.kinematic = table.flag("kinematic").value_or(false);
+  body.fixed = table.flag("fixed").value_or(body.shape == Shape::segment && !body.kinematic);
+  body.one_way = table.flag("one_way").value_or(false);
+  body.sensor = table.flag("sensor").value_or(false);
+  body.removes = table.flag("removes").value_or(false);
+  if (const std::optional<std::int64_t> hits = table.whole("hits")) {
+    if (*hits < 1 || *hits > std::numeric_limits<std::uint32_t>::max()) {
+      table.refuse(
+          "hits",
+          "a number of collisions from 1 to 4294967295, or no `hits` for a body that lasts");
+    }
+    body.hits = static_cast<std::uint32_t>(*hits);
+  }
   body.falls = table.flag("falls").value_or(true);
   body.collides = table.flag("collides").value_or(true);
   body.restitution = table.number("restitution").value_or(world.restitution);
@@ -126,26 +133,65 @@ BodyId read_body_id(const TomlTable& table) {
 }
 
 Input read_input(const Source& source, const TomlTable& table) {
-  table.allow_only({"time", "body", "kick", "run", "jump"});
+  constexpr std::array kActions{"kick",     "run", "jump",
+                                "velocity", "add", "remove"};  // By `InputKind`.
+  table.allow_only({"time", "body", "kick", "run", "jump", "velocity", "add", "remove"});
   table.require({"time", "body"});
   const auto has = [&](std::string_view key) { return table.has(key); };
-  const auto actions = std::ranges::count_if(std::array{"kick", "run", "jump"}, has);
-  if (actions != 1) {
+  if (const auto actions = std::ranges::count_if(kActions, has); actions != 1) {
     source.refuse(table.line(), "[[input]] with " + std::to_string(actions) + " actions",
-                  "exactly one of `kick`, `run` and `jump`");
+                  "exactly one of `kick`, `run`, `jump`, `velocity`, `add` and `remove`");
   }
-  Input input{.time = *table.number("time"), .body = read_body_id(table)};
-  if (const auto kick = table.pair("kick")) {
-    input.kick = *kick;
-  } else if (const auto run = table.whole("run")) {
-    if (*run < -1 || *run > 1) table.refuse("run", "-1, 0 or 1");
-    input.kind = InputKind::run;
-    input.run = static_cast<int>(*run);
-  } else {
-    if (!*table.flag("jump")) table.refuse("jump", "true");
-    input.kind = InputKind::jump;
+  const auto* const action = std::ranges::find_if(kActions, has);
+  Input input{.time = *table.number("time"),
+              .body = read_body_id(table),
+              .kind = static_cast<InputKind>(action - kActions.begin())};
+  if (input.kind == InputKind::kick) {
+    input.kick = *table.pair("kick");
+  } else if (input.kind == InputKind::velocity) {
+    input.velocity = *table.pair("velocity");
+  } else if (input.kind == InputKind::run) {
+    const std::int64_t run = *table.whole("run");
+    if (run < -1 || run > 1) table.refuse("run", "-1, 0 or 1");
+    input.run = static_cast<int>(run);
+  } else if (!*table.flag(*action)) {
+    table.refuse(*action, "true");
   }
   return input;
+}
+
+/// The bodies that `appear` at some time are added before its other inputs.
+void read_inputs(const Source& source, const TomlTable& root, Document& document, Scene& scene) {
+  std::vector<std::pair<Input, TomlTable>> inputs;
+  for (BodyId id = 0; id < scene.bodies.size(); ++id) {
+    const TomlTable& table = document[ScenePart::body][id];
+    const double time = table.number("appears").value_or(0);
+    if (!(time >= 0 && time < kInfinity)) table.refuse("appears", "a finite time of 0 or more");
+    if (time > 0) inputs.emplace_back(Input{time, id, InputKind::add}, table);
+  }
+  for (const TomlTable& table : root.tables("input", "[[input]]")) {
+    inputs.emplace_back(read_input(source, table), table);
+  }
+  std::ranges::stable_sort(inputs, {}, [](const auto& entry) { return entry.first.time; });
+  for (const auto& [input, table] : inputs) {
+    scene.inputs.push_back(input);
+    document[ScenePart::input].push_back(table);
+    if (input.kind == InputKind::add && input.body < scene.bodies.size())
+      scene.bodies[input.body].late = true;
+  }
+}
+
+Expectation read_expectation(const Source& source, const TomlTable& table) {
+  table.allow_only({"time", "body", "inside", "gone"});
+  table.require({"time", "body"});
+  if (table.has("inside") == table.has("gone")) {
+    source.refuse(
+        table.line(),
+        table.has("gone") ? "[[expect]] with two conditions" : "[[expect]] with no condition",
+        "exactly one of `inside` and `gone`");
+  }
+  return {*table.number("time"), read_body_id(table), table.region("inside"),
+          table.flag("gone").value_or(false)};
 }
 
 Player read_player(const TomlTable& table) {
@@ -159,6 +205,15 @@ Player read_player(const TomlTable& table) {
 
 }  // namespace
 
+Vec2 size_around(const std::vector<Body>& bodies) {
+  double side = 0;
+  for (const Body& body : bodies) {
+    side = std::max(side, max_norm(body.position) + max_norm(half_extent(body)));
+  }
+  side = side > 0 ? std::clamp(side, kMinMagnitude, kMaxMagnitude) : 1;
+  return {side, side};
+}
+
 double default_mass(const Body& body) {
   return body.shape == Shape::disc ? std::numbers::pi * body.radius * body.radius
                                    : body.size.x * body.size.y;
@@ -168,7 +223,7 @@ Draft read_toml_scene(const Source& source) {
   const auto kept = std::make_shared<Document>(Document{parse_toml(source), {}});
   Document& document = *kept;
   const TomlTable root(source, document.root, "the scene");
-  root.allow_only({"world", "body", "input", "query", "player"});
+  root.allow_only({"world", "body", "input", "query", "player", "expect"});
   const std::optional<TomlTable> world = root.table("world", "[world]");
   if (!world) source.refuse(1, "no [world] table", "one with at least `size`");
 
@@ -187,15 +242,11 @@ Draft read_toml_scene(const Source& source) {
     scene.player = read_player(*table);
     document[ScenePart::player] = {*table};
   }
+  read_inputs(source, root, document, scene);
 
-  std::vector<std::pair<Input, TomlTable>> inputs;
-  for (const TomlTable& table : root.tables("input", "[[input]]")) {
-    inputs.emplace_back(read_input(source, table), table);
-  }
-  std::ranges::stable_sort(inputs, {}, [](const auto& entry) { return entry.first.time; });
-  for (const auto& [input, table] : inputs) {
-    scene.inputs.push_back(input);
-    document[ScenePart::input].push_back(table);
+  document[ScenePart::expectation] = root.tables("expect", "[[expect]]");
+  for (const TomlTable& table : document[ScenePart::expectation]) {
+    scene.expectations.push_back(read_expectation(source, table));
   }
 
   document[ScenePart::query] = root.tables("query", "[[query]]");

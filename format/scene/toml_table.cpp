@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/errors.hpp"
+#include "core/numbers/compensated.hpp"
 #include "core/numbers/number_text.hpp"
 
 namespace carom {
@@ -180,6 +181,16 @@ std::optional<Vec2> TomlTable::pair(std::string_view key) const {
     if (x && y && is_finite({*x, *y})) return Vec2{*x, *y};
   }
   refuse(key, "two finite numbers, as in [3, 4.5]");
+}
+
+std::optional<Region> TomlTable::region(std::string_view key) const {
+  if (!has(key)) return {};
+  if (const toml::array* array = table_->get(key)->as_array(); array && array->size() == 4) {
+    const auto at = [array](std::size_t k) { return number_of((*array)[k]).value_or(kInfinity); };
+    const Region region{{at(0), at(1)}, {at(2), at(3)}};
+    if (is_finite(region.low) && is_finite(region.high)) return region;
+  }
+  refuse(key, "four finite numbers, [x0, y0, x1, y1]");
 }
 
 std::optional<bool> TomlTable::flag(std::string_view key) const {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/scene/scene.hpp"
 #include "format/scene/source.hpp"
 
 namespace carom {
@@ -37,6 +38,7 @@ class TomlTable {
   [[nodiscard]] std::optional<double> number(std::string_view key) const;
   [[nodiscard]] std::optional<std::int64_t> whole(std::string_view key) const;
   [[nodiscard]] std::optional<Vec2> pair(std::string_view key) const;
+  [[nodiscard]] std::optional<Region> region(std::string_view key) const;
   [[nodiscard]] std::optional<bool> flag(std::string_view key) const;
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
 

@@ -17,19 +17,22 @@ inline void write_inputs(capnp::List<wire::Scene::Input>::Builder list,
     target.setBody(input.body);
     target.setKind(static_cast<std::uint8_t>(input.kind));
     target.setRun(static_cast<std::int8_t>(input.run));
-    target.setKickX(input.kick.x);
-    target.setKickY(input.kick.y);
+    const Vec2 vector = input.kind == InputKind::velocity ? input.velocity : input.kick;
+    target.setKickX(vector.x);
+    target.setKickY(vector.y);
   }
 }
 
 [[nodiscard]] inline std::vector<Input> read_inputs(capnp::List<wire::Scene::Input>::Reader list) {
   std::vector<Input> inputs;
-  for (const auto input : list) {
-    inputs.push_back({.time = input.getTime(),
-                      .body = BodyId(input.getBody()),
-                      .kind = read_enum(input.getKind(), InputKind::jump, "for a kind of input"),
-                      .kick = {input.getKickX(), input.getKickY()},
-                      .run = input.getRun()});
+  for (const auto source : list) {
+    Input& input = inputs.emplace_back(
+        Input{.time = source.getTime(),
+              .body = BodyId(source.getBody()),
+              .kind = read_enum(source.getKind(), InputKind::remove, "for a kind of input"),
+              .run = source.getRun()});
+    (input.kind == InputKind::velocity ? input.velocity : input.kick) = {source.getKickX(),
+                                                                         source.getKickY()};
   }
   return inputs;
 }

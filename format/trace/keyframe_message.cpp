@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "core/scene/roster.hpp"
 #include "format/trace/columns.hpp"
 #include "format/trace/limits.hpp"
 #include "format/trace/messages.hpp"
@@ -7,6 +8,9 @@
 
 namespace carom {
 namespace {
+
+/// In the column `unchanged`.
+constexpr std::uint8_t kNotInWorld = 2;
 
 /// Writes the vectors of the bodies that have changed, and frees them all.
 void write_changed(wire::Vectors::Builder target, std::vector<Vec2>& of_all,
@@ -37,7 +41,7 @@ std::vector<Vec2> read_changed(wire::Vectors::Reader source,
 }  // namespace
 
 Payload encode_keyframe(Keyframe keyframe, const Scene& scene, Packer& packer) {
-  const std::size_t bodies = scene.bodies.size();
+  const std::size_t bodies = keyframe.roster();
   check_count<IoError>(keyframe.engine_state.size(), max_engine_state(bodies),
                        "numbers of engine state");
   std::vector<std::uint8_t> unchanged(bodies);
@@ -45,12 +49,13 @@ Payload encode_keyframe(Keyframe keyframe, const Scene& scene, Packer& packer) {
     const bool is_same = same_bits(keyframe.residues[body], {}) &&
                          same_bits(keyframe.positions[body], scene.bodies[body].position) &&
                          same_bits(keyframe.velocities[body], scene.bodies[body].velocity);
-    unchanged[body] = is_same ? 1 : 0;
+    unchanged[body] = !keyframe.holds(BodyId(body)) ? kNotInWorld : is_same ? 1 : 0;
   }
   MessageWriter writer(11 * bodies + keyframe.engine_state.size());
   auto target = writer.root<wire::Keyframe>();
   target.setTimeHigh(keyframe.time.high);
   target.setTimeLow(keyframe.time.low);
+  target.setJoined(keyframe.roster() - first_roster(scene));
   writer.column(target.initUnchanged(), unchanged, std::identity{});
   write_changed(target.initPositions(), keyframe.positions, unchanged, writer);
   write_changed(target.initResidues(), keyframe.residues, unchanged, writer);
@@ -69,7 +74,8 @@ Payload encode_keyframe(Keyframe keyframe, const Scene& scene, Packer& packer) {
 
 Keyframe decode_keyframe(Words message, const Scene& scene) {
   return read_message<wire::Keyframe>(message, [&scene](wire::Keyframe::Reader source) {
-    const std::size_t bodies = scene.bodies.size();
+    const std::size_t bodies = std::size_t{first_roster(scene)} + source.getJoined();
+    check_count<DamageError>(bodies, scene.bodies.size(), "bodies");
     check_count<DamageError>(source.getCarryCount(), max_engine_state(bodies),
                              "numbers of engine state");
     ColumnReader reader;
@@ -82,8 +88,17 @@ Keyframe decode_keyframe(Words message, const Scene& scene) {
         .residues = read_changed(source.getResidues(), unchanged, reader,
                                  [](std::size_t /*body*/) { return Vec2{}; }),
         .velocities = read_changed(source.getVelocities(), unchanged, reader,
-                                   [&](std::size_t body) { return scene.bodies[body].velocity; }),
+                                   [&](std::size_t body) {
+                                     return unchanged[body] == kNotInWorld
+                                                ? Vec2{}
+                                                : scene.bodies[body].velocity;
+                                   }),
         .engine_state = std::vector<double>(source.getCarryCount())};
+    for (std::size_t body = 0; body < bodies; ++body) {
+      if (unchanged[body] != kNotInWorld) continue;
+      keyframe.absent.resize(bodies);
+      keyframe.absent[body] = 1;
+    }
     reader.column(source.getCarry(), keyframe.engine_state, std::identity{});
     if (source.hasVelocityResidues()) {
       keyframe.velocity_residues.resize(bodies);

@@ -20,6 +20,7 @@ struct Provenance {
   std::uint32_t stretch_size = 0;  ///< It is stored so that a resumed run cuts its chunks alike.
   std::uint32_t engine_version = 0;
   std::vector<Era> eras{};
+  bool is_live = false;  ///< A program steered it, and may have added bodies.
 };
 
 struct Header {

@@ -109,6 +109,15 @@ void OutputFile::put(std::uint64_t offset, ByteView bytes) {
   file_.write_at(offset, bytes);
 }
 
+Bytes OutputFile::take_back(std::size_t count) {
+  if (is_stream_)
+    throw IoError(name() + ": cannot roll back a trace that has gone into a pipe or device");
+  position_ -= count;
+  Bytes bytes = file_.read_at(position_, count);
+  file_.resize(position_);
+  return bytes;
+}
+
 void OutputFile::accept() {
   if (std::exchange(accepted_, true) || !held_trace_) return;
   if (old_end_ == 0) file_.resize(0);

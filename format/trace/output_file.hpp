@@ -41,6 +41,9 @@ class OutputFile {
   /// Appends the two parts of a frame.
   void append(ByteView head, ByteView payload);
 
+  /// Takes the last `count` bytes off a file that has been accepted, and returns them.
+  [[nodiscard]] Bytes take_back(std::size_t count);
+
   void accept();
 
   /// Accepts, and ends the file after the last byte appended.

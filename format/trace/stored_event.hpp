@@ -10,10 +10,11 @@
 namespace carom {
 
 /// Users see a joint impact as an `impact`, but a trace stores it as a kind of its own.
-inline constexpr EventKind kJointImpact{kEventKinds};
+inline constexpr EventKind kJointImpact{15};
 
 [[nodiscard]] constexpr bool has_partner(EventKind kind) {
-  return is_contact(kind) || kind == EventKind::wrap || kind == kJointImpact;
+  return is_contact(kind) || kind == EventKind::wrap || kind == kJointImpact ||
+         kind == EventKind::enter || kind == EventKind::leave;
 }
 
 [[nodiscard]] constexpr bool replaces_terms(EventKind kind) {
@@ -25,12 +26,14 @@ struct EpochTraits {
   std::size_t terms = 0;  ///< For each body.
   bool compensated = false;
   bool has_kicks = false;
+  bool has_grown = false;  ///< They are for a larger roster than that of time 0.
 
   [[nodiscard]] constexpr std::uint8_t byte() const {
-    return static_cast<std::uint8_t>(terms | (compensated ? 0x40 : 0) | (has_kicks ? 0x80 : 0));
+    return static_cast<std::uint8_t>(terms | (has_grown ? 0x20 : 0) | (compensated ? 0x40 : 0) |
+                                     (has_kicks ? 0x80 : 0));
   }
   [[nodiscard]] static constexpr EpochTraits of(std::uint8_t byte) {
-    return {byte & 0x3FU, (byte & 0x40) != 0, byte >= 0x80};
+    return {byte & 0x1FU, (byte & 0x40) != 0, byte >= 0x80, (byte & 0x20) != 0};
   }
 };
 
@@ -59,6 +62,10 @@ struct StoredContents {
     Result operator()(Wrap it) const { return {kind_of(it), Partner(it.side).code()}; }
     Result operator()(const NewArc& it) const { return {kind_of(it), it.term_count, it.velocity}; }
     Result operator()(Renewal it) const { return {kind_of(it), it.term_count}; }
+    Result operator()(VelocityInput it) const { return {kind_of(it), 0, it.velocity}; }
+    Result operator()(Addition it) const { return {kind_of(it)}; }
+    Result operator()(Removal it) const { return {kind_of(it)}; }
+    Result operator()(const Sensing& it) const { return {kind_of(it), it.sensor}; }
   };
   return std::visit(Fields{}, contents);
 }
@@ -101,6 +108,16 @@ struct StoredContents {
       return set(Renewal{second});
     case EventKind::step:
       return set(NewArc{ArcKind::step, second, change});
+    case EventKind::velocity:
+      return second == 0 && set(VelocityInput{change});
+    case EventKind::add:
+      return second == 0 && set(Addition{});
+    case EventKind::remove:
+    case EventKind::vanish:
+      return second == 0 && set(Removal{kind == EventKind::remove});
+    case EventKind::enter:
+    case EventKind::leave:
+      return !partner.is_wall() && set(Sensing{partner.body(), kind == EventKind::enter});
   }
   return kind == kJointImpact && set(Impact{partner, ImpactLaw::joint, change});
 }

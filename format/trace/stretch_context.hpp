@@ -10,6 +10,7 @@
 
 #include "core/history/implied.hpp"
 #include "core/history/pair_batch.hpp"
+#include "core/scene/roster.hpp"
 #include "format/trace/stored_event.hpp"
 
 // What the encoder and the decoder of stretches share. docs/trace-format.md is the specification.
@@ -96,7 +97,14 @@ struct alignas(32) RecentPartners {
 /// The history since the last keyframe, as far as the next record is stored against it.
 struct StretchContext {
   /// `scene` must outlive this.
-  explicit StretchContext(const Scene& of) : scene(&of), arcs(arcs_with_radii(of)) {}
+  explicit StretchContext(const Scene& of)
+      : scene(&of), first_roster(carom::first_roster(of)), arcs(arcs_with_radii(of)) {}
+
+  /// Takes in the bodies that have been added to the scene.
+  void grow() {
+    grow_with_radii(arcs, *scene);
+    partners.grow(arcs.size());
+  }
 
   /// About how many bytes one takes.
   [[nodiscard]] static std::size_t memory_for(const Scene& scene) {
@@ -117,7 +125,9 @@ struct StretchContext {
     return arcs.terms(body);
   }
 
-  [[nodiscard]] Vec2 last_kick(BodyId body) const { return kicks.empty() ? Vec2{} : kicks[body]; }
+  [[nodiscard]] Vec2 last_kick(BodyId body) const {
+    return body < kicks.size() ? kicks[body] : Vec2{};
+  }
 
   [[nodiscard]] Vec2 next_start(double elapsed) const {
     const DoubleDouble next = is_in_epoch ? epoch_start + elapsed : epoch_start;
@@ -158,6 +168,7 @@ struct StretchContext {
   }
 
   const Scene* scene;
+  std::uint32_t first_roster;
   Arcs arcs;
   Table<BodyId, RecentPartners> partners;
   std::vector<Vec2> kicks;  ///< Of the last epoch that had any.

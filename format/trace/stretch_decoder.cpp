@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/history/inputs.hpp"
+#include "format/trace/body_message.hpp"
 #include "format/trace/input_message.hpp"
 #include "format/trace/limits.hpp"
 #include "format/trace/numbers.hpp"
@@ -114,7 +115,9 @@ class Decoder {
   void take_epoch() {
     const EpochTraits form = EpochTraits::of(counts_.byte());
     check_count<DamageError>(form.terms, kMaxTerms, "terms for each body");
-    of_epochs_ += bodies_ * (form.terms + (form.has_kicks ? 1 : 0));
+    const std::size_t roster = context_.first_roster + (form.has_grown ? counts_.varint() : 0);
+    check_count<DamageError>(roster, bodies_, "bodies");
+    of_epochs_ += roster * (form.terms + (form.has_kicks ? 1 : 0));
     check_count<DamageError>(of_epochs_, max_vectors(bodies_), "kicks and terms of epochs");
     Epoch& epoch = stretch_.epochs.emplace_back();
     epoch.events_before = static_cast<std::uint32_t>(stretch_.events.size());
@@ -122,12 +125,13 @@ class Decoder {
     epoch.elapsed = lengths_.take(context_.offset);
     const Vec2 start = starts_.take(context_.next_start(epoch.elapsed));
     epoch.start = {start.x, start.y};
-    epoch.kicks.resize(form.has_kicks ? bodies_ : 0);
+    epoch.kicks.resize(form.has_kicks ? roster : 0);
     for (BodyId body = 0; body < epoch.kicks.size(); ++body) {
       epoch.kicks[body] = kicks_.take(context_.last_kick(body));
     }
-    epoch.terms.resize(bodies_ * form.terms);
-    for (BodyId body = 0; body < bodies_ && form.terms > 0; ++body) {
+    epoch.terms.resize(roster * form.terms);
+    epoch.terms_each = roster > 0 ? static_cast<std::uint32_t>(form.terms) : 0;
+    for (BodyId body = 0; body < roster && form.terms > 0; ++body) {
       terms_.take(std::span(epoch.terms).subspan(body * form.terms, form.terms),
                   context_.continued_terms(body, epoch.elapsed));
     }
@@ -211,13 +215,14 @@ class Decoder {
       for (std::size_t k = 0; k < spins.size(); ++k) {
         spins[k] = is_stored ? spins_.take(implied.spins[k]) : implied.spins[k];
       }
-    } else if (is_input(form.kind)) {
+    } else if (auto* const input = std::get_if<VelocityInput>(&event.contents)) {
+      input->velocity = velocities_.take(arcs.line(head.first).velocity);
+    } else if (event.velocity_change()) {
       const int direction = form.kind == EventKind::run ? counts_.signed_varint() + 1 : 0;
       if (!from_stored({form.kind, static_cast<std::uint32_t>(direction), changes_.take({})},
                        event.contents)) {
         fail(head, "an unknown direction");
       }
-      has_inputs_ = true;
     } else if (arc != nullptr) {
       arc->velocity = velocities_.take(arcs.line(head.first).velocity);
       if (!spins.empty()) {
@@ -227,6 +232,7 @@ class Decoder {
     }
     const std::span<const Vec2> terms =
         replaces_terms(form.kind) ? take_terms(head, event) : std::span<const Vec2>();
+    has_inputs_ |= is_input(form.kind);
     arcs.apply(event, terms, spins);
   }
 
@@ -298,6 +304,14 @@ Stretch decode_stretch(Words message, StretchContext& context) {
 std::vector<Input> decode_inputs(Words message) {
   return read_message<wire::Stretch>(
       message, [](wire::Stretch::Reader source) { return read_inputs(source.getInputs()); });
+}
+
+AddedBodies decode_added_bodies(Words message) {
+  return read_message<wire::Stretch>(message, [](wire::Stretch::Reader source) {
+    if (!source.hasAdded()) return AddedBodies{};
+    return AddedBodies{source.getFirstAdded(), read_bodies(source.getAdded()),
+                       read_names(source.getAddedNames())};
+  });
 }
 
 }  // namespace carom

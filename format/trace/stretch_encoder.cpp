@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "core/history/inputs.hpp"
+#include "format/trace/body_message.hpp"
 #include "format/trace/input_message.hpp"
 #include "format/trace/limits.hpp"
 #include "format/trace/numbers.hpp"
@@ -112,18 +113,19 @@ class Encoder {
   }
 
   void put_epoch(const Epoch& epoch) {
-    const std::uint32_t bodies = context_.arcs.size();
-    const std::size_t each = bodies == 0 ? 0 : epoch.terms.size() / bodies;
+    const std::size_t bodies = epoch.roster();
+    const std::size_t each = epoch.terms_each;
+    const bool has_grown = bodies > context_.first_roster;
     forms_.push_back(Form::kEpoch);
-    counts_.push_back(EpochTraits{each, epoch.compensated, !epoch.kicks.empty()}.byte());
+    counts_.push_back(EpochTraits{each, epoch.compensated, !epoch.kicks.empty(), has_grown}.byte());
+    if (has_grown) put_varint(counts_, bodies - context_.first_roster);
     lengths_.put(epoch.elapsed, context_.offset);
     starts_.put({epoch.start.high, epoch.start.low}, context_.next_start(epoch.elapsed));
     for (BodyId body = 0; body < epoch.kicks.size(); ++body) {
       kicks_.put(epoch.kicks[body], context_.last_kick(body));
     }
     for (BodyId body = 0; body < bodies && each > 0; ++body) {
-      terms_.put(std::span(epoch.terms).subspan(body * each, each),
-                 context_.continued_terms(body, epoch.elapsed));
+      terms_.put(epoch.terms_of(body), context_.continued_terms(body, epoch.elapsed));
     }
     context_.open(epoch);
   }
@@ -207,10 +209,10 @@ class Encoder {
     }
     if (impact != nullptr) return put_impact(event.first, *impact, spins);
     if (const auto* run = event.as<RunInput>()) put_varint(counts_, zigzag(run->direction));
-    if (const std::optional<Vec2> change = event.velocity_change()) {
-      changes_.put(*change, {});
-      has_inputs_ = true;
-    }
+    if (const std::optional<Vec2> change = event.velocity_change()) changes_.put(*change, {});
+    if (const auto* input = event.as<VelocityInput>())
+      velocities_.put(input->velocity, arcs.line(event.first).velocity);
+    has_inputs_ |= is_input(event.kind());
     if (arc != nullptr) velocities_.put(arc->velocity, arcs.line(event.first).velocity);
     if (!spins.empty()) {
       spins_.put(spins[0], arcs.spins().at(event.first, event.offset).spin);
@@ -267,9 +269,17 @@ class Encoder {
 
 }  // namespace
 
-Payload encode_stretch(const Stretch& stretch, StretchContext& context, Packer& packer) {
-  MessageWriter writer(check_limits(stretch, context.arcs.size()));
-  Encoder(stretch, context).write(writer.root<wire::Stretch>(), writer);
+Payload encode_stretch(const Stretch& stretch, StretchContext& context, Packer& packer,
+                       const AddedBodies& added) {
+  MessageWriter writer(check_limits(stretch, context.arcs.size()) +
+                       max_words(added.bodies, added.names));
+  auto target = writer.root<wire::Stretch>();
+  Encoder(stretch, context).write(target, writer);
+  if (!added.bodies.empty()) {
+    target.setFirstAdded(added.first);
+    write_bodies(target.initAdded(), added.bodies, writer);
+    write_names(target.initAddedNames(added.names.size()), added.names);
+  }
   return writer.pack(packer);
 }
 

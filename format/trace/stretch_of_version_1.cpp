@@ -59,6 +59,7 @@ std::vector<Epoch> read_epochs(WireEpochs::Reader source, std::size_t bodies,
   for (std::size_t i = 0; i < epochs.size(); ++i) {
     epochs[i].kicks.resize(kicks_of(forms[i]));
     epochs[i].terms.resize(terms_of(forms[i]));
+    epochs[i].terms_each = bodies > 0 ? forms[i] & 0x7FU : 0;
   }
   reader.column(source.getPositions(), epochs, &Epoch::events_before);
   reader.column(source.getElapsed(), epochs, &Epoch::elapsed);

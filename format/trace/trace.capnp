@@ -37,6 +37,10 @@ struct Header {
   scene @2 :Scene;
   eras @3 :List(Era);      # Of the earlier engines whose run this one carried on, in order.
 
+  live @4 :Bool;
+  # A program steered the run. Its scene is this one with the bodies that stretches add, and the
+  # inputs that they list.
+
   struct Era {
     epochs @0 :UInt64;  # Of the run, up to the keyframe at which the next engine took over.
     until @1 :Float64;  # The time of that keyframe.
@@ -53,6 +57,7 @@ struct Scene {
   player @5 :Player;       # May be left out.
   until @6 :Number;        # The scene's own, which need not be where the trace ends.
   gui @7 :Bool;
+  expectations @8 :List(Expectation);
 
   struct World {
     size @0 :Vector;
@@ -88,6 +93,12 @@ struct Scene {
     rollingResistances @11 :Column;
     spins @12 :Column;
     inertias @13 :Column;  # 0 stands for that of a uniform disc.
+
+    roles @14 :Column;
+    # Integers. Bit 0 is `kinematic`, bit 1 `one_way`, bit 2 `sensor` and bit 3 `removes`. Bit 4 is
+    # set if the body is not in the world until an event adds it.
+
+    hits @15 :Column;  # Integers; 0 for no limit.
   }
 
   struct Name {
@@ -98,15 +109,23 @@ struct Scene {
   struct Input {
     time @0 :Float64;
     body @1 :UInt32;
-    kind @2 :UInt8;  # 0 kick, 1 run, 2 jump.
+    kind @2 :UInt8;  # 0 kick, 1 run, 2 jump, 3 velocity, 4 add, 5 remove.
     run @3 :Int8;
-    kickX @4 :Float64;
+    kickX @4 :Float64;  # The kick, or the velocity.
     kickY @5 :Float64;
   }
 
   struct Query {
     time @0 :Float64;
     body @1 :Int64;
+  }
+
+  struct Expectation {
+    time @0 :Float64;
+    body @1 :UInt32;
+    gone @2 :Bool;
+    low @3 :Vector;  # The corners of `inside`. Both may be left out.
+    high @4 :Vector;
   }
 
   struct Player {
@@ -132,7 +151,10 @@ struct Keyframe {
 
   unchanged @10 :Column;
   # An integer for each body: 1 if its position and velocity are those of the scene, with no
-  # residue, and else 0.
+  # residue; 2 if it is not in the world; and else 0.
+
+  joined @11 :UInt32;
+  # By how many the roster has grown since time 0. "Each body" above is each of the roster.
 }
 
 struct Numbers {
@@ -170,6 +192,10 @@ struct Stretch {
   spins @18 :Numbers;
 
   inputs @19 :List(Scene.Input);  # Its input events once more. Replay does not need them.
+
+  added @20 :Scene.Bodies;  # In a live trace, those that it adds to the scene. May be left out.
+  firstAdded @21 :UInt32;   # The index of the first.
+  addedNames @22 :List(Scene.Name);
 }
 
 struct StretchOfVersion1 {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <list>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "core/scene/check_scene.hpp"
 #include "format/trace/catalog.hpp"
 #include "format/trace/chunk_measures.hpp"
+#include "format/trace/columns.hpp"
 #include "format/trace/context_pool.hpp"
 #include "format/trace/stretch_codec.hpp"
 
@@ -66,8 +68,24 @@ class ChunkCache {
 class TraceReader::State {
  public:
   explicit State(std::unique_ptr<ByteSource> bytes)
-      : source(std::move(bytes)), size(source->size()), catalog(read_header()), contexts(*scene) {
-    catalog.update(size, unpacker);
+      : source(std::move(bytes)),
+        size(source->size()),
+        catalog(read_header()),
+        contexts(read_scene()) {}
+
+  /// The stretches from `first` on that add bodies or have inputs, as far as they can be read.
+  template <class Visit>
+  void for_live_parts(std::size_t first, Visit visit) {
+    for (std::size_t index = first; index < catalog.chunks().size() && provenance.is_live;
+         ++index) {
+      if (catalog.chunks()[index].kind != ChunkKind::stretch || catalog.inputs_in(index) == 0)
+        continue;
+      try {
+        with_message(index, visit);
+      } catch (const DamageError&) {
+        continue;  // Whoever needs the chunk, or a body from it, is told.
+      }
+    }
   }
 
   [[nodiscard]] Keyframe read_keyframe(std::size_t index) {
@@ -124,11 +142,12 @@ class TraceReader::State {
   Bytes header_head;
   std::uint32_t format_version = 0;
   Provenance provenance;
-  std::shared_ptr<const Scene> scene;
+  std::shared_ptr<Scene> scene;
+  std::uint32_t bodies_in_header = 0;
   Catalog catalog;
   ChunkCache cache;
   ContextPool contexts;
-  bool all_move = std::ranges::none_of(scene->bodies, &Body::fixed);
+  bool all_move = std::ranges::all_of(scene->bodies, is_dynamic);
   std::vector<bool> decoded;  ///< The chunks that have been decoded, and were good.
 
  private:
@@ -166,11 +185,36 @@ class TraceReader::State {
         throw DamageError(describe(*violation));
       }
       provenance = std::move(header.provenance);
-      scene = std::make_shared<const Scene>(std::move(header.scene));
+      scene = std::make_shared<Scene>(std::move(header.scene));
+      bodies_in_header = static_cast<std::uint32_t>(scene->bodies.size());
     } catch (const DamageError& error) {
       fail(kPreambleSize, std::string("header: ") + error.what());
     }
     return {*source, head->checksum, kPreambleSize + kHeadSize + head->stored_size};
+  }
+
+  /// Finds the chunks, and completes the scene of a live trace from them.
+  const Scene& read_scene() {
+    catalog.update(size, unpacker);
+    if (!provenance.is_live) return *scene;
+    std::vector<Input> recorded;
+    for_live_parts(0, [&](Words message) {
+      const AddedBodies added = decode_added_bodies(message);
+      const std::vector<Input> inputs = decode_inputs(message);
+      if (added.first == scene->bodies.size()) added.add_to(*scene);
+      check_count<DamageError>(scene->bodies.size(), kMaxBodies, "bodies");
+      std::ranges::copy_if(inputs, std::back_inserter(recorded), [this](const Input& input) {
+        return input.body < scene->bodies.size();
+      });
+    });
+    const bool is_in_order =
+        std::ranges::is_sorted(recorded, {}, &Input::time) &&
+        std::ranges::all_of(recorded, [](const Input& input) { return input.time >= 0; });
+    if (!is_in_order) fail(kPreambleSize, "found inputs that are out of order");
+    scene->inputs = with_live_inputs(scene->inputs, recorded);
+    if (const std::optional<Violation> violation = find_violation(*scene))
+      fail(kPreambleSize, describe(*violation));
+    return *scene;
   }
 
   /// The keyframe, or the lost chunk, that the stretch at `index` is decoded from.
@@ -231,6 +275,7 @@ const std::string& TraceReader::path() const { return state_->source->name(); }
 std::uint32_t TraceReader::format_version() const { return state_->format_version; }
 std::uint32_t TraceReader::engine_version() const { return state_->provenance.engine_version; }
 std::uint32_t TraceReader::stretch_size() const { return state_->provenance.stretch_size; }
+std::uint32_t TraceReader::bodies_in_header() const { return state_->bodies_in_header; }
 std::span<const Era> TraceReader::eras() const { return state_->provenance.eras; }
 std::uint64_t TraceReader::file_size() const { return state_->size; }
 bool TraceReader::finished() const { return damage().empty(); }
@@ -308,8 +353,19 @@ bool TraceReader::refresh() {
     state.contexts.clear();
     state.decoded.clear();
   }
-  state.catalog = std::move(updated);
-  state.size = size;
+  const std::size_t known = before.size();
+  Catalog older = std::exchange(state.catalog, std::move(updated));
+  const std::uint64_t older_size = std::exchange(state.size, size);
+  bool has_grown = false;
+  state.for_live_parts(known, [&](Words message) {
+    const AddedBodies added = decode_added_bodies(message);
+    has_grown |= added.first + added.bodies.size() > scene().bodies.size();
+  });
+  if (has_grown) {
+    state.catalog = std::move(older);
+    state.size = older_size;
+    throw IoError(path() + ": bodies have been added since the trace was opened; open it again");
+  }
   return true;
 }
 

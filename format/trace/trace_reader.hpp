@@ -25,7 +25,8 @@ struct Damage {
 };
 
 /// Reads a trace: a finished one through its index, any other by a scan of its frames. Opening
-/// decodes the scene and no chunk. One thread at a time may use it, even through const methods.
+/// decodes the scene and no chunk; but the scene of a live trace takes its added bodies and its
+/// inputs from the stretches. One thread at a time may use it, even through const methods.
 class TraceReader final : public ChunkSource {
  public:
   /// Throws InputError for a file that is not a trace or is of an unknown format version,
@@ -54,6 +55,7 @@ class TraceReader final : public ChunkSource {
   [[nodiscard]] std::uint32_t engine_version() const;
   [[nodiscard]] std::span<const Era> eras() const;
   [[nodiscard]] std::uint32_t stretch_size() const;
+  [[nodiscard]] std::uint32_t bodies_in_header() const;
   [[nodiscard]] std::uint64_t file_size() const;
 
   /// Where each chunk is in the file.
@@ -72,7 +74,8 @@ class TraceReader final : public ChunkSource {
   [[nodiscard]] std::vector<Damage> check() const;
 
   /// Takes in what a writer has added since, which invalidates spans from `chunks` and `damage`.
-  /// Returns whether anything changed. Throws IoError if the file now holds another run.
+  /// Returns whether anything changed. Throws IoError if the file now holds another run, or a live
+  /// one has gained bodies.
   bool refresh();
 
  private:

@@ -7,18 +7,16 @@
 #include <csignal>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
 #include <utility>
-#include <variant>
 
 #include "core/base/errors.hpp"
-#include "core/history/check_chunk.hpp"
-#include "format/trace/catalog.hpp"
 #include "format/trace/chunk_measures.hpp"
-#include "format/trace/output_file.hpp"
-#include "format/trace/stretch_codec.hpp"
+#include "format/trace/framer.hpp"
+#include "format/trace/trace_reader.hpp"
 
 namespace carom {
 namespace {
@@ -26,87 +24,8 @@ namespace {
 /// The queue, with the chunk in hand, holds no more than this, or else one chunk.
 constexpr std::size_t kQueueLimit = std::size_t{16} << 20;
 
-struct Begin {
-  WriterOptions options;
-};
-struct Accept {};
-struct Finish {};
-using Job = std::variant<Begin, Keyframe, Stretch, Accept, Finish>;
-
-/// Turns jobs into frames. Only the writer's thread calls it.
-class Framer {
- public:
-  Framer(std::unique_ptr<OutputFile> file, std::shared_ptr<const Scene> scene)
-      : file_(std::move(file)), scene_(std::move(scene)) {}
-
-  /// After the first `kept` chunks, of which the last is a keyframe.
-  void carry_on(const TraceReader& trace, std::size_t kept) {
-    const Catalog& catalog = trace.catalog();
-    if (kept > 0) context().start_from(*trace.keyframe(kept - 1));
-    run_id_ = catalog.run_id();
-    for (const ChunkPlace& place : catalog.places().first(kept)) index_.push_back(place.entry);
-    file_->carry_on_from(kept == 0 ? catalog.first_offset() : catalog.places()[kept - 1].end());
-  }
-
-  void operator()(const Begin& begin) {
-    file_->append(encode_preamble(kFormatVersion));
-    const auto& [stretch_size, engine_version, eras] = begin.options;
-    const Payload payload = encode_header(*scene_, {stretch_size, engine_version, eras}, packer_);
-    run_id_ = append({}, payload).checksum;
-  }
-
-  void operator()(Keyframe&& keyframe) {
-    const FrameLabel label = next_label(FrameKind::keyframe, keyframe.progress, 0);
-    context().start_from(keyframe);
-    append_chunk(label, encode_keyframe(std::move(keyframe), *scene_, packer_));
-  }
-
-  void operator()(const Stretch& stretch) {
-    append_chunk(next_label(FrameKind::stretch, stretch.progress, count_inputs(stretch)),
-                 encode_stretch(stretch, context(), packer_));
-  }
-
-  void operator()(Accept /*job*/) { file_->accept(); }
-
-  void operator()(Finish /*job*/) {
-    const std::uint64_t offset = file_->position();
-    const Progress last = index_.empty() ? kBeforeRun.progress : index_.back().label.progress;
-    append(next_label(FrameKind::index, last, 0), encode_index(index_, packer_));
-    file_->append(encode_footer(offset));
-    file_->close();
-  }
-
-  [[nodiscard]] std::uint64_t size() const { return file_->position(); }
-
- private:
-  /// It is made late, so that the writer's thread does that work.
-  [[nodiscard]] StretchContext& context() {
-    return context_ ? *context_ : context_.emplace(*scene_);
-  }
-
-  [[nodiscard]] FrameLabel next_label(FrameKind kind, const Progress& progress,
-                                      std::uint64_t inputs) const {
-    return {kind, index_.size(), progress,
-            inputs + (index_.empty() ? 0 : index_.back().label.inputs)};
-  }
-
-  FrameHead append(const FrameLabel& label, const Payload& payload) {
-    const FrameHead head = payload.head(label);
-    file_->append(encode_head(head, run_id_), payload.bytes);
-    return head;
-  }
-
-  void append_chunk(const FrameLabel& label, const Payload& payload) {
-    index_.push_back({label, append(label, payload).stored_size});
-  }
-
-  std::unique_ptr<OutputFile> file_;
-  std::shared_ptr<const Scene> scene_;
-  std::optional<StretchContext> context_;
-  std::uint64_t run_id_ = 0;
-  Packer packer_;
-  std::vector<IndexEntry> index_;
-};
+/// What the writer's thread is to do next.
+using Job = std::function<void(Framer&)>;
 
 /// A closed pipe or a limit on file size then fails the write, and does not end the process.
 void block_write_signals() {
@@ -118,6 +37,11 @@ void block_write_signals() {
 }
 
 }  // namespace
+
+struct RewindableSink::Place {
+  std::uint32_t told_bodies = 0;
+  Framer::Place framer{};  ///< Only the writer's thread uses it.
+};
 
 class TraceWriter::State {
  public:
@@ -164,7 +88,7 @@ class TraceWriter::State {
       if (queue_.empty()) return;
       Job job = std::move(queue_.front().job);
       lock.unlock();
-      const std::exception_ptr error = run(std::move(job));
+      const std::exception_ptr error = run(std::exchange(job, nullptr));
       lock.lock();
       error_ = error;
       bytes_ -= queue_.front().bytes;
@@ -173,9 +97,9 @@ class TraceWriter::State {
     }
   }
 
-  std::exception_ptr run(Job job) {
+  std::exception_ptr run(const Job& job) {
     try {
-      std::visit(framer_, std::move(job));
+      job(framer_);
       size_ = framer_.size();
       return nullptr;
     } catch (...) {
@@ -206,13 +130,18 @@ TraceWriter::TraceWriter(const std::string& path, std::shared_ptr<const Scene> s
 
 TraceWriter::TraceWriter(std::unique_ptr<OutputFile> file, std::shared_ptr<const Scene> scene,
                          WriterOptions options)
-    : state_(std::make_unique<State>(Framer(std::move(file), std::move(scene)))) {
-  state_->push(Begin{std::move(options)});
+    : live_scene_(options.is_live ? scene : nullptr),
+      told_bodies_(static_cast<std::uint32_t>(scene->bodies.size())) {
+  state_ = std::make_unique<State>(Framer(std::move(file), std::move(scene), options.is_live));
+  state_->push([provenance = Provenance{options.stretch_size, options.engine_version,
+                                        std::move(options.eras), options.is_live}](Framer& framer) {
+    framer.begin(provenance);
+  });
 }
 
 TraceWriter::TraceWriter(std::unique_ptr<OutputFile> file, const TraceReader& trace,
                          std::size_t kept) {
-  Framer framer(std::move(file), trace.shared_scene());
+  Framer framer(std::move(file), trace.shared_scene(), /*is_live=*/false);
   framer.carry_on(trace, kept);
   state_ = std::make_unique<State>(std::move(framer));
 }
@@ -221,20 +150,45 @@ TraceWriter::~TraceWriter() = default;
 
 void TraceWriter::write(Keyframe keyframe) {
   const std::size_t bytes = memory_of(keyframe);
-  state_->push(std::move(keyframe), bytes);
+  place_ = nullptr;
+  state_->push(
+      [chunk = std::move(keyframe)](Framer& framer) mutable { framer.write(std::move(chunk)); },
+      bytes);
 }
 
 void TraceWriter::write(Stretch stretch) {
   const std::size_t bytes = memory_of(stretch);
-  state_->push(std::move(stretch), bytes);
+  place_ = nullptr;
+  if (live_scene_ && live_scene_->bodies.size() > told_bodies_) {
+    const auto count = static_cast<std::uint32_t>(live_scene_->bodies.size());
+    state_->push([added = AddedBodies::of(*live_scene_, told_bodies_, count)](Framer& framer) {
+      framer.grow(added);
+    });
+    told_bodies_ = count;
+  }
+  state_->push([chunk = std::move(stretch)](Framer& framer) { framer.write(chunk); }, bytes);
 }
 
-void TraceWriter::accept() { state_->push(Accept{}); }
+std::shared_ptr<RewindableSink::Place> TraceWriter::mark() {
+  if (place_) return place_;
+  auto place = std::make_shared<Place>(Place{told_bodies_});
+  state_->push([place](Framer& framer) { place->framer = framer.mark(); });
+  return place_ = place;
+}
+
+void TraceWriter::rewind(const std::shared_ptr<Place>& place) {
+  if (place == place_) return;
+  place_ = place;
+  told_bodies_ = place->told_bodies;
+  state_->push([place](Framer& framer) { framer.rewind(place->framer); });
+}
+
+void TraceWriter::accept() { state_->push(&Framer::accept); }
 
 void TraceWriter::flush() { state_->drain(); }
 
 void TraceWriter::finish() {
-  state_->push(Finish{});
+  state_->push(&Framer::finish);
   state_->drain();
 }
 

@@ -19,12 +19,16 @@ struct WriterOptions {
   std::uint32_t stretch_size = SimulatorOptions{}.stretch_size;
   std::uint32_t engine_version = kEngineVersion;
   std::vector<Era> eras{};  ///< Of the earlier engines whose run this one carries on.
+
+  /// Bodies may be added to the scene, by the thread that calls `write`, and the run may be
+  /// rewound.
+  bool is_live = false;
 };
 
 /// Writes a trace. A thread of its own encodes and writes the chunks, from a queue that is bounded
 /// in bytes, so `write` may wait. An error on that thread is thrown, as IoError, by the next call.
 /// The chunks must be such as `check_chunk` passes.
-class TraceWriter final : public ChunkSink {
+class TraceWriter final : public RewindableSink {
  public:
   /// Creates or replaces the file, and locks it. Throws InputError if it holds something other than
   /// a trace, and IoError if it cannot be written or another writer has it.
@@ -45,6 +49,10 @@ class TraceWriter final : public ChunkSink {
   void write(Keyframe keyframe) override;
   void write(Stretch stretch) override;
 
+  /// Only for a live run.
+  [[nodiscard]] std::shared_ptr<Place> mark() override;
+  void rewind(const std::shared_ptr<Place>& place) override;
+
   /// Lets the trace take the place of what the file held.
   void accept();
 
@@ -60,6 +68,9 @@ class TraceWriter final : public ChunkSink {
  private:
   class State;
   std::unique_ptr<State> state_;
+  std::shared_ptr<const Scene> live_scene_;  ///< Null unless the run is live.
+  std::uint32_t told_bodies_ = 0;            ///< How many of its bodies the other thread knows.
+  std::shared_ptr<Place> place_;             ///< Null if it has written since the last mark.
 };
 
 }  // namespace carom

@@ -23,7 +23,19 @@ TEST(Examples, FortyGamesOfThePlatformerEndAndAreLawful) {
       game.inputs.push_back(key < 0.5 ? Input{.time = time, .kind = InputKind::run, .run = run}
                                       : Input{.time = time, .kind = InputKind::jump});
     }
+    std::ranges::stable_sort(game.inputs, {}, &Input::time);  // Among those of the lifts.
     EXPECT_TRUE(is_lawful(Outcome(game, {.until = 120, .work = 1'000'000}))) << "seed " << seed;
+  }
+}
+
+TEST(Examples, BreakoutAndPoolAreLawfulAndLoseBodies) {
+  for (const char* name : {"breakout.toml", "pool.toml"}) {
+    const Outcome run(example(name), {.until = 120, .work = 1'000'000});
+    EXPECT_TRUE(is_lawful(run)) << name;
+    const auto vanishes = [](const ReplayedEvent& each) {
+      return each.event.kind() == EventKind::vanish;
+    };
+    EXPECT_TRUE(std::ranges::any_of(run.events(), vanishes)) << name;
   }
 }
 

@@ -49,8 +49,9 @@ HEADER, KEYFRAME, STRETCH, INDEX = range(4)
 
 BOUNCE, REFLECT, IMPACT, HOP, KICK, RUN, JUMP, WRAP = range(8)
 RENEW, JOINT_IMPACT, EPOCH = 13, 15, 31
+VELOCITY, ADD, REMOVE, VANISH, ENTER, LEAVE = range(16, 22)
 IMPACTS = (IMPACT, HOP, JOINT_IMPACT)
-PARTNERED = (BOUNCE, REFLECT, WRAP, *IMPACTS)
+PARTNERED = (BOUNCE, REFLECT, WRAP, ENTER, LEAVE, *IMPACTS)
 STRIDED = range(8, 15)
 MOST_TERMS = 23
 
@@ -139,20 +140,24 @@ class Stretch:
 class Replay:
     """The history from one keyframe up to the next."""
 
-    def __init__(self, scene: Struct, keyframe: Struct) -> None:
-        self.world = World(scene.child(0))
-        self.bodies = read_bodies(scene.child(1))
-        n = len(self.bodies)
+    def __init__(self, world: World, bodies: list[Body], keyframe: Struct) -> None:
+        self.world = world
+        self.bodies = copy.deepcopy(bodies)
+        self.first_roster = max(
+            (i + 1 for i, body in enumerate(bodies) if body.present), default=0
+        )
+        n = self.first_roster + keyframe.unsigned(20, 4)
         self.start = keyframe.double(0), keyframe.double(8)
         self.at_keyframe = True
         self.compensated = False
         self.now = 0.0
-        self.recent = [deque([0] * 8, maxlen=8) for _ in range(n)]
-        self.last_kick: list[Value] = [ZERO] * n
+        self.recent = [deque([0] * 8, maxlen=8) for _ in bodies]
+        self.last_kick: list[Value] = [ZERO] * len(bodies)
 
-        changed = [
-            b for b, same in zip(self.bodies, keyframe.integers(7, n)) if not same
-        ]
+        marks = keyframe.integers(7, n) + [2] * (len(bodies) - n)
+        for body, mark in zip(self.bodies, marks):
+            body.place(mark != 2)
+        changed = [body for body, mark in zip(self.bodies, marks) if mark == 0]
         columns = (keyframe.vectors(k, len(changed)) for k in (0, 1, 2))
         for body, position, residue, velocity in zip(changed, *columns):
             body.axes = [Axis(position[i], velocity[i], residue[i]) for i in (0, 1)]
@@ -163,16 +168,17 @@ class Replay:
         for body, turn in zip(self.bodies, turns):
             body.turn = turn
 
-    def states(self, time: float) -> list[State]:
+    def states(self, time: float) -> list[State | None]:
         """Every body's state, if no further record comes by that time."""
         high, low = self.start
         offset = max(0.0, round_down(add((time, 0.0), (-high, -low))))
-        states = []
+        states: list[State | None] = []
         for body in copy.deepcopy(self.bodies):
             body.advance(offset, self.compensated)
             x, y = body.position
             vx, vy = body.velocity
-            states.append(State(x, y, vx, vy, *body.turn.rotation(offset)))
+            state = State(x, y, vx, vy, *body.turn.rotation(offset))
+            states.append(state if body.present else None)
         return states
 
     def records(self, root: Struct) -> Iterator[float]:
@@ -188,8 +194,9 @@ class Replay:
 
     def _epoch(self, stretch: Stretch) -> Iterator[float]:
         traits = stretch.counts.next()
-        n, compensated, has_kicks = traits & 63, bool(traits & 64), bool(traits & 128)
+        n, compensated, has_kicks = traits & 31, bool(traits & 64), bool(traits & 128)
         require(n <= MOST_TERMS, "an epoch has too many terms")
+        roster = self.first_roster + (stretch.counts.varint() if traits & 32 else 0)
         elapsed = stretch.lengths.double(self.now)
         guess = self.start if self.at_keyframe else add(self.start, (elapsed, 0.0))
         high, low = stretch.starts.vector(guess)
@@ -203,27 +210,26 @@ class Replay:
             if not compensated:
                 for axis in body.axes:
                     axis.velocity_residue = 0.0
-            if has_kicks:
+            if has_kicks and i < roster:
                 kick = self.last_kick[i] = stretch.kicks.vector(self.last_kick[i])
                 if compensated:
                     for axis, part in zip(body.axes, kick):
                         axis.boost((part, 0.0))
                 else:
                     body.add_velocity(kick)
-            body.set_terms(stretch.terms.take(n, body.terms))
+            body.set_terms(stretch.terms.take(n if i < roster else 0, body.terms))
         self.start, self.compensated = (high, low), compensated
         self.now, self.at_keyframe, stretch.span = 0.0, False, None
 
     def _event(self, stretch: Stretch, form: int) -> Iterator[float]:
         kind, timing, implied = form & 31, form >> 5 & 3, bool(form & 128)
-        require(kind <= JOINT_IMPACT and timing < 3, f"{form} is not a form")
+        require(kind <= LEAVE and timing < 3, f"{form} is not a form")
         require(not self.at_keyframe, "no epoch follows a keyframe")
         if kind in STRIDED:
             stretch.first += signed(stretch.strides.varint())
         else:
             stretch.first = stretch.firsts.next()
         a = self._body(stretch.first)
-        require(not a.fixed, "an event's first body is fixed")
         b = self._partner(stretch) if kind in PARTNERED else None
         if timing == 2:
             offset = self._implied_offset(stretch, a, b)
@@ -249,7 +255,11 @@ class Replay:
             self._impact(stretch, kind, implied, a, b)
         elif kind in STRIDED:
             self._new_arc(stretch, kind, a)
-        else:
+        elif kind == VELOCITY:
+            a.set_velocity(stretch.velocities.vector(a.velocity))
+        elif kind in (ADD, REMOVE, VANISH):
+            a.place(kind == ADD)
+        elif kind not in (ENTER, LEAVE):
             require(kind in (KICK, RUN, JUMP), "an event has the wrong kind of partner")
             if kind == RUN:
                 stretch.counts.varint()  # The direction plays no part in replay.
@@ -312,8 +322,7 @@ class Replay:
         if kind != RENEW:
             count = self._spin_count(stretch)
             require(count <= MOST_TERMS + 1, "an arc has a bad spin count")
-            for axis, velocity in zip(a.axes, stretch.velocities.vector(a.velocity)):
-                axis.velocity, axis.velocity_residue = velocity, 0.0
+            a.set_velocity(stretch.velocities.vector(a.velocity))
             if count:
                 a.turn.restart(self.now)
                 a.turn.spin = stretch.spins.double(a.turn.spin)
@@ -333,22 +342,27 @@ class Trace:
             raise TraceError(f"the trace is of format version {version}, not {VERSION}")
         frames = list(scan(file))
         require(len(frames) > 1, "it is cut before the end of its first keyframe")
-        self.scene = frames[0].root().child(0)
+        header = frames[0].root()
         self.chunks = frames[1:]
-        self.rotation = World(self.scene.child(0)).rotation
+        self.world = World(header.child(0).child(0))
+        self.bodies = read_bodies(header.child(0).child(1))
+        for chunk in self.chunks:
+            if chunk.kind == STRETCH and header.unsigned(8, 1) & 1:
+                self.bodies += read_bodies(chunk.root().child(17))
+        self.rotation = self.world.rotation
         self.end = self.chunks[-1].covers
 
     def verify(self) -> None:
         """Replay every stretch, and so check every digest."""
         for chunk in self.chunks:
             if chunk.kind == KEYFRAME:
-                replay = Replay(self.scene, chunk.root())
+                replay = Replay(self.world, self.bodies, chunk.root())
             else:
                 for _ in replay.records(chunk.root()):
                     pass
 
-    def states_at(self, time: float) -> list[State]:
-        """Every body's state at that time."""
+    def states_at(self, time: float) -> list[State | None]:
+        """Every body's state at that time, or None if it is not in the world."""
         if not 0 <= time <= self.end:
             raise TraceError(f"{time} is outside the trace, which ends at {self.end}")
         keyframes = [
@@ -357,7 +371,7 @@ class Trace:
             if c.kind == KEYFRAME and c.covers < time
         ]
         require(bool(keyframes), "its first keyframe is not at time 0")
-        replay = Replay(self.scene, self.chunks[keyframes[-1]].root())
+        replay = Replay(self.world, self.bodies, self.chunks[keyframes[-1]].root())
         states = None
         for chunk in self.chunks[keyframes[-1] + 1 :]:
             if chunk.kind == STRETCH:

@@ -22,7 +22,7 @@ def check(specimen: Path) -> tuple[bool, str]:
     for number, line in enumerate(lines, 1):
         time, body, *words = line.split()
         state = states_at(float(time))[int(body)]
-        read = list(state if trace.rotation else state[:4])
+        read = list(state[: 6 if trace.rotation else 4]) if state else []
         if read != [float(word) for word in words]:
             return False, f"line {number} is `{line}`, but the reader gives {read}"
     return bool(lines), f"{len(lines)} answers"

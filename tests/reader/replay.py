@@ -127,7 +127,7 @@ class Turn:
 class Body:
     """What the scene says of a body, with its arc and its turn."""
 
-    fixed: bool
+    fixed: bool  # Or kinematic
     radius: float
     half: Value
     m: float
@@ -137,6 +137,18 @@ class Body:
     axes: list[Axis]
     since: float = 0.0
     turn: Turn = field(default_factory=Turn)
+    start: tuple[Value, Value, float] = (ZERO, ZERO, 0.0)  # Position, velocity and spin
+    present: bool = True
+
+    def place(self, present: bool) -> None:
+        """Put it where the scene has it, in the world or out of it."""
+        position, velocity, spin = self.start if present else (self.start[0], ZERO, 0.0)
+        self.axes = [Axis(p, v) for p, v in zip(position, velocity)]
+        self.turn, self.present = Turn(spin=spin, since=self.since), present
+
+    def set_velocity(self, velocity: Value) -> None:
+        for axis, part in zip(self.axes, velocity):
+            axis.velocity, axis.velocity_residue = part, 0.0
 
     @property
     def position(self) -> Value:
@@ -181,9 +193,10 @@ def read_bodies(bodies: Struct) -> list[Body]:
     radii, masses, restitutions, frictions, inertias = (
         bodies.doubles(k, n) for k in (3, 4, 8, 9, 13)
     )
+    spins, roles = bodies.doubles(12, n), bodies.integers(14, n)
     return [
         Body(
-            fixed=bool(traits[i] & 4),
+            fixed=bool(traits[i] & 4 or roles[i] & 1),
             radius=radii[i],
             half=tuple(s / 2 if traits[i] & 3 else radii[i] for s in sizes[i]),
             m=masses[i],
@@ -191,6 +204,8 @@ def read_bodies(bodies: Struct) -> list[Body]:
             restitution=restitutions[i],
             friction=frictions[i],
             axes=[Axis(p, v) for p, v in zip(positions[i], velocities[i])],
+            start=(positions[i], velocities[i], spins[i]),
+            present=not roles[i] & 16,
         )
         for i in range(n)
     ]

@@ -252,6 +252,27 @@ TEST(Game, AClickCountsOnlyInsideTheWindowAroundThePeak) {
   }
 }
 
+TEST(Game, AKinematicPaddleIsSteeredAndStopsShortOfTheWalls) {
+  const Folder folder;
+  const Scene scene{
+      .world = {.size = {20, 10}},
+      .bodies = {{.position = {10, 1}, .size = {4, 1}, .shape = Shape::box, .kinematic = true}},
+      .player = Player{.run_speed = 7}};
+  Game game(std::make_shared<const Scene>(scene), folder / "game.carom", std::nullopt);
+  double time = 0;
+  for (const int direction : {1, 0, 1, -1}) {
+    game.run(direction);
+    game.advance(time += 3);
+  }
+  game.finish();
+  const TraceReader trace(folder / "game.carom");
+  Replay replay(trace);
+  for (const auto& [at, x] : {std::pair(1.001, 17.0), {3, 17.994}, {9, 17.994}, {12, 2.006}}) {
+    replay.seek(at);
+    EXPECT_NEAR(replay.state(0).position.x, x, 1e-9) << at;
+  }
+}
+
 TEST(Game, ThePeakIsFoundUnderDragToo) {
   const World world{.gravity = {0, -10}, .drag = 2};
   for (const double past : {-0.3, 0.4}) {

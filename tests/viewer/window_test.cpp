@@ -187,7 +187,8 @@ TEST(Window, ThePlatformerIsPlayedAndItsRecordingReplaysExactly) {
   ASSERT_EQ(desktop.viewer().wait(), 0) << desktop.viewer().errors();
 
   EXPECT_EQ(shown_answer(last), carom_output({"query", trace, last["time"], "0"}));
-  const Scene played = scene_with_inputs(TraceReader(trace));
+  Scene played = scene_with_inputs(TraceReader(trace));
+  std::erase_if(played.inputs, [](const Input& input) { return input.body != 0; });  // The lifts'.
   std::vector<std::pair<InputKind, int>> inputs;
   inputs.reserve(played.inputs.size());
   for (const Input& input : played.inputs) inputs.emplace_back(input.kind, input.run);

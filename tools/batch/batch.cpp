@@ -71,9 +71,17 @@ std::string fingerprint(std::string_view bytes, const BatchOptions& options) {
 double end_of(const Scene& scene, const BatchOptions& options, const std::string& file) {
   std::optional<double> end = options.until ? options.until : scene.until;
   for (const Query& query : scene.queries) end = std::max(end.value_or(0), query.time);
+  for (const Expectation& expectation : scene.expectations)
+    end = std::max(end.value_or(0), expectation.time);
   if (!end) throw InputError(file + ": has neither `until` nor a query to end at; give --until T");
   return *end;
 }
+
+/// An expectation of a scene fails.
+class UnmetError : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
 
 class Batch {
  public:
@@ -117,6 +125,8 @@ class Batch {
       count(&BatchOutcome::recorded, kExitDone);
     } catch (const OutputInTheWayError& error) {  // No fault of the scene's.
       fail(item, row, error.what(), kExitDamaged);
+    } catch (const UnmetError& error) {
+      fail(item, row, error.what(), kExitDifferent);
     } catch (const InputError& error) {
       fail(item, row, error.what(), kExitBadInput);
     } catch (const std::exception& error) {
@@ -147,6 +157,8 @@ class Batch {
     std::string text;
     for (const BodyState& state : answers.states) append_answer(text, state);
     results_.write_answers(item, text);
+    if (const auto unmet = check_expectations(trace).unmet; !unmet.empty())
+      throw UnmetError(unmet.front());
     if (answers.reasons.empty()) return;
     const auto& [index, reason] = *answers.reasons.begin();
     const std::string message = fmt::format("query {}: {}", index + 1, reason);

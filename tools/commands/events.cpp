@@ -45,7 +45,7 @@ int run(const Arguments& arguments) {
 
 Command events_command() {
   return {.name = "events",
-          .summary = "List the collisions and inputs of a trace, as CSV",
+          .summary = "List the collisions, inputs and other events of a trace, as CSV",
           .details =
               "A row has the event's number, time and kind, its two bodies (the second may be a "
               "wall), the point of contact, and the impulse that the first body takes. In a "

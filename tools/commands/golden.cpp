@@ -74,6 +74,10 @@ class Tally {
     flush_output();
   }
 
+  [[nodiscard]] bool has(Outcome outcome) const {
+    return std::ranges::find(results_, outcome, &GoldenResult::outcome) != results_.end();
+  }
+
   [[nodiscard]] double size() const { return static_cast<double>(results_.size()); }
 
   /// Also writes --junit. Returns the exit status.
@@ -129,12 +133,18 @@ int check(const Arguments& arguments) {
     bar.show(tally.size() / static_cast<double>(cases.size()));
   }
   const int status = tally.conclude();
-  if (status == kExitDifferent) tell("to accept this: carom golden update " + shell_word(folder));
+  if (status == kExitDifferent && !tally.has(Outcome::unmet)) {
+    tell("to accept this: carom golden update " + shell_word(folder));
+  }
   return status;
 }
 
 /// Makes the folder agree with a result. Returns what was done.
 std::string accept(const GoldenCase& golden, const fs::path& fresh, GoldenResult& result) {
+  if (result.outcome == Outcome::unmet) {
+    fs::remove(fresh);
+    return outcome_name(result.outcome);
+  }
   result.details.clear();
   if (result.outcome == Outcome::same || result.outcome == Outcome::failed) {
     return outcome_name(result.outcome);
@@ -193,8 +203,8 @@ Command golden_check_command() {
   return {.name = "golden check",
           .summary = "Record a folder's scenes and compare them with their accepted traces",
           .details =
-              "It reports changed, missing and orphaned traces, and exits 1 on any. It never "
-              "writes into the folder.",
+              "It reports changed, missing and orphaned traces and each [[expect]] that fails, and "
+              "exits 1 on any. It never writes into the folder.",
           .options = common_options() + own + simulation_options(),
           .examples = {{"carom golden check golden --junit golden.xml", "A step for CI"}},
           .gives_verdict = true,
@@ -206,7 +216,7 @@ Command golden_update_command() {
           .summary = "Accept the present runs of a folder's scenes",
           .details =
               "It writes only the traces that are changed, missing or damaged. It reports an "
-              "orphaned trace and leaves it.",
+              "orphaned trace and leaves it, and never accepts a run in which an [[expect]] fails.",
           .options = common_options() + simulation_options(),
           .examples = {{"carom golden update golden", "After a change that was meant"}},
           .gives_verdict = true,

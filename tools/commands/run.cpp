@@ -39,6 +39,7 @@ Answers answer(const std::shared_ptr<const Scene>& scene, MaxWork limit, ViewerP
         bar.show(done);
       });
   printer.print_rest(answers);
+  for (const std::string& fault : answers.unmet) tell(fault);
   return answers;
 }
 
@@ -47,7 +48,7 @@ int run(const Arguments& arguments) {
   const MaxWork limit = max_work(arguments);
   const std::shared_ptr<const Scene> scene = open_scene(path, apply_simulation_options(arguments));
   const bool gui = scene->gui && !arguments.has("--no-gui");
-  if (scene->queries.empty() && !gui) {
+  if (scene->queries.empty() && scene->expectations.empty() && !gui) {
     tell("there is nothing to answer; `carom view` shows the scene and `carom record` records it");
   }
 
@@ -74,7 +75,8 @@ Command run_command() {
           .details =
               "A scene is TOML, or a course file: a plain-text list of discs and of queries. An "
               "answer is a line `x y vx vy`, and they come in the order asked. A query that has "
-              "none prints `nan nan nan nan` and a message. The word `run` may be left out.",
+              "none prints `nan nan nan nan` and a message. The exit status is 1 if an [[expect]] "
+              "fails. The word `run` may be left out.",
           .options = own + simulation_options(),
           .examples = {{"carom < examples/sample.txt", "Answer a course file's queries"},
                        {"carom run gas.txt --gravity-constant 0", "The same without gravity"}},

@@ -13,6 +13,17 @@
 namespace carom {
 namespace {
 
+int report_expectations(const TraceReader& trace) {
+  const std::size_t count = trace.scene().expectations.size();
+  if (count == 0) return kExitDone;
+  const auto [unmet, unreached] = check_expectations(trace);
+  print("expectations: " + std::to_string(count - unmet.size() - unreached.size()) + " of " +
+        std::to_string(count) + " hold\n");
+  for (const std::string& fault : unmet) print(fault + "\n");
+  for (const std::string& remark : unreached) print(remark + "\n");
+  return unmet.empty() ? kExitDone : kExitDifferent;
+}
+
 int run(const Arguments& arguments) {
   const TraceReader trace(*arguments.text("TRACE"));
   // The audit goes first, since it decodes the chunks, and the check then need not.
@@ -50,7 +61,7 @@ int run(const Arguments& arguments) {
       print("lasting contact: forces checked for " + std::to_string(audit.island_samples) +
             " islands\n");
     }
-    return kExitDone;
+    return report_expectations(trace);
   }
   print("physics: not lawful\n");
   for (const Finding& finding : audit.findings.earliest()) {
@@ -72,7 +83,7 @@ Command verify_command() {
               "impulse must be lawful, lawful forces must hold whatever rests or slides, a sample "
               "of arcs must follow mutual gravity, and energy may "
               "drift only as the tolerance allows. The exit "
-              "status is 1 for unlawful physics and 3 for damage.",
+              "status is 1 for unlawful physics or an [[expect]] that fails, and 3 for damage.",
           .options = {{.name = "TRACE", .help = "The trace", .required = true}},
           .examples = {{"carom verify run.carom", "Find out whether it can be trusted"}},
           .gives_verdict = true,

@@ -30,6 +30,13 @@ double least_radius(std::size_t bodies) {
   return bodies <= 3000 ? 1.4 : bodies <= 30'000 ? 1.0 : 0.85;
 }
 
+Color faint(Color color, Color floor) {
+  const auto mix = [](int own, int under) {
+    return static_cast<std::uint8_t>((2 * own + 3 * under) / 5);
+  };
+  return {mix(color.red, floor.red), mix(color.green, floor.green), mix(color.blue, floor.blue)};
+}
+
 class Painter {
  public:
   Painter(const Session& session, Canvas& canvas)
@@ -46,7 +53,11 @@ class Painter {
   void paint() {
     ground();
     if (const Trails* trails = session_.main().trails()) paint_trails(*trails);
-    for (BodyId id = 0; id < states_.size(); ++id) paint_body(id);
+    for (const bool is_sensor : {true, false}) {  // What is inside a sensor shows on top of it.
+      for (BodyId id = 0; id < states_.size(); ++id) {
+        if (scene_.bodies[id].sensor == is_sensor) paint_body(id);
+      }
+    }
     if (const Track* other = session_.other()) paint_outlines(*other);
     halos();
     if (scene_.world.boundary == Boundary::wrap) outside();
@@ -114,7 +125,8 @@ class Painter {
 
   [[nodiscard]] Color color_of(BodyId id) const {
     const Body& body = scene_.bodies[id];
-    if (!session_.look().color_by_speed || body.fixed) return body.color;
+    if (!session_.look().color_by_speed || !is_dynamic(body) || is_absent(states_[id]))
+      return body.color;
     return palette_.speed_color(length(states_[id].velocity / session_.top_speed()));
   }
 
@@ -129,9 +141,11 @@ class Painter {
     return {std::max(half.x, least_radius_), std::max(half.y, least_radius_)};
   }
 
-  /// Calls `draw` with each pixel that a body is centred on: one, or more across a seam.
+  /// Calls `draw` with each pixel that a body is centred on: one, more across a seam, or none
+  /// if it is absent.
   template <class Draw>
   void for_each_image(const World& world, const Body& body, Vec2 position, Draw draw) const {
+    if (!is_finite(position)) return;
     if (world.boundary != Boundary::wrap) return draw(camera_.to_pixel(position));
     const Vec2 half = half_extent(body);
     for (const int column : {-1, 0, 1}) {
@@ -161,23 +175,28 @@ class Painter {
                  static_cast<float>(width), color);
   }
 
-  // A body keeps its own colour, however like the floor, inside a rim that stands out.
+  // A body keeps its own colour, however like the floor, inside a rim that stands out. What can be
+  // passed through is faint inside, and a one-way box has a rim only on top.
   void paint_body(BodyId id) {
     const Body& body = scene_.bodies[id];
-    const Color fill = color_of(id);
-    const Color rim = palette_.visible(fill);
+    const Color own = color_of(id);
+    const Color fill = body.sensor || body.one_way ? faint(own, palette_.floor) : own;
+    const Color rim = palette_.visible(own);
     const Vec2 half = half_size(body);
     for_each_image(scene_.world, body, states_[id].position, [&](Vec2 centre) {
       if (body.shape == Shape::disc) {
         const bool is_dot = half.x <= std::max(least_radius_, 2.0);
         canvas_.disc(centre, half.x, is_dot ? rim : fill, rim, kRimWidth);
         if (turns(scene_.world, body)) spoke(session_.main(), id, centre, contrasting(fill));
+      } else if (body.shape == Shape::box && body.one_way) {
+        canvas_.rectangle(centre - half, centre + half, fill);
+        canvas_.rectangle(centre - half, centre + Vec2{half.x, kSegmentWidth - half.y}, rim);
       } else if (body.shape == Shape::box) {
         const Vec2 inset = half - Vec2{kRimWidth, kRimWidth};
         canvas_.rectangle(centre - half, centre + half, rim);
         canvas_.rectangle(centre - inset, centre + inset, fill);
       } else {
-        segment(body, centre, kSegmentWidth, rim);
+        segment(body, centre, body.sensor ? 1 : kSegmentWidth, rim);
       }
     });
   }
@@ -236,7 +255,8 @@ class Painter {
   void paint_arrows() {
     const Vec2 size = camera_.viewport();
     const auto in_view = [&](const BodyState& state) {
-      return max_norm(camera_.to_pixel(state.position) - size / 2) <= max_norm(size) / 2;
+      return !is_absent(state) &&
+             max_norm(camera_.to_pixel(state.position) - size / 2) <= max_norm(size) / 2;
     };
     const auto every =
         1 + static_cast<std::size_t>(std::ranges::count_if(states_, in_view)) / kMostArrows;
@@ -276,7 +296,7 @@ class Painter {
       const bool shows =
           std::abs(centre.x - middle.x) < middle.x && std::abs(centre.y - middle.y) < middle.y;
       const bool selected = id == session_.selected();
-      if (!shows || (body.fixed && !selected)) continue;
+      if (is_absent(states_[id]) || !shows || (body.fixed && !selected)) continue;
       const Vec2 half = body.shape == Shape::segment ? Vec2{1, 1} : half_size(body);
       in_view.push_back({id, centre, half, color_of(id), selected});
     }

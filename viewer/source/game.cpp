@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/base/errors.hpp"
 #include "viewer/source/failure.hpp"
@@ -46,7 +47,7 @@ void Game::advance(double time) {
   if (over_ || time <= simulator.time()) return;
   try {
     try {
-      simulator.advance({.until = std::min(time, until_), .work = simulator.work() + kWorkOfFrame});
+      simulate(std::min(time, until_));
     } catch (const InputError&) {
       run_->publish({});
       throw;
@@ -62,6 +63,31 @@ void Game::advance(double time) {
   }
 }
 
+void Game::simulate(double until) {
+  Simulator& simulator = run_->simulator();
+  const std::uint64_t work = simulator.work() + kWorkOfFrame;
+  // An input cannot be taken back, so the halt is given only once no key can come before it.
+  if (halt_ <= until) {
+    if (simulator.advance({.until = std::nextafter(halt_, 0.0), .work = work}) == Stop::work)
+      return;
+    simulator.add_input(
+        {.time = std::exchange(halt_, kInfinity), .body = player().body, .kind = InputKind::run});
+  }
+  simulator.advance({.until = until, .work = work});
+}
+
+double Game::last_tick_inside(int direction) const {
+  const Body& body = scene_->bodies[player().body];
+  if (!body.kinematic || direction == 0 || scene_->world.boundary != Boundary::walls)
+    return kInfinity;
+  const Simulator& simulator = run_->simulator();
+  const double start = next_tick(simulator.time());
+  const auto [position, velocity] = simulator.state(player().body);
+  const double x = position.x + velocity.x * (start - simulator.time());
+  const double room = (direction > 0 ? scene_->world.size.x - x : x) - half_extent(body).x;
+  return std::floor((start + room / player().run_speed) * kTicksPerSecond) / kTicksPerSecond;
+}
+
 bool Game::in_window(Vec2 velocity) const {
   const double past = time_past_peak(scene_->world, scene_->bodies[player().body], velocity);
   return !player().window || std::abs(past) <= *player().window;
@@ -69,7 +95,7 @@ bool Game::in_window(Vec2 velocity) const {
 
 void Game::click(Vec2 velocity) {
   // Until the last kick has happened, `velocity` knows nothing of it.
-  if (over_ || last_kick_ > run_->simulator().time()) return;
+  if (over_ || last_kick_ > run_->simulator().time() || !is_finite(velocity)) return;
   if (!in_window(velocity)) {
     ++misses_;
   } else if (add({.kind = InputKind::kick, .kick = player().kick})) {
@@ -80,7 +106,11 @@ void Game::click(Vec2 velocity) {
 
 void Game::run(int direction) {
   if (direction == direction_ || player().run_speed == 0) return;
-  if (add({.kind = InputKind::run, .run = direction})) direction_ = direction;
+  const double halt = last_tick_inside(direction);
+  const bool has_room = halt > next_tick(run_->simulator().time());
+  if (!add({.kind = InputKind::run, .run = has_room ? direction : 0})) return;
+  direction_ = direction;
+  halt_ = has_room ? halt : kInfinity;
 }
 
 void Game::jump() {
@@ -90,7 +120,7 @@ void Game::jump() {
 bool Game::add(Input input) {
   input.time = next_tick(run_->simulator().time());
   input.body = player().body;
-  if (over_ || input.time > until_) return false;
+  if (over_ || input.time > until_ || !run_->simulator().is_present(input.body)) return false;
   run_->simulator().add_input(input);
   last_input_ = input.time;
   ++inputs_;

@@ -34,7 +34,9 @@ class Game {
   /// Kicks if the click counts, and else counts a miss. `velocity` is that of the present moment.
   void click(Vec2 velocity);
 
-  /// Holds `direction`, -1, 0 or 1, from now on.
+  /// Holds `direction`, -1, 0 or 1, from now on. Nothing stops a kinematic player, so the game lets
+  /// go
+  /// for it just short of a wall.
   void run(int direction);
 
   void jump();
@@ -48,8 +50,12 @@ class Game {
   [[nodiscard]] int inputs() const { return inputs_; }
 
  private:
-  /// False if the run ends before the input's time.
+  /// False if the run ends before the input's time, or the player is not in the world.
   bool add(Input input);
+
+  /// The last tick before a kinematic player that sets off at the next one would meet a wall.
+  [[nodiscard]] double last_tick_inside(int direction) const;
+  void simulate(double until);
 
   std::shared_ptr<const Scene> scene_;
   std::shared_ptr<LiveRun> run_;
@@ -59,6 +65,7 @@ class Game {
   bool over_ = false;
   double last_input_ = 0;
   double last_kick_ = 0;
+  double halt_ = kInfinity;  ///< When the game lets go of `direction_`.
   int direction_ = 0;
   int kicks_ = 0;
   int misses_ = 0;

@@ -83,13 +83,16 @@ Rectangle orbit_bounds(const Scene& scene) {
 Rectangle bounds_of_bodies(const Scene& scene, std::span<const BodyState> states,
                            Rectangle others) {
   for (std::size_t body = 0; body < states.size(); ++body) {
-    others.include(states[body].position, half_extent(scene.bodies[body]));
+    if (!is_absent(states[body]))
+      others.include(states[body].position, half_extent(scene.bodies[body]));
   }
   return others;
 }
 
 Rectangle bounds_of_all(const Scene& scene, std::span<const BodyState> states) {
-  if (scene.world.boundary != Boundary::open || states.empty()) return {{}, scene.world.size};
+  if (scene.world.boundary != Boundary::open || std::ranges::all_of(states, is_absent)) {
+    return {{}, scene.world.size};
+  }
   const Rectangle bounds = bounds_of_bodies(scene, states);
   return padded(bounds, max_norm(bounds.size()) / 20);
 }

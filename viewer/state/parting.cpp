@@ -8,6 +8,7 @@
 #include "core/base/errors.hpp"
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/roster.hpp"
 #include "viewer/state/text.hpp"
 
 namespace carom {
@@ -82,7 +83,7 @@ void PartingSearch::compare(const ChunkSource& first, const ChunkSource& second)
          .body = parting->body,
          .description = of_scenes ? "The scenes differ: " + *of_scenes : in_runs});
   }
-  if (first.scene().bodies.size() != second.scene().bodies.size()) return;
+  if (first_roster(first.scene()) != first_roster(second.scene())) return;
 
   const std::optional<EventDifference> event = first_event_difference(first, second, parting->time);
   add(event ? point_of(*event)

@@ -31,6 +31,7 @@ std::optional<BodyId> pick_body(const Scene& scene, std::span<const BodyState> s
   std::optional<BodyId> best;
   std::pair best_rank{reach, kInfinity};
   for (BodyId id = 0; id < states.size(); ++id) {
+    if (is_absent(states[id])) continue;
     const Vec2 apart = point - states[id].position;
     const Vec2 offset = inside ? nearest_image(world, apart) : apart;
     const Body& body = scene.bodies[id];

@@ -120,7 +120,7 @@ double top_speed(const Scene& scene, const Scales& scales, std::span<const BodyS
   double sum = 0;
   double moving = 0;
   for (std::size_t id = 0; id < states.size(); id += 1 + states.size() / kLargestSample) {
-    if (scene.bodies[id].fixed || states[id].velocity == Vec2{}) continue;
+    if (scene.bodies[id].fixed || is_absent(states[id]) || states[id].velocity == Vec2{}) continue;
     sum += length(states[id].velocity);
     ++moving;
   }

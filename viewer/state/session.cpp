@@ -126,7 +126,9 @@ void Session::extend_simulations() {
 void Session::move_camera() {
   if (!camera_.fitted()) frame_.reset();
   if (main_->states().empty()) return;
-  if (following_) camera_.centre_on(main_->states()[*selected_].position);
+  if (following_ && !is_absent(main_->states()[*selected_])) {
+    camera_.centre_on(main_->states()[*selected_].position);
+  }
   if (!frame_) return;
   Rectangle bodies = bounds_of_bodies(main_->scene(), main_->states());
   if (other_) bodies = bounds_of_bodies(other_->scene(), other_->states(), bodies);

@@ -43,7 +43,8 @@ std::vector<float> speed_histogram(const Scene& scene, std::span<const BodyState
                                    double top, std::size_t bins) {
   std::vector<float> counts(bins);
   for (std::size_t body = 0; body < states.size(); ++body) {
-    if (!scene.bodies[body].fixed) ++counts[bin_of(length(states[body].velocity / top), bins)];
+    if (scene.bodies[body].fixed || is_absent(states[body])) continue;
+    ++counts[bin_of(length(states[body].velocity / top), bins)];
   }
   return counts;
 }

@@ -29,7 +29,9 @@ void Track::replay_to(double time) {
     gap_ = name_ + " ends at t = " + number_text(end);
   }
   states_.resize(replay_ != nullptr ? scene().bodies.size() : 0);
-  for (BodyId body = 0; body < states_.size(); ++body) states_[body] = replay_->state(body);
+  for (BodyId body = 0; body < states_.size(); ++body) {
+    states_[body] = replay_->is_present(body) ? replay_->state(body) : kAbsent;
+  }
 }
 
 void Track::keep_trails(double duration, std::optional<BodyId> favourite) {

@@ -27,7 +27,7 @@ class Track {
   [[nodiscard]] const Feed& feed() const { return *feed_; }
   [[nodiscard]] const Scene& scene() const { return feed_->scene(); }
 
-  [[nodiscard]] std::span<const BodyState> states() const { return states_; }
+  [[nodiscard]] std::span<const BodyState> states() const { return states_; }  ///< Or `kAbsent`.
   [[nodiscard]] const std::string& gap() const { return gap_; }
 
   /// The replay that gave the states, if there are any.

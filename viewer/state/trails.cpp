@@ -66,7 +66,9 @@ void Trails::fill(Slot& slot, std::int64_t index) {
     slot.starts.clear();
     slot.corners.clear();
     const Replay& replay = cursor_.seek(slot.reached);
-    for (const BodyId body : bodies_) slot.starts.push_back(replay.state(body).position);
+    for (const BodyId body : bodies_) {
+      slot.starts.push_back((replay.is_present(body) ? replay.state(body) : kAbsent).position);
+    }
   }
   const double end = std::min(start_of(index + 1), source_->end_time());
   if (slot.reached >= end) return;
@@ -75,7 +77,9 @@ void Trails::fill(Slot& slot, std::int64_t index) {
     const Event& event = step->event;
     // These come too often, and bend a path too little, to be corners.
     if (event.kind() == EventKind::step || event.kind() == EventKind::hop) continue;
-    add_corner(slot, event.first, step->time, step->first_before.position);
+    const BodyState& there =
+        event.kind() == EventKind::add ? step->first_after : step->first_before;
+    add_corner(slot, event.first, step->time, there.position);
     if (event.kind() == EventKind::wrap) {
       add_corner(slot, event.first, step->time, step->first_after.position);
     } else if (event.second()) {
@@ -101,7 +105,10 @@ void Trails::visit(std::span<const BodyState> now,
     const bool wraps = world.boundary == Boundary::wrap &&
                        (std::abs(way.x) > world.size.x / 2 || std::abs(way.y) > world.size.y / 2);
     const double age = (time_ - time) / duration_;
-    if (!wraps && age < 1 && way != Vec2{}) visitor({bodies_[track], ends[track], position, age});
+    // The way to or from an absent body is not a number.
+    if (!wraps && age < 1 && is_finite(way) && way != Vec2{}) {
+      visitor({bodies_[track], ends[track], position, age});
+    }
     ends[track] = position;
   };
 

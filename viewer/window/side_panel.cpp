@@ -9,6 +9,7 @@
 #include "core/audit/contact.hpp"
 #include "core/history/wording.hpp"
 #include "core/numbers/number_text.hpp"
+#include "core/scene/expectations.hpp"
 #include "viewer/state/statistics.hpp"
 #include "viewer/state/text.hpp"
 
@@ -111,6 +112,7 @@ void body(Session& session, Ui& ui) {
   if (const auto name = track.scene().names.find(id); name != track.scene().names.end()) {
     row(ui, "name", "name", name->second);
   }
+  if (is_absent(state)) return remark(absence_text(track.scene(), id, session.time()));
   row(ui, "x", "x", number_text(state.position.x));
   row(ui, "y", "y", number_text(state.position.y));
   row(ui, "vx", "vx", number_text(state.velocity.x));
@@ -121,8 +123,12 @@ void body(Session& session, Ui& ui) {
     row(ui, "angle", "angle", number_text(rotation.angle));
     row(ui, "spin", "spin", number_text(rotation.spin));
   }
-  row(ui, "mass", "mass", chosen.fixed ? "fixed" : number_text(chosen.mass));
-  if (const Track* other = session.other(); other != nullptr && id < other->states().size()) {
+  row(ui, "mass", "mass",
+      chosen.fixed       ? "fixed"
+      : chosen.kinematic ? "kinematic"
+                         : number_text(chosen.mass));
+  if (const Track* other = session.other();
+      other != nullptr && id < other->states().size() && !is_absent(other->states()[id])) {
     const Vec2 apart =
         nearest_image(track.scene().world, other->states()[id].position - state.position);
     row(ui, "apart", "apart by", number_text(std::hypot(apart.x, apart.y)));
@@ -253,7 +259,7 @@ void SidePanel::totals(Session& session, Ui& ui) {
     try {
       energy_.emplace(track.feed().duplicate());
       const Scene& scene = track.scene();
-      conserves_ = !is_dissipative(scene) && !scene.player && scene.inputs.empty();
+      conserves_ = !is_dissipative(scene) && !is_driven(scene);
     } catch (const std::runtime_error& error) {
       energy_problem_ = error.what();
     }

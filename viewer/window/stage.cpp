@@ -67,7 +67,7 @@ void draw_names(const Session& session) {
   std::vector<Rectangle> taken;
   for (const auto& [id, name] : track.scene().names) {
     const Body& body = track.scene().bodies[id];
-    if (body.fixed) continue;
+    if (body.fixed || is_absent(track.states()[id])) continue;
     const Vec2 size = to_vec(ImGui::CalcTextSize(name.c_str()));
     const Vec2 top =
         session.camera().to_pixel(track.states()[id].position + Vec2{0, half_extent(body).y});

@@ -11,7 +11,8 @@
 #include <string_view>
 #include <vector>
 
-// carom as a library: load a scene, record it, open the trace, and ask it for states and events.
+// carom as a library: load or build a scene, run it live or record it, and ask the trace for states
+// and events.
 // Needs C++17. Units are SI, the y axis points up, and bodies are numbered from 0.
 
 #pragma GCC visibility push(default)
@@ -45,21 +46,87 @@ struct State {
   Vector velocity;
 };
 
-/// A collision or an input: a row of `carom events`.
+/// A row of `carom events`. Its kind is that of a collision, "bounce", "reflect" or "impact"; of an
+/// input, "kick", "run", "jump", "velocity", "add" or "remove"; "enter" or "leave", where `second`
+/// is the sensor; or "vanish", for a body that its `hits` or a sensor has taken out of the world.
 struct Event {
   std::uint64_t number = 0;  ///< From 1.
   double time = 0;           ///< A query at this time sees the state after the event.
-  std::string_view kind;     ///< "bounce", "reflect", "impact", "kick", "run" or "jump".
+  std::string_view kind;
   std::size_t first = 0;
   std::optional<std::size_t> second;  ///< The other body, if there is one.
   std::string_view wall;              ///< "left", "right", "bottom" or "top"; else empty.
-  Vector point;                       ///< Where the two touch; for an input, the body's centre.
-  Vector impulse;                     ///< The momentum that `first` gains.
+  Vector point;    ///< Where the two of a collision touch; else the centre of `first`.
+  Vector impulse;  ///< The momentum that `first` gains.
 };
 
-/// A valid scene, in any format that `carom` reads. It never changes, and copies are cheap.
+/// A valid scene, from code or in any format that `carom` reads. It never changes, and copies are
+/// cheap.
 class Scene {
  public:
+  /// The keys of `[world]` and `[player]` in a scene file, with their defaults.
+  struct Settings {
+    enum class Boundary : std::uint8_t { walls, wrap, open };
+
+    /// The speeds are those of every body that runs or jumps.
+    struct Player {
+      std::size_t body = 0;
+      double run_speed = 0;
+      double jump_speed = 0;
+    };
+
+    Vector size{};  ///< The world is [0, size.x] x [0, size.y]. An open one needs none.
+    Boundary boundary = Boundary::walls;
+    Vector gravity{};
+    double gravity_constant = 0;
+    double softening = 0;
+    std::optional<double> tolerance{};
+    double drag = 0;
+    double restitution = 1;
+    double soft_speed = 0;
+    double friction = 0;
+    bool rotation = false;
+    double rolling_resistance = 0;
+    double deceleration = 0;
+    std::optional<Player> player{};
+  };
+
+  /// The keys of a `[[body]]`. Start from `disc`, `box` or `segment`, and set what else you need.
+  struct Body {
+    enum class Shape : std::uint8_t { disc, box, segment };
+
+    [[nodiscard]] static Body disc(Vector position, double radius);
+    [[nodiscard]] static Body box(Vector position, Vector size);
+    [[nodiscard]] static Body segment(Vector from, Vector to);
+
+    Shape shape = Shape::disc;
+    Vector position{};  ///< The centre.
+    double radius = 0;  ///< Of a disc.
+    Vector size{};      ///< Of a box.
+    Vector from{};      ///< The ends of a segment, which take the place of `position`.
+    Vector to{};
+    Vector velocity{};
+    double spin = 0;
+    std::optional<double> mass{};     ///< Unset, its area.
+    std::optional<double> inertia{};  ///< Unset, that of a uniform disc.
+    // Unset, these three are the world's.
+    std::optional<double> restitution{};
+    std::optional<double> friction{};
+    std::optional<double> rolling_resistance{};
+    bool fixed = false;      ///< Never moves. So is every segment that is not kinematic.
+    bool kinematic = false;  ///< Nothing pushes it, and it moves at its velocity.
+    bool one_way = false;    ///< Stops only what comes from above.
+    bool sensor = false;     ///< Collides with nothing, and tells what enters and leaves it.
+    bool removes = false;    ///< A sensor that takes what enters it out of the world.
+    bool falls = true;
+    bool collides = true;
+    std::uint32_t hits = 0;          ///< It vanishes after so many collisions; 0 for never.
+    std::uint32_t color = 0x5a8cdc;  ///< 0xrrggbb.
+    std::string name{};
+  };
+
+  [[nodiscard]] static Scene build(const Settings& settings, const std::vector<Body>& bodies = {});
+
   [[nodiscard]] static Scene load(const std::string& path);
 
   /// From the text of a file. `name` stands in messages.
@@ -77,6 +144,7 @@ class Scene {
               std::optional<double> max_work = std::nullopt) const;
 
  private:
+  friend class World;
   struct Data;
   explicit Scene(std::shared_ptr<const Data> data);
   std::shared_ptr<const Data> data_;
@@ -105,7 +173,9 @@ class Trace {
   /// False for a trace that was cut, or was still being written when it was opened.
   [[nodiscard]] bool finished() const;
 
-  /// Any order of times will do. Rising times are the cheapest.
+  /// Any order of times will do. Rising times are the cheapest. For a body that is not in the world
+  /// then, `states` has not-a-number, and `state` and `rotation` throw.
+  [[nodiscard]] bool contains(double time, std::size_t body);
   [[nodiscard]] State state(double time, std::size_t body);
   [[nodiscard]] std::vector<State> states(double time);
   [[nodiscard]] Rotation rotation(double time, std::size_t body);
@@ -114,6 +184,83 @@ class Trace {
   /// long as it returns true. It may call `state`, `states` and `rotation`.
   void walk_events(const std::function<bool(const Event&)>& visit, double from = 0,
                    double to = std::numeric_limits<double>::infinity());
+
+ private:
+  struct Data;
+  std::unique_ptr<Data> data_;
+};
+
+/// A live run. How its time is cut into frames never changes it. A call that throws, for whatever
+/// reason but a failed write, leaves the world as it was. One thread at a time may use it.
+class World {
+ public:
+  /// All of a world at one moment. It may be restored any number of times, and copies are cheap.
+  class Snapshot {
+    friend class World;
+    std::shared_ptr<const void> data_;
+  };
+
+  /// What a ray meets first.
+  struct Hit {
+    std::optional<std::size_t> body;
+    std::string_view wall;  ///< Where there is no body.
+    Vector point;
+    Vector normal;  ///< Of length 1, out of what was hit.
+    double distance = 0;
+  };
+
+  /// Starts at time 0. The scene's own inputs happen as their times come, and its `until` is no
+  /// limit.
+  explicit World(const Scene& scene);
+
+  /// Also records the run, as `Scene::record` would. What `restore` takes back leaves no trace.
+  World(const Scene& scene, const std::string& path);
+
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World();
+
+  /// Runs up to and with the time `until`, and calls `visit` with each event but for your own
+  /// inputs. The world then stands at the event's instant: `visit` may read it, give inputs, and
+  /// return false to stop there. What it throws passes through, and undoes this whole call.
+  void advance(double until, const std::function<bool(const Event&)>& visit = {});
+
+  [[nodiscard]] double time() const;
+
+  /// A body keeps its index for good, so this counts those that are gone or still to come too.
+  [[nodiscard]] std::size_t body_count() const;
+  [[nodiscard]] bool contains(std::size_t body) const;
+
+  /// A body as it was when it joined the world, or will be, with its defaults filled in.
+  [[nodiscard]] Scene::Body body(std::size_t body) const;
+
+  /// For a body that is not in the world, `states` has not-a-number and the others throw.
+  [[nodiscard]] State state(std::size_t body) const;
+  [[nodiscard]] std::vector<State> states() const;
+  [[nodiscard]] Trace::Rotation rotation(std::size_t body) const;
+
+  /// The first solid body or wall on the way. A body that holds `from` does not count.
+  [[nodiscard]] std::optional<Hit> cast_ray(Vector from, Vector to) const;
+
+  // The inputs act now. The collisions that they set off come with the next `advance`.
+
+  /// Returns its index. Its place must be free.
+  std::size_t add(const Scene::Body& body);
+  void remove(std::size_t body);
+  void set_velocity(std::size_t body, Vector velocity);
+  void kick(std::size_t body, Vector change_of_velocity);
+  /// Holds `direction`, -1, 0 or 1, from now on.
+  void run(std::size_t body, int direction);
+  /// Does nothing unless the body stands on something.
+  void jump(std::size_t body);
+
+  [[nodiscard]] Snapshot snapshot() const;
+
+  /// Goes back, or forward, to a snapshot of this world. Not from within `visit`.
+  void restore(const Snapshot& snapshot);
+
+  /// Ends the run and finishes its trace. The destructor does so too, but cannot report a failure.
+  void close();
 
  private:
   struct Data;

@@ -15,6 +15,7 @@ class Script {
  public:
   explicit Script(Scene scene) : scene_(std::make_shared<const Scene>(std::move(scene))) {
     Epoch& epoch = stretch_.epochs.emplace_back();
+    epoch.terms_each = 1;
     for (const Body& body : scene_->bodies) {
       epoch.terms.push_back(body.fixed || !body.falls ? Vec2{} : scene_->world.gravity / 2);
     }

@@ -156,7 +156,8 @@ TEST(Threads, OneTwoAndFiveGiveTheSameRun) {
     const Vec2 size = scene.world.size;
     scene.world = laws;
     scene.world.size = size;
-    scene.inputs = {{.time = 0.1, .kick = {1, 0}}, {.time = 0.2, .kick = {0, 1}}};  // Ends epochs.
+    // Each outruns the grid of times, and so ends an epoch.
+    scene.inputs = {{.time = 0.1, .kick = {100, 0}}, {.time = 0.2, .body = 1, .kick = {0, 1000}}};
     return scene;
   };
   Scene falling = gas_in({.boundary = Boundary::wrap, .gravity = {0, -0.1}});

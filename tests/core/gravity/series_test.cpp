@@ -37,7 +37,7 @@ std::vector<Vec2> positions_after(const Bodies& bodies, double softening, double
   series.start(bodies, softening, drag, time);
   std::vector<Vec2> positions;
   for (const SeriesBody& body : bodies) {
-    positions.push_back(body.position + (body.fixed ? Vec2{} : body.velocity * time));
+    positions.push_back(body.position + body.velocity * time);
   }
   for (std::uint32_t order = 0; order < kMaxTerms; ++order) {
     const auto terms = series.next_terms();
@@ -49,6 +49,7 @@ std::vector<Vec2> positions_after(const Bodies& bodies, double softening, double
 /// `from`, moved on for `time` at the rates of change of `at`.
 Bodies moved(Bodies from, const Bodies& at, double softening, double drag, double time) {
   for (std::size_t i = 0; i < at.size(); ++i) {
+    from[i].position += at[i].velocity * time;
     if (at[i].fixed) continue;
     Vec2 acceleration = at[i].pull - at[i].velocity * drag;
     for (std::size_t j = 0; j < at.size(); ++j) {
@@ -57,7 +58,7 @@ Bodies moved(Bodies from, const Bodies& at, double softening, double drag, doubl
       acceleration +=
           offset * at[j].strength / std::pow(dot(offset, offset) + softening * softening, 1.5);
     }
-    from[i].position += at[i].velocity * time;
+
     from[i].velocity += acceleration * time;
   }
   return from;

@@ -40,7 +40,8 @@ TEST(PairBatch, GivesTheSameBitsOnEveryTarget) {
   for (const std::size_t terms : {0U, 1U}) {
     expect_same_on_every_target([&] {
       Arcs arcs = arcs_with_radii(scene);
-      arcs.open_epoch({.terms = std::vector<Vec2>(terms * arcs.size(), {0.1, -0.3})});
+      arcs.open_epoch({.terms = std::vector<Vec2>(terms * arcs.size(), {0.1, -0.3}),
+                       .terms_each = static_cast<std::uint32_t>(terms)});
       PairBatch batch = pairs;
       advance_all(arcs, batch);
       std::ranges::reverse(std::span(batch.seconds).first(batch.size - 1));

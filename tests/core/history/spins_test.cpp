@@ -16,18 +16,19 @@ Rotation rotation_at(const ChunkSource& run, double time, BodyId body) {
 }
 
 TEST(Spins, AreZeroInAWorldWithoutRotation) {
-  const BasicSpins<BodyId> spins(Scene{.bodies = {{.radius = 1}}});
+  const BasicSpins<BodyId> spins(World{});
   EXPECT_TRUE(spins.empty());
   EXPECT_EQ(spins.at(0, 5), Rotation{});
 }
 
 TEST(Spins, FollowTheirPolynomialFromTheLastChangeToTheEndOfTheEpoch) {
-  BasicSpins<BodyId> spins(
-      Scene{.world = {.rotation = true}, .bodies = {{.radius = 1, .spin = 3}}});
+  BasicSpins<BodyId> spins(World{.rotation = true});
+  spins.grow(1);
+  spins.replace(0, 0, std::array{3.0});
   spins.replace(0, 1, std::array{2.0, -0.5, 0.25});
   // 3 + 2 t - t^2 / 2 + t^3 / 4 and its derivative, at t = 2.
   EXPECT_EQ(spins.at(0, 3), (Rotation{7, 3}));
-  spins.close_epoch(3);
+  spins.close_epoch(0, 3);
   EXPECT_EQ(spins.at(0, 10), (Rotation{37, 3}));
 }
 

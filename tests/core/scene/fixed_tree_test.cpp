@@ -22,11 +22,19 @@ TEST(FixedTree, FindsWhatALookAtEveryBodyFinds) {
       bodies.push_back(fixed(box(anywhere(), {0.1, 0.1 * random.log_uniform(300)})));
       bodies.back().collides = k % 10 != 0;
     }
-    FixedTree tree(world, bodies);
+    std::vector<BodyId> members;
+    for (BodyId id = 0; id < bodies.size(); ++id) {
+      if (bodies[id].fixed && bodies[id].collides) members.push_back(id);
+    }
+    FixedTree tree(world, bodies, members);
     const std::vector<Vec2> images = world_images(world);
     std::size_t found = 0;
     for (int search = 0; search < 300; ++search) {
-      if (search == 150) tree.prune();
+      if (search == 150) tree.assign(members);
+      if (const BodyId id(1 + random.bits() % 400); search > 150) {
+        bodies[id].collides ? tree.erase(id) : tree.insert(id);
+        bodies[id].collides = !bodies[id].collides;
+      }
       const Vec2 centre = search % 50 == 0 ? Vec2{50, 30} : anywhere();
       const double radius = 1e-3 * random.log_uniform(1e4);
       std::vector<BodyId> wanted;

@@ -26,7 +26,8 @@ void expect_earliest_first(std::uint32_t count, Wait wait) {
   Random random(count);
   const BySlot<BodyId> ids = reversed_ids(count);
   EventQueue queue;
-  queue.reset(ids, kInfinity);
+  const KeySet<Slot> awake(static_cast<std::uint32_t>(ids.size()));
+  queue.reset(ids, awake, kInfinity);
   std::set<std::pair<double, std::uint32_t>> wanted;
   BySlot<double> offsets(count);
   int step = 0;
@@ -79,7 +80,8 @@ TEST(EventQueue, KeepsBothSidesOfAContactThatTwoBodiesPredict) {
   constexpr std::uint32_t kCount = 1000;
   const BySlot<BodyId> ids = reversed_ids(kCount);
   EventQueue queue;
-  queue.reset(ids, kCount);
+  const KeySet<Slot> awake(static_cast<std::uint32_t>(ids.size()));
+  queue.reset(ids, awake, kCount);
   for (std::uint32_t body = 0; body < kCount; ++body) {
     queue.preset({static_cast<double>(body | 1U), Slot{body}, Slot{body ^ 1U}});
   }
@@ -104,7 +106,8 @@ TEST(EventQueue, KeepsBothSidesOfAContactThatTwoBodiesPredict) {
 TEST(EventQueue, KnowsWhatIsStaleWhenItsStampsRunOut) {
   const BySlot<BodyId> ids = reversed_ids(6);
   EventQueue queue(std::numeric_limits<std::uint32_t>::max() - 2);
-  queue.reset(ids, kInfinity);
+  const KeySet<Slot> awake(static_cast<std::uint32_t>(ids.size()));
+  queue.reset(ids, awake, kInfinity);
   queue.invalidate(Slot{3});
   for (const std::uint32_t body : {0U, 1U, 2U})
     queue.preset({1.0 + body, Slot{body}, Slot{3 + body}});
@@ -121,7 +124,8 @@ TEST(EventQueue, ValidationFindsAPredictionThatWasNeverFiled) {
   for (const std::uint32_t count : kSizes) {
     const BySlot<BodyId> ids = reversed_ids(count);
     EventQueue queue;
-    queue.reset(ids, kInfinity);
+    const KeySet<Slot> awake(static_cast<std::uint32_t>(ids.size()));
+    queue.reset(ids, awake, kInfinity);
     for (Slot body{}; body < ids.end_key(); ++body) {
       queue.preset({1.0 + number_of(body), body, Wall::left});
     }

@@ -45,13 +45,13 @@ class Listed {
       : scene_(std::move(scene)),
         slots_(scene_.bodies.size()),
         proxies(scene_.bodies.size()),
-        lists(scene_, slots_, least_skin, /*everyone=*/false) {
+        lists(scene_, slots_, /*everyone=*/false) {
     for (BodyId id = 0; id < slots_.size(); ++id) {
       const Body& body = scene_.bodies[id];
       slots_[id] = Slot{id.index()};
       proxies[slots_[id]] = {body.position, body.velocity, bounding_radius(body), body.fixed};
     }
-    lists.rebuild(proxies);
+    lists.rebuild(proxies, least_skin);
   }
 
   void move(Slot body, Vec2 position, Vec2 velocity) {
@@ -121,7 +121,7 @@ TEST(NeighbourLists, AreOutgrownWhenTheGasHasSpreadAndNotOnceRebuilt) {
   EXPECT_FALSE(listed.lists.is_outgrown());
   move_all(1e4);
   EXPECT_TRUE(listed.lists.is_outgrown());
-  listed.lists.rebuild(listed.proxies);
+  listed.lists.rebuild(listed.proxies, 0.02);
   move_all(1e4);
   EXPECT_FALSE(listed.lists.is_outgrown());
 }

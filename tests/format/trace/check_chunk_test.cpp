@@ -85,7 +85,10 @@ TEST(CheckChunk, RefusesWrongNumbersOfTermsAndKicks) {
   EXPECT_TRUE(contacts_are_refused([](Stretch& s) { s.epochs[0].kicks.emplace_back(); }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.terms.pop_back(); }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].terms.pop_back(); }));
-  EXPECT_TRUE(arcs_are_refused([](Stretch& s) { s.epochs[0].terms.resize(4 * (kMaxTerms + 1)); }));
+  EXPECT_TRUE(arcs_are_refused([](Stretch& s) {
+    s.epochs[0].terms.resize(4 * (kMaxTerms + 1));
+    s.epochs[0].terms_each = kMaxTerms + 1;
+  }));
   EXPECT_TRUE(arcs_are_refused([](Stretch& s) {
     s.events[3].contents = NewArc{ArcKind::rest, kMaxTerms + 1};
     s.terms.resize(s.terms.size() + kMaxTerms + 1);

@@ -49,7 +49,7 @@ INSTANTIATE_TEST_SUITE_P(Version1, Specimen, testing::Values("every-field", "gam
                          test_name);
 INSTANTIATE_TEST_SUITE_P(Version2, Specimen,
                          testing::Values("every-field-2", "corners", "renewals", "gas", "torus",
-                                         "rough", "kicks"),
+                                         "rough", "kicks", "live", "roster"),
                          test_name);
 
 std::set<EventKind> kinds_in(const TraceReader& trace) {
@@ -78,7 +78,9 @@ TEST(Specimens, OfVersion1HoldEveryFieldAndKindOfEventOfThatVersion) {
 TEST(Specimens, OfVersion2HoldEveryKindOfEventCompensatedEpochsAndResiduesOfVelocities) {
   const TraceReader trace(specimen("every-field-2.carom"));
   EXPECT_EQ(trace.format_version(), 2U);
-  EXPECT_EQ(std::ssize(kinds_in(trace)), kEventKinds);
+  std::set<EventKind> kinds = kinds_in(trace);
+  kinds.merge(kinds_in(TraceReader(specimen("live.carom"))));
+  EXPECT_EQ(std::ssize(kinds), kEventKinds);
 
   EXPECT_FALSE(trace.stretch(1)->epochs.at(0).compensated);
   EXPECT_TRUE(trace.stretch(2)->epochs.at(0).compensated);

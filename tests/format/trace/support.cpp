@@ -49,6 +49,7 @@ Stretch second_second(double start) {
                       .elapsed = 1.5,
                       .start = {start + 1.5, 0},
                       .terms = terms,
+                      .terms_each = 2,
                       .compensated = true}},
           .events = {{1.1, 1, 0, Wrap{Wall::top}},
                      {1.2, 0, 3, NewArc{ArcKind::fly, 2, {0.4, 0.6}}},
