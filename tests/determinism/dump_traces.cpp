@@ -12,7 +12,7 @@
 int main(int count, char** words) try {
   using namespace carom;
   if (count < 3) throw std::invalid_argument("usage: dump_traces DUMP TRACE...");
-  std::ofstream dump(words[1]);
+  std::ofstream dump(words[1], std::ios::binary);
   for (const char* path : std::span(words + 2, words + count)) {
     const TraceReader trace(path);
     RunHash hash;
@@ -23,7 +23,7 @@ int main(int count, char** words) try {
     std::cout << name << ' ' << hash.value() << '\n';
     Scene scene = trace.scene();
     scene.until = trace.end_time();
-    write_scene(dump << name, scene);
+    write_scene(dump << name << '\n', scene);
   }
   return dump.flush() ? 0 : 1;
 } catch (const std::exception& error) {

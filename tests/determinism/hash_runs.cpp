@@ -90,9 +90,9 @@ std::vector<std::pair<std::string, std::string>> run_every_way(const std::vector
 
 int main(int count, char** words) try {
   using namespace carom;
-  std::ifstream dump(count == 2 ? words[1] : "");
+  std::ifstream dump(count == 2 ? words[1] : "", std::ios::binary);
   std::vector<Run> runs;
-  for (std::string name; dump >> name;)
+  for (std::string name; std::getline(dump, name);)
     runs.push_back({name, std::make_shared<const Scene>(read_scene(dump))});
   if (runs.empty()) throw std::invalid_argument("usage: hash_runs DUMP");
   add_crowds(runs);

@@ -4,8 +4,7 @@
 #include <cstdint>
 #include <istream>
 #include <ostream>
-#include <string>
-#include <vector>
+#include <type_traits>
 
 #include "core/history/chunk.hpp"
 #include "core/scene/scene.hpp"
@@ -16,65 +15,34 @@
 
 namespace carom {
 
-/// Passes each field that shapes a run to `pass`, which may read it or write it.
+/// Passes each part that shapes a run to `pass`, which may read it or write it.
 template <class Pass>
 void pass_scene(Scene& scene, Pass pass) {
-  const auto all = [&pass](auto&... fields) { (pass(fields), ...); };
-  const auto sized = [&pass](auto& list) -> auto& {
+  const auto pass_list = [&pass](auto& list) {
     std::size_t size = list.size();
     pass(size);
     list.resize(size);
-    return list;
+    for (auto& item : list) pass(item);
   };
-  const auto is_set = [&pass](auto& optional) {
-    bool set = optional.has_value();
-    pass(set);
-    if (set && !optional) optional.emplace();
-    return set;
-  };
-  World& world = scene.world;
-  all(world.size.x, world.size.y, world.boundary, world.gravity.x, world.gravity.y,
-      world.gravity_constant, world.softening, world.drag, world.restitution, world.soft_speed,
-      world.friction, world.rotation, world.rolling_resistance, world.deceleration);
-  if (is_set(world.tolerance)) pass(*world.tolerance);
-  if (is_set(scene.until)) pass(*scene.until);
-  if (is_set(scene.player))
-    all(scene.player->body, scene.player->run_speed, scene.player->jump_speed);
-  for (Body& body : sized(scene.bodies)) {
-    for (Vec2* vector : {&body.position, &body.velocity, &body.size, &body.from, &body.to}) {
-      all(vector->x, vector->y);
-    }
-    all(body.radius, body.mass, body.restitution, body.friction, body.shape, body.fixed, body.falls,
-        body.collides, body.rolling_resistance, body.spin, body.inertia);
-  }
-  for (Input& input : sized(scene.inputs)) {
-    all(input.time, input.body, input.kind, input.kick.x, input.kick.y, input.run);
-  }
+  pass(scene.world);
+  pass(scene.until);
+  pass(scene.player);
+  pass_list(scene.bodies);
+  pass_list(scene.inputs);
 }
 
-/// Every field becomes a double, written as the integer with its bits.
+/// The parts go as their bytes, so that no field can be left out. All the builds that share a dump
+/// lay them out alike.
 inline void write_scene(std::ostream& out, Scene scene) {
-  pass_scene(scene, [&out](auto& field) {
-    if constexpr (std::is_enum_v<std::remove_reference_t<decltype(field)>>) {
-      out << ' ' << std::bit_cast<std::uint64_t>(static_cast<double>(static_cast<int>(field)));
-    } else {
-      out << ' ' << std::bit_cast<std::uint64_t>(static_cast<double>(field));
-    }
+  pass_scene(scene, [&out]<class Part>(const Part& part) {
+    static_assert(std::is_trivially_copyable_v<Part>);
+    out.write(reinterpret_cast<const char*>(&part), sizeof part);
   });
-  out << '\n';
 }
 
 inline Scene read_scene(std::istream& in) {
   Scene scene;
-  pass_scene(scene, [&in]<class Field>(Field& field) {
-    std::uint64_t bits = 0;
-    in >> bits;
-    if constexpr (std::is_enum_v<Field> || std::is_same_v<Field, BodyId>) {
-      field = static_cast<Field>(static_cast<std::uint32_t>(std::bit_cast<double>(bits)));
-    } else {
-      field = static_cast<Field>(std::bit_cast<double>(bits));
-    }
-  });
+  pass_scene(scene, [&in](auto& part) { in.read(reinterpret_cast<char*>(&part), sizeof part); });
   return scene;
 }
 
