@@ -14,6 +14,7 @@ dependencies:
   - cli11 >=2.1
   - fast_float
   - fmt
+  - gnuplot # For `carom measure --plot`.
   - libhwy >=1.0
   - libutf8proc
   - nlohmann_json

@@ -26,9 +26,13 @@ target_compile_definitions(carom-bench PRIVATE
   CAROM_BINARY_DIR="${PROJECT_BINARY_DIR}"
   CAROM_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
   CAROM_PROGRAM="$<TARGET_FILE:carom>"
+  CAROM_PYTHON_PROGRAM="${Python_EXECUTABLE}"
   CAROM_YARDSTICK="$<TARGET_FILE:yardstick>")
 target_link_libraries(carom-bench PRIVATE carom_workloads box2d::box2d fmt::fmt)
 add_dependencies(carom-bench carom yardstick)
+if(TARGET carom_python)
+  add_dependencies(carom-bench carom_python)
+endif()
 
 if(TARGET carom-view)
   add_subdirectory(viewer)

@@ -1,5 +1,9 @@
+#include <iterator>
+#include <utility>
+
 #include "core/audit/contact.hpp"
 #include "core/history/wording.hpp"
+#include "core/numbers/number_text.hpp"
 #include "format/scene/toml_reader.hpp"
 #include "format/text/utf8.hpp"
 
@@ -83,6 +87,32 @@ carom::Body to_engine(const Scene::Body& body, const carom::World& world) {
   if (is_segment) made.position = (made.from + made.to) / 2;
   made.mass = to_engine(body.mass.value_or(default_mass(made)));
   return made;
+}
+
+MaxWork checked_max_work(std::optional<double> max_work) {
+  if (max_work && !(*max_work > 0)) {
+    throw Error(Error::Kind::input,
+                "found max_work = " + number_text(*max_work) + ", expected a number above 0");
+  }
+  return {max_work.value_or(kDefaultMaxWork)};
+}
+
+MeasureRequest to_engine(std::string_view what, const Measurement::Options& options) {
+  return {.quantity = quantity_named(what),
+          .from = to_engine(options.from),
+          .until = options.until,
+          .every = options.every,
+          .bins = options.bins,
+          .range = options.range,
+          .max_work = checked_max_work(options.max_work),
+          .on_progress = tell_progress};
+}
+
+Measurement to_public(Measured measured) {
+  return {
+      {measured.values.begin(), measured.values.end()},
+      {std::move_iterator(measured.columns.begin()), std::move_iterator(measured.columns.end())},
+      std::move(measured.warnings)};
 }
 
 BodyId checked_id(const carom::Scene& scene, std::size_t body) {

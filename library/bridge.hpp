@@ -5,6 +5,7 @@
 
 #include "core/base/errors.hpp"
 #include "core/history/replay.hpp"
+#include "core/measure/measure.hpp"
 #include "format/scene/scene_file.hpp"
 
 // After the engine's.
@@ -44,6 +45,15 @@ auto with_public_errors(Call call) {
 
 /// Whether it is valid is for `find_violation` to say.
 [[nodiscard]] carom::Body to_engine(const Scene::Body& body, const carom::World& world);
+
+/// Throws unless it is unset or above 0.
+[[nodiscard]] MaxWork checked_max_work(std::optional<double> max_work);
+
+/// Calls this thread's `ProgressHook`, if it has one.
+void tell_progress(double fraction);
+
+[[nodiscard]] MeasureRequest to_engine(std::string_view what, const Measurement::Options& options);
+[[nodiscard]] Measurement to_public(Measured measured);
 
 /// Throws unless the scene has such a body.
 [[nodiscard]] BodyId checked_id(const carom::Scene& scene, std::size_t body);

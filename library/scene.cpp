@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <exception>
 #include <utility>
 
 #include "core/numbers/number_text.hpp"
 #include "core/scene/check_scene.hpp"
+#include "core/scene/generate.hpp"
 #include "core/scene/overlaps.hpp"
 #include "format/recording.hpp"
 #include "format/scene/toml_reader.hpp"
@@ -68,6 +70,21 @@ Scene Scene::build(const Settings& settings, const std::vector<Body>& bodies) {
   return Scene(data);
 }
 
+Scene Scene::gas(const Gas& options) {
+  const auto data = std::make_shared<Data>();
+  data->scene = with_public_errors([&] {
+    return generate_gas({.count = options.count,
+                         .area_fraction = options.area_fraction,
+                         .radius_spread = options.radius_spread,
+                         .giant = options.giant,
+                         .occupied = options.occupied,
+                         .seed = options.seed,
+                         .boundary = static_cast<Boundary>(options.boundary),
+                         .restitution = to_engine(options.restitution)});
+  });
+  return Scene(data);
+}
+
 Scene::Scene(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 
 Scene Scene::load(const std::string& path) {
@@ -88,14 +105,27 @@ void Scene::record(const std::string& path, double until, std::optional<double> 
     throw Error(Error::Kind::input,
                 "found until = " + number_text(until) + ", expected a finite time from 0 on");
   }
-  if (max_work && !(*max_work > 0)) {
-    throw Error(Error::Kind::input,
-                "found max_work = " + number_text(*max_work) + ", expected a number above 0");
-  }
+  std::exception_ptr interruption;
+  const auto keep_going = [&interruption](const RecordStatus& status) {
+    try {
+      tell_progress(status.fraction_done);
+    } catch (...) {
+      interruption = std::current_exception();
+    }
+    return !interruption;
+  };
   with_public_errors([&] {
     carom::record({data_, &data_->scene}, path,
-                  {.goal = {.until = until}, .max_work = {max_work.value_or(kDefaultMaxWork)}});
+                  {.goal = {.until = until},
+                   .max_work = checked_max_work(max_work),
+                   .keep_going = keep_going});
   });
+  if (interruption) std::rethrow_exception(interruption);
+}
+
+Measurement Scene::measure(std::string_view what, const Measurement::Options& options) const {
+  return with_public_errors(
+      [&] { return to_public(measure_scene({data_, &data_->scene}, to_engine(what, options))); });
 }
 
 }  // namespace carom::api

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/numbers/number_text.hpp"
 #include "core/scene/expectations.hpp"
 #include "format/trace/trace_reader.hpp"
@@ -84,13 +86,24 @@ void Trace::walk_events(const std::function<bool(const Event&)>& visit, double f
   }
   with_public_errors([&] {
     Replay walker(data_->reader);
+    constexpr std::uint32_t kStepsBetweenCalls = 1U << 15;
     walker.rewind(from);
-    while (const std::optional<ReplayedEvent> replayed = walker.step(to)) {
+    const double span = std::min(to, end_time()) - from;
+    for (std::uint32_t steps = 1; const std::optional<ReplayedEvent> replayed = walker.step(to);
+         ++steps) {
+      if (steps % kStepsBetweenCalls == 0)
+        tell_progress(span > 0 ? (replayed->time - from) / span : 0);
       if (!is_listed(replayed->event.kind()) || replayed->time < from) continue;
       if (!visit(to_public(data_->reader.scene(), *replayed))) return;
     }
     data_->check_not_cut_before(to);
   });
+}
+
+Measurement Trace::measure(std::string_view what, const Measurement::Options& options) {
+  data_->check_not_cut_before(options.until.value_or(kInfinity));
+  return with_public_errors(
+      [&] { return to_public(measure_run(data_->reader, to_engine(what, options))); });
 }
 
 }  // namespace carom::api

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <exception>
 #include <utility>
 
@@ -79,7 +80,12 @@ void World::advance(double until, const std::function<bool(const Event&)>& visit
   LiveWorld::Listener listener;
   if (visit)
     listener = [&](const ReplayedEvent& event) { return visit(to_public(live.scene(), event)); };
-  with_public_errors([&] { live.advance(until, listener); });
+  const double from = live.time();
+  with_public_errors([&] {
+    live.advance(until, listener, [&](double time) {
+      tell_progress(until > from ? std::max(time - from, 0.0) / (until - from) : 0);
+    });
+  });
 }
 
 double World::time() const { return data_->live.time(); }

@@ -12,7 +12,7 @@ target_link_libraries(carom_tools
   PRIVATE PkgConfig::carom_codecs fmt::fmt nlohmann_json::nlohmann_json)
 # Nothing in these is hot, and they are the slowest to optimise.
 set_source_files_properties(
-  grading/key.cpp grading/report.cpp trace_summary.cpp trust_report.cpp
+  grading/key.cpp grading/report.cpp measuring/report.cpp trace_summary.cpp trust_report.cpp
   PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(carom main.cpp)

@@ -33,10 +33,11 @@ std::string csv_header(const Scene& scene) {
                      scene.world.rotation ? ",angle,spin" : "");
 }
 
-void append_csv_frame(std::string& text, const Scene& scene, const Replay& replay) {
+void append_csv_frame(std::string& text, const Scene& scene, const Replay& replay,
+                      const Windings& windings) {
   for (BodyId id = 0; id < scene.bodies.size(); ++id) {
     if (!replay.is_present(id)) continue;
-    const auto [position, velocity] = replay.state(id);
+    const auto [position, velocity] = windings.unwrapped(id, replay.state(id));
     const Body& body = scene.bodies[id];
     append_row(text, ',',
                {replay.time(), static_cast<double>(id), position.x, position.y, velocity.x,
@@ -45,7 +46,8 @@ void append_csv_frame(std::string& text, const Scene& scene, const Replay& repla
   }
 }
 
-void append_xyz_frame(std::string& text, const Scene& scene, const Replay& replay) {
+void append_xyz_frame(std::string& text, const Scene& scene, const Replay& replay,
+                      const Windings& windings) {
   const World& world = scene.world;
   std::size_t present = 0;
   for (BodyId id = 0; id < scene.bodies.size(); ++id) present += replay.is_present(id) ? 1 : 0;
@@ -60,7 +62,7 @@ void append_xyz_frame(std::string& text, const Scene& scene, const Replay& repla
       world.boundary == Boundary::wrap ? "T T" : "F F");
   for (BodyId id = 0; id < scene.bodies.size(); ++id) {
     if (!replay.is_present(id)) continue;
-    const auto [position, velocity] = replay.state(id);
+    const auto [position, velocity] = windings.unwrapped(id, replay.state(id));
     const Body& body = scene.bodies[id];
     const Vec2 momentum = body.mass * velocity;
     text += "X ";

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "tools/child_process.hpp"
 
 namespace carom {
 
@@ -22,9 +21,6 @@ class ViewerProcess {
  public:
   /// `input` is all of its standard input.
   ViewerProcess(std::vector<std::string> words, std::string_view input);
-  ViewerProcess(const ViewerProcess&) = delete;
-  ViewerProcess& operator=(const ViewerProcess&) = delete;
-  ~ViewerProcess();
 
   /// Whether it has ended, and well. Does not wait.
   [[nodiscard]] bool was_closed();
@@ -33,13 +29,7 @@ class ViewerProcess {
   [[nodiscard]] int wait();
 
  private:
-  void reap(int options);
-
-  std::string path_;
-  int start_error_ = 0;
-  pid_t process_ = 0;
-  int messages_ = -1;
-  std::optional<int> status_;  ///< As `waitpid` gives it.
+  ChildProcess process_;
 };
 
 }  // namespace carom

@@ -109,15 +109,9 @@ void variants_row(Session& session) {
     Scene variant = plain;
     change(variant);
     const Goal goal{.until = plain.queries.front().time};
-    // The machine's speed drifts by more than these targets allow, so each time is set against the
-    // one just before it.
-    std::vector<std::pair<double, double>> rounds(
-        static_cast<std::size_t>(session.settings.rounds));
-    for (auto& times : rounds) {
-      times = {session.pace(plain, goal).seconds, session.pace(variant, goal).seconds};
-    }
-    std::ranges::sort(rounds, {}, [](const auto& times) { return times.second / times.first; });
-    const auto [usual, seconds] = rounds[rounds.size() / 2];
+    const auto [usual, seconds] =
+        session.median_round([&] { return session.pace(plain, goal).seconds; },
+                             [&] { return session.pace(variant, goal).seconds; });
     session.add({name, figure(seconds / usual) + " × the time of the plain gas",
                  fmt::format("≤ {}", most), seconds <= most * usual,
                  fmt::format("{} s against {} s", figure(seconds), figure(usual))});

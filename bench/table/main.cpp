@@ -43,6 +43,8 @@ constexpr auto kRows = std::to_array<Row>({{"dense", dense_row},
                                            {"pile", pile_row},
                                            {"frames", frames_row},
                                            {"snapshot", snapshot_row},
+                                           {"pressure", pressure_row},
+                                           {"numpy", numpy_row},
                                            {"lookups", lookups_row},
                                            {"reading", reading_row},
                                            {"sizes", sizes_row}});

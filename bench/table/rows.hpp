@@ -25,6 +25,10 @@ void pile_row(Session& session);
 void frames_row(Session& session);
 void snapshot_row(Session& session);
 
+// measure_rows.cpp
+void pressure_row(Session& session);
+void numpy_row(Session& session);
+
 // orbit_rows.cpp
 void eight_row(Session& session);
 void attracting_row(Session& session);

@@ -95,6 +95,14 @@ double Session::least_of_rounds(const std::function<double()>& measure) const {
   return least;
 }
 
+std::pair<double, double> Session::median_round(const std::function<double()>& first,
+                                                const std::function<double()>& second) const {
+  std::vector<std::pair<double, double>> rounds(static_cast<std::size_t>(settings.rounds));
+  for (auto& times : rounds) times = {first(), second()};
+  std::ranges::sort(rounds, {}, [](const auto& times) { return times.second / times.first; });
+  return rounds[rounds.size() / 2];
+}
+
 std::optional<std::vector<double>> Session::ask_peer(const std::string& job,
                                                      const std::vector<double>& arguments,
                                                      const Scene& scene) const {

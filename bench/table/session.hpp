@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "bench/scratch_folder.hpp"
@@ -80,6 +81,11 @@ class Session {
   /// The least of the times that `measure` returns. It skips the remaining rounds once the times
   /// add up to three seconds, which is long enough to even out a machine's hiccups.
   [[nodiscard]] double least_of_rounds(const std::function<double()>& measure) const;
+
+  /// The two times of the round with the median ratio. The machine's speed drifts by more than some
+  /// targets allow, so each time is set against the one just before it.
+  [[nodiscard]] std::pair<double, double> median_round(const std::function<double()>& first,
+                                                       const std::function<double()>& second) const;
 
   /// The numbers that a job of peers.py prints, or none if its peer is not installed.
   [[nodiscard]] std::optional<std::vector<double>> ask_peer(const std::string& job,

@@ -20,6 +20,9 @@ namespace {
 constexpr std::uint64_t kWorkPerBody = 32;
 constexpr std::uint64_t kLeastWork = 1U << 14;
 
+/// The work between two reports of progress.
+constexpr std::uint64_t kSlice = 1U << 15;
+
 /// A listener that has answered what its own inputs set off so often in a row will never stop.
 constexpr std::uint32_t kMostNudges = 10'000;
 
@@ -91,7 +94,7 @@ void LiveWorld::keep_checkpoint_near() {
   if (work > kLeastWork + kWorkPerBody * scene_->bodies.size()) checkpoint_ = snapshot();
 }
 
-void LiveWorld::advance(double until, const Listener& listener) {
+void LiveWorld::advance(double until, const Listener& listener, const OnProgress& on_progress) {
   require_open("advance");
   if (is_listening_) throw InputError("found a call of advance from its own callback");
   if (!(until >= time() && until < kInfinity)) {
@@ -100,19 +103,29 @@ void LiveWorld::advance(double until, const Listener& listener) {
                      (until < time() ? ": only a snapshot leads back" : ""));
   }
   keep_checkpoint_near();
-  or_undo([&] { run_to(until, listener); });
+  or_undo([&] { run_to(until, listener, on_progress); });
 }
 
-void LiveWorld::run_to(double until, const Listener& listener) {
+void LiveWorld::run_to(double until, const Listener& listener, const OnProgress& on_progress) {
+  std::uint64_t slice_end = simulator_.work() + kSlice;
+  const auto simulate = [&](std::uint64_t listed) {
+    for (Stop stop = Stop::work; stop == Stop::work;) {
+      stop = simulator_.advance({until, listed, slice_end});
+      if (simulator_.work() < slice_end) continue;
+      slice_end = simulator_.work() + kSlice;
+      const Raised listening(is_listening_);
+      if (on_progress) on_progress(simulator_.time());
+    }
+  };
   if (!listener) {
     told_.waiting.clear();
     simulator_.listen(false);
-    if (simulator_.time() < until) simulator_.advance({.until = until});
+    if (simulator_.time() < until) simulate(Goal::kNoLimit);
     simulator_.listen(true);
   }
   while (!told_.waiting.empty() || simulator_.time() < until) {
     if (told_.waiting.empty()) {
-      simulator_.advance({.until = until, .listed = simulator_.progress().listed + 1});
+      simulate(simulator_.progress().listed + 1);
       std::ranges::copy(simulator_.take_heard(), std::back_inserter(told_.waiting));
       continue;
     }

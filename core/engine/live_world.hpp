@@ -24,6 +24,10 @@ class LiveWorld {
   /// Returns whether to go on.
   using Listener = std::function<bool(const ReplayedEvent&)>;
 
+  /// Called many times a second in a long `advance`, with the time that it has come to. It may
+  /// throw, but not use the world.
+  using OnProgress = std::function<void(double)>;
+
   struct Snapshot;
 
   /// Runs the instant of time 0. It adds to the bodies and names of `scene`, which must be valid.
@@ -34,7 +38,7 @@ class LiveWorld {
   /// caller's own inputs. The world then stands at the end of that event's instant, where it may be
   /// given inputs. If the listener stops the run, the next call begins with any events that are
   /// left.
-  void advance(double until, const Listener& listener = {});
+  void advance(double until, const Listener& listener = {}, const OnProgress& on_progress = {});
 
   [[nodiscard]] double time() const { return told_.time; }
   [[nodiscard]] const Scene& scene() const { return *scene_; }
@@ -77,7 +81,7 @@ class LiveWorld {
 
   template <class Action>
   void or_undo(Action action);
-  void run_to(double until, const Listener& listener);
+  void run_to(double until, const Listener& listener, const OnProgress& on_progress);
   void reach_input_time();
   void require_room_for(const Body& body);
   void require_open(const char* call) const;

@@ -90,6 +90,15 @@ std::optional<ReplayedEvent> Replay::step(double until) {
   const std::optional<Record> record = next_event(until);
   placed_ = true;
   if (!record) return std::nullopt;
+  // Whoever wants the events one by one usually goes on to their bodies' shapes and masses.
+  if (const Event* coming = cursor_->coming_event()) {
+    for (const BodyId id : {coming->first, coming->second().value_or(coming->first)}) {
+      const Body& body = source_->scene().bodies[id];
+      prefetch(body.radius);
+      prefetch(body.mass);
+      prefetch(body.shape);
+    }
+  }
   offset_ = record->event->offset;
   time_ = record->time();
   return replay_event(arcs_, *record, listed_);

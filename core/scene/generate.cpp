@@ -9,9 +9,10 @@
 #include <string>
 
 #include "core/base/errors.hpp"
+#include "core/numbers/compensated.hpp"
 #include "core/numbers/number_text.hpp"
 #include "core/numbers/random.hpp"
-#include "core/scene/overlaps.hpp"
+#include "core/scene/placement.hpp"
 
 namespace carom {
 namespace {
@@ -42,65 +43,55 @@ std::vector<Body> gas_discs(const GasOptions& options, Random& random) {
   return discs;
 }
 
-/// Gives each disc a cell of a square lattice, clear of the giant in the middle, and a random
-/// place in it. False if the largest does not fit a cell.
-bool place_on_lattice(std::span<Body> discs, double side, double giant_radius, Random& random) {
-  if (discs.empty()) return true;
-  const double free_part = 1 - std::numbers::pi * giant_radius * giant_radius / (side * side);
-  const double least_columns = std::sqrt(static_cast<double>(discs.size()) / free_part);
-  for (auto columns = static_cast<std::size_t>(least_columns);; ++columns) {
-    const double pitch = side / static_cast<double>(columns);
-    if (pitch < 2 * discs.front().radius) return false;
-    const auto centre = [&](std::size_t cell) {
-      const std::size_t row = cell / columns;
-      return pitch *
-             Vec2{static_cast<double>(cell % columns) + 0.5, static_cast<double>(row) + 0.5};
-    };
-    const auto is_free = [&](std::size_t cell) {
-      const double distance = length(centre(cell) - Vec2{side, side} / 2);
-      return giant_radius == 0 || distance > giant_radius + 0.71 * pitch;
-    };
-    std::size_t cells_left = 0;
-    for (std::size_t cell = 0; cell < columns * columns; ++cell) cells_left += is_free(cell);
-    if (cells_left < discs.size()) continue;
-
-    // Sizes are mixed, while indices of equal discs follow the lattice.
-    std::vector<Body*> order;
-    for (Body& disc : discs) order.push_back(&disc);
-    if (discs.front().radius != discs.back().radius) {
-      for (std::size_t k = order.size(); k > 1; --k)
-        std::swap(order[k - 1], order[random.bits() % k]);
+/// Equal discs in a square, or else in the nearest rectangle of its area that has room for them.
+bool place_densely(Scene& gas, Random& random) {
+  constexpr int kShapes = 64;
+  const Vec2 square = gas.world.size;
+  for (int shape = 0; shape <= kShapes; ++shape) {
+    const double stretch = 1 + shape / (2.0 * kShapes);
+    for (const double across : {stretch, 1 / stretch}) {
+      gas.world.size = {square.x * across, square.y / across};
+      if (place_on_triangular_lattice(gas.bodies, gas.world, random)) return true;
     }
-    for (std::size_t cell = 0, placed = 0; placed < discs.size(); ++cell) {
-      if (!is_free(cell) || random.bits() % cells_left-- >= discs.size() - placed) continue;
-      Body& disc = *order[placed++];
-      const double play = 0.9 * (pitch / 2 - disc.radius);
-      disc.position = centre(cell) + Vec2{random.uniform(-play, play), random.uniform(-play, play)};
-    }
-    return true;
-  }
-}
-
-/// Throws each disc from `first` on, and again while it overlaps an earlier, larger one.
-bool place_at_random(std::vector<Body>& discs, std::size_t first, double side, Random& random) {
-  constexpr int kMostRounds = 2000;
-  constexpr int kMostRoundsWithoutGain = 200;
-  if (2 * discs[first].radius > side) return false;
-  const auto scatter = [&](Body& disc) {
-    const double far = side - disc.radius;
-    disc.position = {random.uniform(disc.radius, far), random.uniform(disc.radius, far)};
-  };
-  std::ranges::for_each(std::span(discs).subspan(first), scatter);
-  std::size_t fewest = discs.size() * discs.size();
-  for (int round = 0, gained = 0; round < std::min(kMostRounds, gained + kMostRoundsWithoutGain);
-       ++round) {
-    const std::vector<Overlap> overlaps = find_overlaps({}, discs);
-    if (overlaps.empty()) return true;
-    for (const Overlap& overlap : overlaps) scatter(discs[overlap.second]);
-    if (overlaps.size() < fewest) gained = round;
-    fewest = std::min(fewest, overlaps.size());
   }
   return false;
+}
+
+/// The world is a square, and any giant is in place. A gas that a released carom printed must stay
+/// as it is, which fixes the order of the ways between walls.
+bool place_gas(Scene& gas, const GasOptions& options, Random& random) {
+  constexpr double kMostOnSquareLattice = 0.78;
+  const std::size_t giants = options.giant > 0 ? 1 : 0;
+  const bool are_equal = giants == 0 && options.radius_spread == 1;
+  if (gas.world.boundary != Boundary::wrap && options.area_fraction <= kMostOnSquareLattice) {
+    const double side = gas.world.size.x;
+    if (place_on_square_lattice(std::span(gas.bodies).subspan(giants), side,
+                                options.giant * kSmallestRadius, random)) {
+      return true;
+    }
+    // Equal discs that are thrown at random jam at 0.55, so only a few can be lucky.
+    const bool is_hopeless = are_equal && options.count > 50 && options.area_fraction > 0.65;
+    if (!is_hopeless && place_at_random(gas.bodies, giants, side, random)) return true;
+  }
+  return are_equal ? place_densely(gas, random)
+                   : place_by_pushing(gas.bodies, giants, gas.world, random);
+}
+
+/// Takes away the total momentum, and leaves the kinetic energy of one disc fewer at kT = 1.
+void set_unit_temperature(std::vector<Body>& discs) {
+  const auto sum = [&discs](auto term) {
+    DoubleDouble total{};
+    for (const Body& disc : discs) total = total + term(disc);
+    return total.high;
+  };
+  const Vec2 drift = Vec2{sum([](const Body& disc) { return disc.mass * disc.velocity.x; }),
+                          sum([](const Body& disc) { return disc.mass * disc.velocity.y; })} /
+                     sum([](const Body& disc) { return disc.mass; });
+  for (Body& disc : discs) disc.velocity -= drift;
+  const double energy =
+      sum([](const Body& disc) { return disc.mass * length_squared(disc.velocity) / 2; });
+  const double factor = std::sqrt(static_cast<double>(discs.size() - 1) / energy);
+  for (Body& disc : discs) disc.velocity = factor * disc.velocity;
 }
 
 Color blend(Color from, Color to, double part) {
@@ -117,33 +108,45 @@ void require_within(const char* name, double value, double low, double high) {
 }
 
 Scene generate_gas(const GasOptions& options) {
+  const bool wraps = options.boundary == Boundary::wrap;
   require_count(options.count);
-  require_within("area fraction", options.area_fraction, 1e-9, 0.78);
+  require_within("area fraction", options.area_fraction, 1e-9, 0.85);
   require_within("radius spread", options.radius_spread, 1, 1e6);
   if (options.giant != 0) require_within("giant", options.giant, options.radius_spread, 1e6);
   require_within("occupied", options.occupied, 1e-12, 1);
+  require_within("restitution", options.restitution, 0, 1);
+  if (wraps && options.count == 1) {
+    throw InputError(
+        "found count = 1 on a torus, expected at least 2: one disc with no momentum has no heat");
+  }
 
   Random random(options.seed);
   Scene scene{.bodies = gas_discs(options, random)};
   const std::size_t giants = options.giant > 0 ? 1 : 0;
-  const std::span<Body> dust = std::span(scene.bodies).subspan(giants);
-  const double giant_radius = options.giant * kSmallestRadius;
   double area = giants > 0 ? area_of(scene.bodies.front()) : 0;
-  for (const Body& disc : dust) area += area_of(disc) / options.area_fraction;
-  const double side = std::max(std::sqrt(area), 2.1 * giant_radius);
+  for (const Body& disc : std::span(scene.bodies).subspan(giants))
+    area += area_of(disc) / options.area_fraction;
+  const double side = std::max(std::sqrt(area), 2.1 * (options.giant * kSmallestRadius));
   if (giants > 0) scene.bodies.front().position = {side / 2, side / 2};
-  if (!place_on_lattice(dust, side, giant_radius, random) &&
-      !place_at_random(scene.bodies, giants, side, random)) {
-    throw InputError("found no room for these discs at an area fraction of " +
-                     number_text(options.area_fraction) + ", expected a lower one");
+  scene.world = {.size = {side, side},
+                 .boundary = wraps && options.occupied == 1 ? Boundary::wrap : Boundary::walls};
+  if (!place_gas(scene, options, random)) {
+    throw InputError("found no room for these " + std::to_string(options.count) +
+                     " discs at an area fraction of " + number_text(options.area_fraction) +
+                     ", expected a lower one; discs of mixed sizes jam at about 0.83, and a few "
+                     "discs between walls sooner");
   }
 
-  const double box = side / std::sqrt(options.occupied);
-  scene.world.size = {box, box};
+  const Vec2 space = scene.world.size;
+  scene.world = {.size = space / std::sqrt(options.occupied),
+                 .boundary = options.boundary,
+                 .restitution = options.restitution};
   for (Body& disc : scene.bodies) {
-    disc.color = blend({90, 140, 220}, {240, 150, 70}, disc.position.x / side);
-    disc.position += Vec2{box - side, box - side} / 2;
+    disc.color = blend({90, 140, 220}, {240, 150, 70}, disc.position.x / space.x);
+    disc.position += (scene.world.size - space) / 2;
+    disc.restitution = options.restitution;
   }
+  if (wraps) set_unit_temperature(scene.bodies);
   return scene;
 }
 

@@ -14,8 +14,9 @@ namespace carom {
 /// Throws InputError unless the option of this name lies in [low, high].
 void require_within(const char* name, double value, double low, double high);
 
-/// Elastic discs in a square with walls and no gravity. The smallest radius is 0.5 with a mass of
-/// 1, mass goes with area, and velocities are Maxwell's at kT = 1.
+/// Discs with no gravity, in a square if they fit one and else in a rectangle. The smallest radius
+/// is 0.5 with a mass of 1, mass goes with area, and velocities are Maxwell's at kT = 1. On a torus
+/// the total momentum is 0, and the kinetic energy is the count less one.
 struct GasOptions {
   std::size_t count = 1000;
   double area_fraction = 0.3;  ///< Of the space that the gas starts in, a giant apart.
@@ -23,6 +24,8 @@ struct GasOptions {
   double giant = 0;            ///< If above 0, disc 0 is this many times 0.5 in radius.
   double occupied = 1;         ///< The part of the box, in its middle, that the gas starts in.
   std::uint64_t seed = 1;
+  Boundary boundary = Boundary::walls;
+  double restitution = 1;  ///< Of the discs and the walls.
 };
 [[nodiscard]] Scene generate_gas(const GasOptions& options);
 

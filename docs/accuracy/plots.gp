@@ -52,10 +52,9 @@ set xlabel "speed (m/s)"
 set ylabel "density"
 plot [0:4.5] [0:0.8] x * exp(-x**2 / 2) linetype 4 title "Maxwell", \
      "maxwell.dat" with points linetype 1 title "carom"
-set key top left
-set xtics 0.2
-set xlabel "area fraction"
-set ylabel "PA / NkT"
-plot [0:0.62] [1:7] (1 + x**2 / 8) / (1 - x)**2 linetype 4 title "Henderson", \
-     "pressure.dat" with points linetype 1 title "carom"
+set xtics 250
+set xlabel "time (s)"
+set ylabel "kT (J)"
+plot [0:1000] [0:1.05] "cooling.dat" using 1:3 with lines linetype 4 title "Haff", \
+     "cooling.dat" with points linetype 1 title "carom"
 unset multiplot

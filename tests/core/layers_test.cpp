@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 /// no circle.
 constexpr auto kLayers = std::to_array<std::string_view>(
     {"base", "numbers", "scene", "history", "geometry", "gravity", "schedule", "state", "motion",
-     "contact", "character", "engine", "audit", "trust"});
+     "contact", "character", "engine", "audit", "measure", "trust"});
 
 /// The place in `kLayers` of a path such as "core/scene/scene.hpp", or the count of layers.
 std::size_t layer_of(const std::string& path) {

@@ -6,7 +6,7 @@ cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 include(${root}/cmake/targets.cmake)
 
 carom_sources(sources ${root}/core)
-list(FILTER sources EXCLUDE REGEX "/core/((audit|trust)/[^/]*|base/(parallel|ordered_tasks)\\.cpp)$")
+list(FILTER sources EXCLUDE REGEX "/core/((audit|measure|trust)/[^/]*|base/(parallel|ordered_tasks)\\.cpp)$")
 add_executable(hash_runs hash_runs.cpp ${sources})
 carom_configure(hash_runs)
 target_include_directories(hash_runs PRIVATE ${root})

@@ -109,4 +109,42 @@ TEST_F(Library, TellsKindsOfErrorApart) {
   EXPECT_EQ(error_of([&] { (void)carom::Trace(path).state(16, 0); }), Kind::damage);
 }
 
+TEST_F(Library, MeasuresASceneAndItsTraceAlike) {
+  // The wall takes an impulse of 4, once in 15 s, and the walls are 60 m long.
+  const carom::Measurement found = carom::Trace(path).measure("pressure");
+  EXPECT_NEAR(found.values.at("pressure"), 4.0 / 15 / 60, 1e-15);
+  EXPECT_EQ(found.warnings.size(), 1U);
+  EXPECT_EQ(scene.measure("msd", {.until = 15}).columns, carom::Trace(path).measure("msd").columns);
+  EXPECT_EQ(error_of([&] { (void)scene.measure("entropy", {.until = 1}); }), Kind::input);
+  EXPECT_EQ(error_of([&] { (void)scene.measure("msd"); }), Kind::input);
+  EXPECT_EQ(error_of([&] { (void)carom::Scene::gas({.area_fraction = 0.9}); }), Kind::input);
+}
+
+TEST_F(Library, AHookEndsEachLongCallAndLosesNothing) {
+  struct Enough {};
+  const carom::Scene gas = carom::Scene::gas({.count = 100, .area_fraction = 0.6});
+  carom::World world(gas);
+  world.advance(1);
+  const double x = world.state(7).position.x;
+  {
+    int calls = 0;
+    const carom::ProgressHook hook([&calls](double done) {
+      EXPECT_TRUE(done >= 0 && done <= 1) << done;
+      if (++calls % 4 == 0) throw Enough{};
+    });
+    EXPECT_THROW(gas.record(path, 1e5), Enough);
+    EXPECT_THROW((void)gas.measure("pressure", {.until = 1e5}), Enough);
+    EXPECT_THROW(world.advance(1e5), Enough);
+    EXPECT_THROW(world.advance(1e5, [](const carom::Event&) { return true; }), Enough);
+    calls = 3;
+    EXPECT_THROW(carom::Trace(path).walk_events([](const carom::Event&) { return true; }), Enough);
+  }
+  EXPECT_EQ(world.time(), 1);
+  EXPECT_EQ(world.state(7).position.x, x);
+  carom::Trace trace(path);
+  EXPECT_TRUE(trace.finished());
+  world.advance(trace.end_time());
+  EXPECT_EQ(world.state(7).position.x, trace.state(trace.end_time(), 7).position.x);
+}
+
 }  // namespace

@@ -99,9 +99,7 @@ def scan(file: bytes) -> Iterator[Frame]:
     at, count = 16, 0
     while at + HEAD.size <= len(file):
         mark, kind, number, size, message_size, covers = HEAD.unpack_from(file, at)
-        kinds = (
-            (KEYFRAME, STRETCH, INDEX) if count > 1 else ((HEADER, KEYFRAME)[count],)
-        )
+        kinds = (KEYFRAME, STRETCH, INDEX) if count > 1 else ((HEADER, KEYFRAME)[count],)
         good = mark == b"\xcafrm" and kind in kinds and number == max(count - 1, 0)
         require(good, f"the head at byte {at} is bad")
         at += HEAD.size + size
@@ -143,9 +141,7 @@ class Replay:
     def __init__(self, world: World, bodies: list[Body], keyframe: Struct) -> None:
         self.world = world
         self.bodies = copy.deepcopy(bodies)
-        self.first_roster = max(
-            (i + 1 for i, body in enumerate(bodies) if body.present), default=0
-        )
+        self.first_roster = max((i + 1 for i, body in enumerate(bodies) if body.present), default=0)
         n = self.first_roster + keyframe.unsigned(20, 4)
         self.start = keyframe.double(0), keyframe.double(8)
         self.at_keyframe = True
@@ -279,9 +275,7 @@ class Replay:
             return self._body(recent[0])
         return Wall(axis=(byte - 9) // 2, far=(byte - 9) % 2 == 1)
 
-    def _implied_offset(
-        self, stretch: Stretch, a: Body, b: Body | Wall | None
-    ) -> float:
+    def _implied_offset(self, stretch: Stretch, a: Body, b: Body | Wall | None) -> float:
         if b is None:
             raise TraceError("the trace is damaged: timing 2 without a partner")
         if stretch.span is None:
@@ -297,16 +291,10 @@ class Replay:
     def _spin_count(self, stretch: Stretch) -> int:
         return stretch.counts.varint() if self.world.rotation else 0
 
-    def _impact(
-        self, stretch: Stretch, kind: int, implied: bool, a: Body, b: Body | Wall
-    ) -> None:
+    def _impact(self, stretch: Stretch, kind: int, implied: bool, a: Body, b: Body | Wall) -> None:
         count = self._spin_count(stretch)
         require(count in (0, 2), "an impact has a bad spin count")
-        change, s = (
-            self.world.implied_impact(a, b, self.now)
-            if kind == IMPACT
-            else (ZERO, ZERO)
-        )
+        change, s = self.world.implied_impact(a, b, self.now) if kind == IMPACT else (ZERO, ZERO)
         if not implied:
             change = stretch.changes.vector(change)
             s = tuple(stretch.spins.double(gain) for gain in s[:count])
@@ -365,11 +353,7 @@ class Trace:
         """Every body's state at that time, or None if it is not in the world."""
         if not 0 <= time <= self.end:
             raise TraceError(f"{time} is outside the trace, which ends at {self.end}")
-        keyframes = [
-            i
-            for i, c in enumerate(self.chunks)
-            if c.kind == KEYFRAME and c.covers < time
-        ]
+        keyframes = [i for i, c in enumerate(self.chunks) if c.kind == KEYFRAME and c.covers < time]
         require(bool(keyframes), "its first keyframe is not at time 0")
         replay = Replay(self.world, self.bodies, self.chunks[keyframes[-1]].root())
         states = None

@@ -288,9 +288,7 @@ class World:
         inertia = body.inertia or body.m * body.radius * body.radius / 2
         return body.radius, body.turn.rotation(offset)[1], divide(1, inertia)
 
-    def implied_impact(
-        self, a: Body, partner: Body | Wall, offset: float
-    ) -> tuple[Value, Value]:
+    def implied_impact(self, a: Body, partner: Body | Wall, offset: float) -> tuple[Value, Value]:
         """The change of an impact, and what it adds to the two spins."""
         if isinstance(partner, Wall):
             b, gap = self.wall, 0.0

@@ -20,6 +20,7 @@
 #include "format/trace/output_file.hpp"
 #include "tools/answers.hpp"
 #include "tools/batch/results.hpp"
+#include "tools/measuring/report.hpp"
 
 namespace carom {
 namespace {
@@ -62,10 +63,15 @@ std::vector<BatchItem> list_scenes(const fs::path& folder) {
 /// Of all that decides a scene's results.
 std::string fingerprint(std::string_view bytes, const BatchOptions& options) {
   const auto text = [](std::optional<double> value) { return value ? number_text(*value) : "-"; };
-  return fmt::format("{:016x} {} {} {} {} {} {}", XXH3_64bits(bytes.data(), bytes.size()),
-                     kEngineVersion, text(options.scene.gravity_constant),
-                     text(options.scene.softening), text(options.scene.tolerance),
-                     text(options.until), options.scene.strict);
+  std::string print = fmt::format(
+      "{:016x} {} {} {} {} {} {}", XXH3_64bits(bytes.data(), bytes.size()), kEngineVersion,
+      text(options.scene.gravity_constant), text(options.scene.softening),
+      text(options.scene.tolerance), text(options.until), options.scene.strict);
+  if (const auto& measure = options.measure) {
+    print += fmt::format(" {} {} {} {}", measure->from, text(measure->every),
+                         measure->bins.value_or(0), text(measure->range));
+  }
+  return print;
 }
 
 double end_of(const Scene& scene, const BatchOptions& options, const std::string& file) {
@@ -88,7 +94,8 @@ class Batch {
   Batch(const BatchOptions& options, std::vector<BatchItem> items)
       : options_(options),
         items_(std::move(items)),
-        results_(options.output, fmt::format("{}-{}", options.shard.index, getpid())) {}
+        results_(options.output, fmt::format("{}-{}", options.shard.index, getpid()),
+                 options.measure ? std::optional(options.measure->quantity) : std::nullopt) {}
 
   BatchOutcome run() && {
     std::vector<const BatchItem*> share;
@@ -106,7 +113,7 @@ class Batch {
       }
       work();
     }
-    results_.write_summary(items_);
+    outcome_.summary = results_.write_summary(items_);
     return outcome_;
   }
 
@@ -118,10 +125,16 @@ class Batch {
       const std::string print = fingerprint(bytes, options_);
       if (results_.is_done(item, print)) return count(&BatchOutcome::skipped, kExitDone);
       results_.forget(item);
-      record_and_answer(item, parse_scene(std::move(bytes), item.file, options_.scene), row);
+      const auto scene = take_scene(parse_scene(std::move(bytes), item.file, options_.scene), row);
+      if (options_.measure) {
+        measure(item, scene, row);
+      } else {
+        record_and_answer(item, scene, row);
+      }
       results_.write_row(item, print, row);
-      tell(
-          fmt::format("{}: {} events up to t={}", item.file, *row.events, number_text(*row.until)));
+      tell(fmt::format("{}: {} up to t={}", item.file,
+                       row.events ? fmt::format("{} events", *row.events) : "measured",
+                       number_text(*row.until)));
       count(&BatchOutcome::recorded, kExitDone);
     } catch (const OutputInTheWayError& error) {  // No fault of the scene's.
       fail(item, row, error.what(), kExitDamaged);
@@ -134,14 +147,34 @@ class Batch {
     }
   }
 
-  /// Fills in `row` as far as it gets.
-  void record_and_answer(const BatchItem& item, LoadedScene loaded, SummaryRow& row) {
+  void warn(const std::string& warning, SummaryRow& row, const std::string& place = {}) {
+    tell("warning: " + place + warning);
+    row.message += (row.message.empty() ? "" : "; ") + warning;
+  }
+
+  std::shared_ptr<const Scene> take_scene(LoadedScene loaded, SummaryRow& row) {
     for (const std::string& note : loaded.notes) tell("note: " + note);
-    for (const std::string& warning : loaded.warnings) {
-      tell("warning: " + warning);
-      row.message += (row.message.empty() ? "" : "; ") + warning;
+    for (const std::string& warning : loaded.warnings) warn(warning, row);
+    return std::make_shared<const Scene>(std::move(loaded.scene));
+  }
+
+  // These two fill in `row` as far as they get.
+
+  void measure(const BatchItem& item, const std::shared_ptr<const Scene>& scene, SummaryRow& row) {
+    const Measured found = measure_scene(scene, *options_.measure);
+    for (const auto& [name, value] : found.values) {
+      row.values.push_back(value);
+      if (name == "until") row.until = value;
     }
-    const auto scene = std::make_shared<const Scene>(std::move(loaded.scene));
+    results_.write_answers(item, measured_csv(options_.measure->quantity, found));
+    for (const std::string& warning : found.warnings) {
+      if (options_.scene.strict) throw InputError(warning + " (an error with --strict)");
+      warn(warning, row, item.file + ": ");
+    }
+  }
+
+  void record_and_answer(const BatchItem& item, const std::shared_ptr<const Scene>& scene,
+                         SummaryRow& row) {
     row.bodies = scene->bodies.size();
     row.queries = scene->queries.size();
     row.until = end_of(*scene, options_, item.file);

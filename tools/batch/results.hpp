@@ -6,6 +6,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "core/measure/measure.hpp"
 
 namespace carom {
 
@@ -23,6 +26,8 @@ struct SummaryRow {
   std::optional<double> until{};
   std::optional<std::uint64_t> events{};
   std::optional<std::uint64_t> bytes{};
+  std::vector<double>
+      values{};  ///< Of a measurement, whose summary has these for the counts above.
   std::string message{};
 };
 
@@ -31,7 +36,8 @@ struct SummaryRow {
 class BatchResults {
  public:
   /// Makes the folder. `writer` tells this process's temporary files from those of others.
-  BatchResults(std::filesystem::path folder, std::string writer);
+  /// The results of each `measured` quantity, and those of recordings, are kept apart.
+  BatchResults(std::filesystem::path folder, std::string writer, std::optional<Quantity> measured);
 
   [[nodiscard]] std::filesystem::path trace(const BatchItem& item) const;
 
@@ -41,20 +47,24 @@ class BatchResults {
   /// Drops an earlier run's row and answers.
   void forget(const BatchItem& item) const;
 
+  /// Or what was measured.
   void write_answers(const BatchItem& item, std::string_view text) const;
   void write_row(const BatchItem& item, std::string_view fingerprint, const SummaryRow& row) const;
 
-  /// Whichever process calls this last leaves the rows of all.
-  void write_summary(std::span<const BatchItem> items) const;
+  /// Whichever process calls this last leaves the rows of all. Returns the file.
+  [[nodiscard]] std::filesystem::path write_summary(std::span<const BatchItem> items) const;
 
  private:
   [[nodiscard]] std::filesystem::path answers(const BatchItem& item) const;
   [[nodiscard]] std::filesystem::path receipt(const BatchItem& item) const;
   [[nodiscard]] std::string stamp(const BatchItem& item, std::string_view fingerprint) const;
+  [[nodiscard]] std::string csv_row(const BatchItem& item, const SummaryRow& row) const;
   [[nodiscard]] std::string summary(std::span<const BatchItem> items) const;
 
   std::filesystem::path folder_;
   std::string writer_;
+  std::optional<Quantity> measured_;
+  std::filesystem::path receipts_;
 };
 
 }  // namespace carom

@@ -66,6 +66,7 @@ std::vector<Command> all_commands() {
       in_viewer(render_command()),
       in_viewer(play_command()),
       generate_command(),
+      measure_command(),
       trust_command(),
       grade_command(),
       batch_command(),

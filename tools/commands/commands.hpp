@@ -20,6 +20,7 @@ Command diff_command();
 Command golden_check_command();
 Command golden_update_command();
 Command generate_command();
+Command measure_command();
 Command trust_command();
 Command grade_command();
 Command batch_command();

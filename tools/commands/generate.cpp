@@ -1,9 +1,13 @@
 #include "core/scene/generate.hpp"
 
+#include <algorithm>
+
 #include "core/base/errors.hpp"
+#include "core/history/wording.hpp"
 #include "core/trust/exam.hpp"
 #include "format/scene/source.hpp"
 #include "format/scene/table_reader.hpp"
+#include "format/scene/toml_reader.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/commands/commands.hpp"
 
@@ -16,8 +20,12 @@ std::vector<Option> gas_options() {
       {"--radius-spread", "R", "Gas: the largest radius over the smallest (default: 1)"},
       {"--giant", "R", "Gas: make disc 0 this many times as wide as the smallest"},
       {"--occupied", "F", "Gas: start in this share of the box, in its middle (default: 1)"},
+      {"--boundary", "walls|wrap|open",
+       "Gas: a box (default), a torus with no total momentum, or open space"},
+      {"--restitution", "E", "Gas: of the discs and the walls (default: 1)"},
       {"--format", "course|toml",
-       "Gas: a plain-text course file, with weak gravity (default), or TOML without"}};
+       "Gas: a plain-text course file, with weak gravity (the default where that can hold the "
+       "gas), or TOML without"}};
 }
 
 /// Refuses the options of other kinds, but for a --format that names what `kind` prints anyway.
@@ -56,7 +64,27 @@ Scene make_gas(const Arguments& arguments) {
   gas.radius_spread = arguments.number("--radius-spread").value_or(gas.radius_spread);
   gas.giant = arguments.number("--giant").value_or(gas.giant);
   gas.occupied = arguments.number("--occupied").value_or(gas.occupied);
+  gas.restitution = arguments.number("--restitution").value_or(gas.restitution);
+  const std::string boundary = arguments.text("--boundary").value_or("walls");
+  gas.boundary =
+      static_cast<Boundary>(std::ranges::find(kBoundaryNames, boundary) - kBoundaryNames.begin());
   return generate_gas(gas);
+}
+
+/// Whether a gas is to be printed as a course file, which holds only elastic discs in a square box.
+bool is_for_course(const Scene& gas, const Arguments& arguments) {
+  const World& world = gas.world;
+  const bool is_square = world.size.x == world.size.y;
+  const bool fits = is_square && world.boundary == Boundary::walls && world.restitution == 1;
+  if (!fits && arguments.text("--format") == "course") {
+    arguments.refuse("--format",
+                     "toml: a course file holds only elastic discs in a square with walls");
+  }
+  if (!is_square) {
+    tell("note: these discs fit no square, so the world is " + rough_text(world.size.x) + " by " +
+         rough_text(world.size.y));
+  }
+  return fits && arguments.text("--format") != "toml";
 }
 
 Scene make_exam(const Arguments& arguments) {
@@ -83,7 +111,7 @@ int run(const Arguments& arguments) {
   const std::string kind = *arguments.text("KIND");
   check_options(kind, arguments);
   const Scene scene = make_scene(kind, arguments);
-  const bool course = kind == "exam" || (kind == "gas" && arguments.text("--format") != "toml");
+  const bool course = kind == "exam" || (kind == "gas" && is_for_course(scene, arguments));
   print(course ? scene_to_course(scene) : scene_to_toml(scene));
   return kExitDone;
 }
@@ -102,6 +130,8 @@ Command generate_command() {
           .details = "The same options give the same bytes on every platform.",
           .options = own + gas_options(),
           .examples = {{"carom generate gas --count 10000 > gas.txt", "A gas, as a course file"},
+                       {"carom generate gas --boundary wrap --area-fraction 0.7 > torus.toml",
+                        "A dense gas on a torus"},
                        {"carom generate exam --seed 7 > exam.txt", "A course file to grade by"},
                        {"carom generate galaxy | carom view -", "Watch a galaxy"}},
           .run = run};

@@ -38,13 +38,18 @@ int run(const Arguments& arguments) {
   const bool xyz = arguments.text("--format") == "xyz";
   if (!xyz) print(csv_header(trace.scene()));
   Replay replay(trace);
+  Windings windings(trace.scene());
+  const bool unwraps =
+      arguments.has("--unwrapped") && trace.scene().world.boundary == Boundary::wrap;
   std::string text;
   std::uint64_t frames = 0;
   for (double time = from; time <= to;
        time = every ? frame_time(from, *every, ++frames) : kInfinity) {
+    while (const auto passed = unwraps ? replay.step(time) : std::nullopt)
+      windings.note(passed->event);
     replay.seek(time);
     text.clear();
-    (xyz ? append_xyz_frame : append_csv_frame)(text, trace.scene(), replay);
+    (xyz ? append_xyz_frame : append_csv_frame)(text, trace.scene(), replay, windings);
     print(text);
   }
   if (wanted > trace.end_time() && !trace.finished()) throw DamageError(cut_message(trace));
@@ -62,6 +67,7 @@ Command state_command() {
                   {"--every", "DT", "Frames this far apart"},
                   {"--from", "T", "The time of the first frame (default: 0)"},
                   {"--to", "T", "No frame after this time (default: the trace's end)"},
+                  {"--unwrapped", "", "On a torus, give positions without the jumps at the seams"},
                   {"--format", "csv|xyz", "CSV (default), or extended XYZ as ASE reads it"}},
       .examples = {{"carom state run.carom --at 5", "Every body at t=5"},
                    {"carom state run.carom --every 0.1 --format xyz > run.xyz", "A trajectory"}},

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -11,8 +12,8 @@
 #include <string_view>
 #include <vector>
 
-// carom as a library: load or build a scene, run it live or record it, and ask the trace for states
-// and events.
+// carom as a library: load or build a scene, run it live or record it, ask the trace for states and
+// events, and measure a gas.
 // Needs C++17. Units are SI, the y axis points up, and bodies are numbered from 0.
 
 #pragma GCC visibility push(default)
@@ -58,6 +59,39 @@ struct Event {
   std::string_view wall;              ///< "left", "right", "bottom" or "top"; else empty.
   Vector point;    ///< Where the two of a collision touch; else the centre of `first`.
   Vector impulse;  ///< The momentum that `first` gains.
+};
+
+/// While it lives, `record`, `measure`, `advance` and `walk_events` on this thread call `tell` many
+/// times a second, with the fraction of their work that is done. What it throws ends the call and
+/// passes through; `record` first closes its trace there. It must not use the object that is at
+/// work.
+class ProgressHook {
+ public:
+  explicit ProgressHook(std::function<void(double)> tell);
+  ProgressHook(const ProgressHook&) = delete;
+  ProgressHook& operator=(const ProgressHook&) = delete;
+  ~ProgressHook();
+
+ private:
+  std::function<void(double)> tell_;
+  const std::function<void(double)>* outer_;  ///< The one that it stands in for.
+};
+
+/// What `carom measure --json` prints, under the same names. What is not known is not-a-number.
+struct Measurement {
+  /// The options of that command, with their defaults.
+  struct Options {
+    double from = 0;
+    std::optional<double> until{};
+    std::optional<double> every{};
+    std::optional<std::size_t> bins{};
+    std::optional<double> range{};
+    std::optional<double> max_work{};
+  };
+
+  std::map<std::string, double> values;
+  std::map<std::string, std::vector<double>> columns;
+  std::vector<std::string> warnings;  ///< Such as that the run is too short for an honest error.
 };
 
 /// A valid scene, from code or in any format that `carom` reads. It never changes, and copies are
@@ -127,6 +161,21 @@ class Scene {
 
   [[nodiscard]] static Scene build(const Settings& settings, const std::vector<Body>& bodies = {});
 
+  /// The options of `carom generate gas`, with their defaults.
+  struct Gas {
+    std::size_t count = 1000;
+    double area_fraction = 0.3;
+    Settings::Boundary boundary = Settings::Boundary::walls;
+    double restitution = 1;
+    double radius_spread = 1;
+    double giant = 0;
+    double occupied = 1;
+    std::uint64_t seed = 1;
+  };
+
+  /// The scene that the command prints as TOML, without its query.
+  [[nodiscard]] static Scene gas(const Gas& options);
+
   [[nodiscard]] static Scene load(const std::string& path);
 
   /// From the text of a file. `name` stands in messages.
@@ -142,6 +191,11 @@ class Scene {
   /// collision, is refused; the default is about a day's computing.
   void record(const std::string& path, double until,
               std::optional<double> max_work = std::nullopt) const;
+
+  /// Simulates and measures, with no trace and in fixed memory. `what` is "pressure",
+  /// "temperature", "speeds", "rdf" or "msd".
+  [[nodiscard]] Measurement measure(std::string_view what,
+                                    const Measurement::Options& options = {}) const;
 
  private:
   friend class World;
@@ -184,6 +238,10 @@ class Trace {
   /// long as it returns true. It may call `state`, `states` and `rotation`.
   void walk_events(const std::function<bool(const Event&)>& visit, double from = 0,
                    double to = std::numeric_limits<double>::infinity());
+
+  /// The same as `Scene::measure` of the scene that was recorded.
+  [[nodiscard]] Measurement measure(std::string_view what,
+                                    const Measurement::Options& options = {});
 
  private:
   struct Data;

@@ -179,8 +179,7 @@ TEST(Generate, TheSeedAloneDecides) {
 TEST(Generate, RefusesWhatCannotBeMade) {
   EXPECT_THROW((void)generate_gas({.count = 0}), InputError);
   EXPECT_THROW((void)generate_gas({.area_fraction = 0.95}), InputError);
-  EXPECT_THROW((void)generate_gas({.count = 50, .area_fraction = 0.78, .radius_spread = 2}),
-               InputError);
+  EXPECT_THROW((void)generate_gas({.restitution = 1.5}), InputError);
 }
 
 }  // namespace
