@@ -32,19 +32,29 @@ Vec2 point_of(const Scene& scene, const ReplayedEvent& replayed) {
 Vec2 impulse_of(const Scene& scene, const ReplayedEvent& replayed) {
   const Event& event = replayed.event;
   const double mass = scene.bodies[event.first].mass;
-  if (const auto* bounce = event.as<Bounce>()) {
-    const Body& other = scene.bodies[bounce->second];
-    const double share = other.fixed ? 1 : other.mass / (mass + other.mass);
-    const Vec2 apart = replayed.second_before.position - replayed.first_before.position;
-    return apart * (-bounce->push * share) * mass;
-  }
   const Vec2 difference = replayed.first_after.velocity - replayed.first_before.velocity;
   return event.velocity_change().value_or(difference) * mass;
+}
+
+/// Nearly all events are bounces, so this spares them the general geometry, with the same bits.
+EventContact contact_of_bounce(const Scene& scene, const ReplayedEvent& replayed,
+                               const Bounce& bounce) {
+  const Body& first = scene.bodies[replayed.event.first];
+  const double other_mass = scene.bodies[bounce.second].mass;
+  const Vec2 centre = replayed.first_before.position;
+  const Vec2 other = replayed.second_before.position;
+  const Vec2 point = scene.world.boundary == Boundary::wrap
+                         ? point_of(scene, replayed)
+                         : centre - separation_from_corner(centre - other, 0).normal * first.radius;
+  const double share = other_mass / (first.mass + other_mass);
+  return {point, (other - centre) * (-bounce.push * share) * first.mass};
 }
 
 }  // namespace
 
 EventContact contact_of(const Scene& scene, const ReplayedEvent& event) {
+  if (const auto* bounce = event.event.as<Bounce>())
+    return contact_of_bounce(scene, event, *bounce);
   return {point_of(scene, event), impulse_of(scene, event)};
 }
 

@@ -30,7 +30,6 @@ std::size_t keyframe_before(std::span<const ChunkInfo> chunks, std::size_t index
 ReplayedEvent replay_event(Arcs& arcs, const Record& record, std::uint64_t number) {
   const Event& event = *record.event;
   const std::optional<BodyId> second = event.second();
-  ReplayedEvent replayed{.event = event, .time = record.time(), .number = number};
   arcs.advance(event.first, event.offset);
   if (second && arcs.mass(*second) < kInfinity) arcs.advance(*second, event.offset);
   const auto state_of = [&](BodyId body) {
@@ -38,18 +37,23 @@ ReplayedEvent replay_event(Arcs& arcs, const Record& record, std::uint64_t numbe
     return line.since == event.offset ? BodyState{line.position, line.velocity}
                                       : arcs.state_at(body, event.offset);
   };
-  replayed.first_before = state_of(event.first);
-  if (second) replayed.second_before = state_of(*second);
   const auto spins = [&] {
     return std::array{arcs.spins().at(event.first, event.offset).spin,
                       second ? arcs.spins().at(*second, event.offset).spin : 0};
   };
-  replayed.spins_before = spins();
+  const BodyState first_before = state_of(event.first);
+  const BodyState second_before = second ? state_of(*second) : BodyState{};
+  const std::array spins_before = spins();
   arcs.apply(event, record.terms, record.spins);
-  replayed.spins_after = spins();
-  replayed.first_after = state_of(event.first);
-  if (second) replayed.second_after = state_of(*second);
-  return replayed;
+  return {.event = event,
+          .time = record.time(),
+          .number = number,
+          .first_before = first_before,
+          .first_after = state_of(event.first),
+          .second_before = second_before,
+          .second_after = second ? state_of(*second) : BodyState{},
+          .spins_before = spins_before,
+          .spins_after = spins()};
 }
 
 Replay::Replay(const ChunkSource& source) : source_(&source), arcs_(source.scene()) {}
@@ -134,15 +138,9 @@ bool Replay::skip_to(std::size_t index, std::size_t next) {
 
 /// Opens the epochs that come before the next event. Counts and returns it if it is due by `until`.
 inline std::optional<Record> Replay::next_event(double until) {
-  while (const std::optional<Record> record = cursor_->next(until)) {
-    if (record->event != nullptr) {
-      if (const Event* coming = cursor_->coming_event()) {
-        arcs_.prefetch_arc(coming->first);
-        arcs_.prefetch_arc(coming->second().value_or(coming->first));
-      }
-      listed_ += is_listed(record->event->kind()) ? 1 : 0;
-      return record;
-    }
+  // Made in its place, since copying a fresh `Record` stalls the processor.
+  std::optional<Record> record = cursor_->next(until);
+  for (; record && record->event == nullptr; record = cursor_->next(until)) {
     if (record->epoch == nullptr) continue;
     if (!epoch_closed_) arcs_.close_epoch(record->epoch->elapsed);
     epoch_closed_ = false;
@@ -151,7 +149,12 @@ inline std::optional<Record> Replay::next_event(double until) {
     time_ = record->time();
     offset_ = 0;
   }
-  return std::nullopt;
+  if (const Event* coming = cursor_->coming_event()) {
+    arcs_.prefetch_arc(coming->first);
+    arcs_.prefetch_arc(coming->second().value_or(coming->first));
+  }
+  if (record && is_listed(record->event->kind())) ++listed_;
+  return record;
 }
 
 }  // namespace carom
