@@ -19,6 +19,9 @@ namespace {
 /// With fewer independent samples than this, the error of an error is above a fifth.
 constexpr double kLeastIndependent = 12;
 
+/// Among normally distributed blocks, one makes up so much of the variance in 1 of 600,000 runs.
+constexpr double kLargestShare = 0.4;
+
 /// The means over one block of time.
 struct Block {
   double pressure = 0;
@@ -148,22 +151,26 @@ double area_fraction_of(const Playhead& run) {
 }
 
 /// Why the scatter of the blocks may not tell the error; or nothing.
-std::optional<std::string> doubt_about(const PressureGauge& gauge, double inefficiency) {
+std::optional<std::string> doubt_about(const PressureGauge& gauge, const SeriesMean& series) {
   constexpr auto kBlocks = static_cast<double>(kPressureBlocks);
   const std::string too_short = "the run is too short for an honest error: ";
   if (gauge.samples() < kBlocks) {
-    return too_short + "only " + number_text(gauge.samples()) +
-           " collisions add to the pressure, so none is given";
+    return too_short + "the count of collisions that add to the pressure is " +
+           number_text(gauge.samples()) + ", and an error needs " + number_text(kBlocks);
   }
   // A block that is shorter than a free flight shows the noise of counting, and no correlation.
   if (const double each = 2 * gauge.collisions() / gauge.bodies(); each < kBlocks) {
     return too_short + "a body collides " + rough_text(each) + " times in it, and needs " +
            number_text(kBlocks) + "; the error may be larger than it says";
   }
-  if (kBlocks / inefficiency < kLeastIndependent) {
+  if (kBlocks / series.inefficiency < kLeastIndependent) {
     return too_short + "the pressure drifts, or changes so slowly that there are only about " +
-           number_text(std::round(kBlocks / inefficiency)) +
+           number_text(std::round(kBlocks / series.inefficiency)) +
            " independent samples; measure for longer, or from a later time";
+  }
+  if (series.largest_share > kLargestShare) {
+    return "the pressure is not steady, so its error is not honest: one short span stands far out "
+           "from the rest";
   }
   return std::nullopt;
 }
@@ -209,8 +216,9 @@ Measured measure_pressure(Playhead& run, const std::vector<double>& times) {
                  {"compressibility", compressibility},
                  {"compressibility_error", if_known(residual.error)}},
       .columns = {{"block_time", std::move(middles)}, {"block_pressure", std::move(pressures)}}};
-  if (auto doubt = doubt_about(gauge, std::max(pressure.inefficiency, residual.inefficiency)))
-    found.warnings.push_back(std::move(*doubt));
+  std::optional<std::string> doubt = doubt_about(gauge, pressure);
+  if (!doubt) doubt = doubt_about(gauge, residual);
+  if (doubt) found.warnings.push_back(std::move(*doubt));
   if (const std::optional<double> time = gauge.first_contact()) {
     found.warnings.push_back("bodies are in lasting contact at t=" + rough_text(*time) +
                              ", and the pressure leaves out the forces of such contacts");

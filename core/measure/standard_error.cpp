@@ -32,7 +32,8 @@ SeriesMean mean_of_series(std::span<const double> series) {
   }
   const double inefficiency = std::max(1.0, total / variance);
   // The mean itself takes up one independent sample.
-  return {mean, scale * std::sqrt(variance * inefficiency / (count - inefficiency)), inefficiency};
+  return {mean, scale * std::sqrt(variance * inefficiency / (count - inefficiency)), inefficiency,
+          1 / (variance * count)};
 }
 
 }  // namespace carom

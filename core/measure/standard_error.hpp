@@ -10,6 +10,8 @@ struct SeriesMean {
   double error = 0;  ///< The standard error of the mean.
   /// How many of the series' terms are worth one independent sample; at least 1.
   double inefficiency = 1;
+  /// The part of the variance that is due to the one term which lies furthest from the mean.
+  double largest_share = 0;
 };
 
 /// By the initial monotone sequence of the autocovariances (Geyer, 1992). The error is never less

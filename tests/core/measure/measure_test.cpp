@@ -160,6 +160,9 @@ TEST(Pressure, SaysWhenItsErrorCannotBeTrusted) {
   Scene cooling = torus_gas(100, 0.3);
   cooling.world.drag = 0.01;
   EXPECT_THAT(measure(cooling, {.until = 100}).warnings, Contains(HasSubstr("drifts")));
+  cooling.world.drag = 0;
+  for (Body& body : cooling.bodies) body.restitution = 0.9;
+  EXPECT_THAT(measure(cooling, {.until = 1e4}).warnings, Contains(HasSubstr("not steady")));
 
   // A mass below the floor holds a disc on it.
   const Scene attracted{.world = {.size = {9, 9}, .gravity_constant = 1, .restitution = 0},
