@@ -3,7 +3,7 @@
 set_target_properties(carom_core carom_format PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 set(linkage SHARED)
-if(SKBUILD)
+if(SKBUILD AND CAROM_PYTHON)
   set(linkage STATIC)
 endif()
 add_library(carom_library ${linkage} bridge.cpp progress.cpp scene.cpp trace.cpp world.cpp)

@@ -39,11 +39,11 @@ void numpy_row(Session& session) {
     for (int k = 0; k <= kLookups; ++k) run.seek(kUntil * k / kLookups);
     return seconds_now() - started;
   };
+  const std::string package = "PYTHONPATH=" CAROM_BINARY_DIR "/python";
+  const std::string script = CAROM_SOURCE_DIR "/bench/events_to_numpy.py";
   const auto to_numpy = [&] {
     return std::stod(
-        run_process(session.folder,
-                    {"env", "PYTHONPATH=" CAROM_BINARY_DIR "/python", CAROM_PYTHON_PROGRAM,
-                     CAROM_SOURCE_DIR "/bench/events_to_numpy.py", session.trace()})
+        run_process(session.folder, {"env", package, CAROM_PYTHON_PROGRAM, script, session.trace()})
             .output);
   };
   const auto [replaying, loading] = session.median_round(replay, to_numpy);

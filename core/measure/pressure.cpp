@@ -19,7 +19,8 @@ namespace {
 /// With fewer independent samples than this, the error of an error is above a fifth.
 constexpr double kLeastIndependent = 12;
 
-/// Among normally distributed blocks, one makes up so much of the variance in 1 of 600,000 runs.
+/// Among normally distributed blocks, one makes up so much of the variance in one of a million
+/// runs.
 constexpr double kLargestShare = 0.4;
 
 /// The means over one block of time.
@@ -198,9 +199,9 @@ Measured measure_pressure(Playhead& run, const std::vector<double>& times) {
   }
   // Z is a ratio of two means, so its error is that of what the ratio leaves unexplained.
   const double compressibility = pressure.mean / ideal_pressure;
-  std::vector<double> residuals;
+  std::vector<double> residuals(pressures.size());
   for (std::size_t k = 0; k < pressures.size(); ++k)
-    residuals.push_back((pressures[k] - compressibility * ideal[k]) / ideal_pressure);
+    residuals[k] = (pressures[k] - compressibility * ideal[k]) / ideal_pressure;
   const SeriesMean residual = mean_of_series(residuals);
 
   const auto if_known = [&](double error) {

@@ -10,7 +10,7 @@ namespace {
 namespace py = pybind11;
 
 template <class... Arguments>
-py::object empty_array(Arguments... arguments) {
+py::object empty_array(const Arguments&... arguments) {
   return py::module_::import("numpy").attr("empty")(arguments...);
 }
 

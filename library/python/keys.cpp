@@ -116,7 +116,7 @@ void read(py::handle value, Member& member) {
 
 template <class Member>
 void read(py::handle value, std::optional<Member>& member) {
-  if (!value.is_none()) read(value, member.emplace());
+  if (!value.is_none()) read(value, member.emplace(Member{}));
 }
 
 template <class Struct>

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 #include "library/python/arrays.hpp"
@@ -59,8 +60,8 @@ class Guarded {
 /// gets a message like any other that is wrong.
 template <class Argument>
 struct Given {
-  using Type = Argument;
-  static Argument take(Argument argument) { return argument; }
+  using Type = std::remove_cvref_t<Argument>;
+  static Type take(Type argument) { return argument; }
 };
 template <>
 struct Given<std::size_t> {

@@ -19,6 +19,7 @@ std::string csv_numbers(std::span<const double> numbers) {
 
 std::string measured_csv(Quantity quantity, const Measured& measured) {
   std::vector<Measured::Column> of_values;
+  of_values.reserve(measured.values.size());
   for (const auto& [name, value] : measured.values)
     of_values.emplace_back(name, std::vector{value});
   const auto& columns = quantity == Quantity::pressure ? of_values : measured.columns;

@@ -59,9 +59,11 @@ def checked_array(name: str, given: ArrayLike, *shapes: tuple[int | None, ...]) 
     ):
         wanted = " or ".join(str(shape).replace("None", "N") for shape in shapes)
         raise InputError(f"{name}: found the shape {array.shape}, expected {wanted}")
-    numbers = np.ma.filled(np.ma.asarray(given, dtype=np.float64), np.nan)
+    numbers = array.astype(np.float64)
+    if isinstance(given, np.ma.MaskedArray):
+        numbers[given.mask] = np.nan
     for place in np.argwhere(~np.isfinite(numbers))[:1].tolist():
         raise InputError(
             f"{name}{place or ''}: found {numbers[tuple(place)]}, expected a finite number"
         )
-    return np.asarray(numbers)
+    return numbers

@@ -287,8 +287,8 @@ TEST(Measure, ASceneAndItsTraceGiveTheSameBitsHoweverItIsCutUp) {
       const Measured live = measure(scene, request);
       const Measured replayed = measure_run(trace, request);
       EXPECT_EQ(live.columns, replayed.columns) << name;
-      std::vector<std::string> names;
-      for (const auto& entry : live.values) names.push_back(entry.first);
+      std::vector<std::string> names(live.values.size());
+      std::ranges::transform(live.values, names.begin(), &Measured::Value::first);
       EXPECT_EQ(names, value_names(request.quantity));
     }
   }
