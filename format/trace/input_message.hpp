@@ -31,8 +31,8 @@ inline void write_inputs(capnp::List<wire::Scene::Input>::Builder list,
               .body = BodyId(source.getBody()),
               .kind = read_enum(source.getKind(), InputKind::remove, "for a kind of input"),
               .run = source.getRun()});
-    (input.kind == InputKind::velocity ? input.velocity : input.kick) = {source.getKickX(),
-                                                                         source.getKickY()};
+    (input.kind == InputKind::velocity ? input.velocity : input.kick) =
+        Vec2{source.getKickX(), source.getKickY()};
   }
   return inputs;
 }
