@@ -94,15 +94,15 @@ class Report {
   }
 
   [[nodiscard]] DifferenceReport beyond(const Excess& excess, double within) const {
-    const Quantity quantity = excess.quantity;
-    if (quantity == Quantity::presence) {
+    const Compared quantity = excess.quantity;
+    if (quantity == Compared::presence) {
       return {excess.time,
               fmt::format("by t={} body {} is in the world in only one of them",
                           number_text(excess.time), excess.body),
               ""};
     }
-    const bool is_speed = quantity == Quantity::velocity || quantity == Quantity::spin;
-    const bool at_rim = quantity == Quantity::angle || quantity == Quantity::spin;
+    const bool is_speed = quantity == Compared::velocity || quantity == Compared::spin;
+    const bool at_rim = quantity == Compared::angle || quantity == Compared::spin;
     return {excess.time,
             fmt::format("by t={} the {} of body {} differs{} by {} of the {}, over {}",
                         number_text(excess.time), quantity_name(quantity), excess.body,
@@ -149,7 +149,7 @@ class Report {
   }
 
   [[nodiscard]] std::string growth(double from) const {
-    const auto cell = [](const Deviation& deviation, const char* unit) {
+    const auto cell = [](const WorstBody& deviation, const char* unit) {
       if (deviation.size == 0) return std::string("0");
       return fmt::format("{} {} (body {})", rough_text(deviation.size), unit, deviation.body);
     };

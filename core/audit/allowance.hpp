@@ -7,13 +7,13 @@ namespace carom {
 /// The work that an audit may spend on samples, counted in multiplications. It grows with each
 /// record, so the samples are spread over the run and are the same every time. A short run can
 /// afford all.
-class Allowance {
+class WorkAllowance {
  public:
   /// What it costs to place one body, find what it touches and state its forces.
   static constexpr double kPerBody = 2000;
 
   /// `all` is the progress of the whole run.
-  explicit Allowance(const Progress& all)
+  explicit WorkAllowance(const Progress& all)
       : income_(kPerRecord + kFree / static_cast<double>(all.events + all.epochs + 1)) {}
 
   void earn() { balance_ += income_; }

@@ -21,9 +21,9 @@ void DirectSum::place(const Arcs& arcs, double offset) {
   }
 }
 
-Attraction DirectSum::on(BodyId body) const {
+SummedPull DirectSum::on(BodyId body) const {
   const Source& own = sources_[body];
-  Attraction sum;
+  SummedPull sum;
   for (const Source& source : sources_) {
     const Vec2 apart = (source.position - own.position) + (source.residue - own.residue);
     const double squared = length_squared(apart) + softening_squared_;
@@ -37,7 +37,7 @@ Attraction DirectSum::on(BodyId body) const {
   return sum;
 }
 
-Attraction implied_attraction(const Scene& scene, const Arcs& arcs, BodyId body, double offset) {
+SummedPull implied_attraction(const Scene& scene, const Arcs& arcs, BodyId body, double offset) {
   const std::span<const Vec2> terms = arcs.terms(body);
   const double time = offset - arcs.line(body).since;
   Vec2 acceleration{};

@@ -7,7 +7,7 @@
 namespace carom {
 
 /// The mutual gravity on one body.
-struct Attraction {
+struct SummedPull {
   Vec2 acceleration{};
   double magnitudes = 0;  ///< The sum of the pulls' sizes, to which rounding is proportional.
   double gradient = 0;    ///< The sum of G |mass| / r^3: how fast it changes with position.
@@ -23,7 +23,7 @@ class DirectSum {
   void place(const Arcs& arcs, double offset);
 
   /// Call it after `place`. Two bodies at one point exert nothing on each other.
-  [[nodiscard]] Attraction on(BodyId body) const;
+  [[nodiscard]] SummedPull on(BodyId body) const;
 
  private:
   struct Source {
@@ -39,7 +39,7 @@ class DirectSum {
 
 /// The acceleration of a body's arc at `offset`, less what uniform gravity and drag give: the
 /// mutual gravity that the arc stands for. `magnitudes` is the size of what has been subtracted.
-[[nodiscard]] Attraction implied_attraction(const Scene& scene, const Arcs& arcs, BodyId body,
+[[nodiscard]] SummedPull implied_attraction(const Scene& scene, const Arcs& arcs, BodyId body,
                                             double offset);
 
 }  // namespace carom

@@ -140,24 +140,24 @@ class ExcessSearch {
     alone_ = alone;
     look_again_ = alone_since_ + moment_;
     if (time >= look_again_)
-      return Excess{.time = time, .body = *alone, .quantity = Quantity::presence};
+      return Excess{.time = time, .body = *alone, .quantity = Compared::presence};
     for (BodyId body = 0; body < twins_.size(); ++body) {
       if (!twins_.are_present(body)) continue;
       const auto [position, velocity] = twins_.difference(body);
       const auto [angle, spin] = twins_.rotation_difference(body);
       const double radius = scene_.bodies[body].radius;
       if (!(length(position) <= within_ * size_)) {
-        return excess(body, Quantity::position, length(position) / size_);
+        return excess(body, Compared::position, length(position) / size_);
       }
       if (!(angle * radius <= within_ * size_)) {
-        return excess(body, Quantity::angle, angle * radius / size_);
+        return excess(body, Compared::angle, angle * radius / size_);
       }
       const double speed = std::max(length(velocity), spin * radius);
       double& since = differs_since_[body];
       since = std::min(since, time);
       if (speed <= within_ * speed_) since = kInfinity;
       if (time >= since + moment_) {
-        return excess(body, speed > length(velocity) ? Quantity::spin : Quantity::velocity,
+        return excess(body, speed > length(velocity) ? Compared::spin : Compared::velocity,
                       speed / speed_);
       }
       look_again_ = std::min(look_again_, since + moment_);
@@ -169,7 +169,7 @@ class ExcessSearch {
   [[nodiscard]] double look_again() const { return look_again_; }
 
  private:
-  [[nodiscard]] Excess excess(BodyId body, Quantity quantity, double fraction) const {
+  [[nodiscard]] Excess excess(BodyId body, Compared quantity, double fraction) const {
     return {.time = twins_.a().time(),
             .body = body,
             .quantity = quantity,
@@ -194,7 +194,7 @@ class ExcessSearch {
 
 }  // namespace
 
-std::string_view quantity_name(Quantity quantity) {
+std::string_view quantity_name(Compared quantity) {
   static constexpr std::array<std::string_view, 5> kNames{"position", "velocity", "angle", "spin",
                                                           "presence"};
   return kNames.at(static_cast<std::size_t>(quantity));

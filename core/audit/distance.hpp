@@ -13,33 +13,33 @@
 namespace carom {
 
 /// The body that differs most, and by how much.
-struct Deviation {
+struct WorstBody {
   BodyId body = 0;
   double size = 0;
 };
 
 struct Distance {
   double time = 0;
-  Deviation position{};  ///< In metres.
-  Deviation velocity{};  ///< In metres a second.
-  Deviation angle{};     ///< In radians.
-  Deviation spin{};      ///< In radians a second.
+  WorstBody position{};  ///< In metres.
+  WorstBody velocity{};  ///< In metres a second.
+  WorstBody angle{};     ///< In radians.
+  WorstBody spin{};      ///< In radians a second.
 };
 
 /// The distance at `from`, and at times that double from there to the end of the shorter run.
 [[nodiscard]] std::vector<Distance> distance_growth(const ChunkSource& a, const ChunkSource& b,
                                                     double from);
 
-enum class Quantity : std::uint8_t { position, velocity, angle, spin, presence };
+enum class Compared : std::uint8_t { position, velocity, angle, spin, presence };
 
 /// The name of the enumerator.
-[[nodiscard]] std::string_view quantity_name(Quantity quantity);
+[[nodiscard]] std::string_view quantity_name(Compared quantity);
 
 /// A body that is further from its twin than was allowed.
 struct Excess {
   double time = 0;
   BodyId body = 0;
-  Quantity quantity = Quantity::position;
+  Compared quantity = Compared::position;
   double fraction = 0;  ///< Of the world's size, or of the typical speed.
   BodyState a{};
   BodyState b{};

@@ -39,8 +39,8 @@ void FeltGravity::place(const Arcs& arcs, double offset) {
   if (is_summed()) sum_.place(arcs, offset);
 }
 
-Attraction FeltGravity::on(BodyId body) const {
-  Attraction felt;
+SummedPull FeltGravity::on(BodyId body) const {
+  SummedPull felt;
   if (is_summed()) {
     felt = sum_.on(body);
   } else if (tracker_.stepping() == Stepping::parabolas) {

@@ -20,7 +20,7 @@ class FeltGravity final : public RunObserver {
   void place(const Arcs& arcs, double offset);
 
   /// Call it after `place`.
-  [[nodiscard]] Attraction on(BodyId body) const;
+  [[nodiscard]] SummedPull on(BodyId body) const;
 
   /// What one call of `on` costs, in multiplications.
   [[nodiscard]] double work() const;

@@ -68,7 +68,7 @@ void IslandForces::allow_motor(BodyId body) {
 }
 
 // The lawful forces of a contact are the sums of those on the edges of its cone.
-void IslandForces::allow_contact(const Touch& touch, const Pairing& pairing, int slip_sign,
+void IslandForces::allow_contact(const PushDirection& touch, const Pairing& pairing, int slip_sign,
                                  int spin_sign) {
   const std::array rows{row_of(touch.body), row_of(touch.other)};
   const auto is_edge = [](int edge, int sign, double bound) {

@@ -43,7 +43,8 @@ class IslandForces {
 
   /// Allows a push with friction and rolling resistance. Each is anywhere within its bound if its
   /// sign is 0, and else at the bound against the slip or the relative spin of that sign.
-  void allow_contact(const Touch& touch, const Pairing& pairing, int slip_sign, int spin_sign);
+  void allow_contact(const PushDirection& touch, const Pairing& pairing, int slip_sign,
+                     int spin_sign);
 
   /// Adds what it costs to `work`.
   [[nodiscard]] std::optional<Lack> solve(double& work) const;

@@ -77,7 +77,7 @@ std::vector<Candidate> candidates_of(const Scene& scene, std::span<const Placed>
 
 /// `pair` has the position of `body` relative to `other`, and the margins of the two together.
 void add_touches(const Scene& scene, BodyId body, Partner other, const Placed& pair,
-                 std::vector<Touch>& touches) {
+                 std::vector<PushDirection>& touches) {
   const auto& [role, place, range, depth, distance] = pair;
   const Keepout keepout(scene, body, other);
   const double leeway = kLeeways * keepout.leeway(distance);
@@ -89,7 +89,9 @@ void add_touches(const Scene& scene, BodyId body, Partner other, const Placed& p
   const double spread = leeway + (is_round ? 0 : std::max(range, depth));
   const std::ptrdiff_t first = std::ssize(touches);
   for (const Clearance& clearance : clearances.list()) {
-    const auto is_same = [&](const Touch& touch) { return touch.normal == clearance.normal; };
+    const auto is_same = [&](const PushDirection& touch) {
+      return touch.normal == clearance.normal;
+    };
     if (clearance.gap >= widest.gap - spread &&
         std::none_of(touches.begin() + first, touches.end(), is_same)) {
       touches.push_back({body, other, clearance.normal, turn});
@@ -97,8 +99,8 @@ void add_touches(const Scene& scene, BodyId body, Partner other, const Placed& p
   }
 }
 
-std::vector<Touch> touches_of(const Scene& scene, std::span<const Placed> bodies) {
-  std::vector<Touch> touches;
+std::vector<PushDirection> touches_of(const Scene& scene, std::span<const Placed> bodies) {
+  std::vector<PushDirection> touches;
   for (const auto& [body, other, shift] : candidates_of(scene, bodies)) {
     const Placed& a = bodies[body];
     const Placed& b = bodies[other];
@@ -123,8 +125,8 @@ std::vector<Touch> touches_of(const Scene& scene, std::span<const Placed> bodies
 
 }  // namespace
 
-std::vector<Island> find_islands(const Scene& scene, std::span<const Placed> bodies) {
-  const std::vector<Touch> touches = touches_of(scene, bodies);
+std::vector<TouchingGroup> find_islands(const Scene& scene, std::span<const Placed> bodies) {
+  const std::vector<PushDirection> touches = touches_of(scene, bodies);
 
   // Each set of members has its lowest as its root.
   std::vector<BodyId> parents(bodies.size());
@@ -133,13 +135,13 @@ std::vector<Island> find_islands(const Scene& scene, std::span<const Placed> bod
     while (parents[body] != body) body = parents[body] = parents[parents[body]];
     return body;
   };
-  for (const Touch& touch : touches) {
+  for (const PushDirection& touch : touches) {
     if (touch.other.is_wall() || bodies[touch.other.body()].role != Role::member) continue;
     const auto [low, high] = std::minmax({root_of(touch.body), root_of(touch.other.body())});
     parents[high] = low;
   }
 
-  std::vector<Island> islands;
+  std::vector<TouchingGroup> islands;
   std::vector<std::size_t> places(bodies.size());
   for (BodyId body = 0; body < bodies.size(); ++body) {
     if (bodies[body].role != Role::member) continue;
@@ -148,7 +150,7 @@ std::vector<Island> find_islands(const Scene& scene, std::span<const Placed> bod
     if (root == body) islands.emplace_back();
     islands[places[body]].members.push_back(body);
   }
-  for (const Touch& touch : touches) islands[places[touch.body]].touches.push_back(touch);
+  for (const PushDirection& touch : touches) islands[places[touch.body]].touches.push_back(touch);
   return islands;
 }
 

@@ -25,7 +25,7 @@ struct Placed {
 };
 
 /// A direction in which `other` may push a member. At a sharp corner a pair has several.
-struct Touch {
+struct PushDirection {
   BodyId body{};
   Partner other{};
   Vec2 normal{};    ///< Towards `body`.
@@ -33,12 +33,13 @@ struct Touch {
 };
 
 /// Members that touch each other, directly or through others.
-struct Island {
+struct TouchingGroup {
   std::vector<BodyId> members{};  ///< In order.
-  std::vector<Touch> touches{};
+  std::vector<PushDirection> touches{};
 };
 
 /// `bodies` has one for each of the scene. Every member is in one island, if only alone.
-[[nodiscard]] std::vector<Island> find_islands(const Scene& scene, std::span<const Placed> bodies);
+[[nodiscard]] std::vector<TouchingGroup> find_islands(const Scene& scene,
+                                                      std::span<const Placed> bodies);
 
 }  // namespace carom

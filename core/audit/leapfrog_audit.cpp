@@ -242,7 +242,7 @@ void LeapfrogAudit::judge_kick(Sample& sample) {
 }
 
 double LeapfrogAudit::field_error(const Sample& sample, double time, double typical_change) const {
-  const Attraction& expected = sample.expected;
+  const SummedPull& expected = sample.expected;
   const double stirred =
       std::sqrt((max_norm(expected.acceleration) + max_norm(scene_.world.gravity)) *
                 tracker_.promise().length());

@@ -54,8 +54,8 @@ class LeapfrogAudit final : public RunObserver {
   /// One body at the start of the present epoch.
   struct Sample {
     BodyId body{};
-    Attraction expected{};
-    Attraction found{};   ///< In its parabola.
+    SummedPull expected{};
+    SummedPull found{};   ///< In its parabola.
     Vec2 found_before{};  ///< In its parabola of the epoch before.
     Vec2 kick{};
     double speed = 0;

@@ -29,8 +29,8 @@ class SeriesAudit final : public RunObserver {
   struct Reading {
     double offset = 0;
     double speed = 0;
-    Attraction found{};
-    Attraction expected{};
+    SummedPull found{};
+    SummedPull expected{};
   };
 
   void begin_arc(BodyId body, double offset, const Arcs& arcs);

@@ -91,16 +91,16 @@ void StepAudit::take_samples(double offset, const Arcs& arcs) {
                   .distance = max_norm(position)};
   }
   gravity_.place(arcs, offset);
-  allowance_.spend(Allowance::kPerBody * arcs.size() +
+  allowance_.spend(WorkAllowance::kPerBody * arcs.size() +
                    gravity_.work() * static_cast<double>(changes_.size()));
 
-  for (const Island& island : find_islands(scene_, bodies)) {
+  for (const TouchingGroup& island : find_islands(scene_, bodies)) {
     Sample sample{.time = time_, .forces = IslandForces(scene_, island.members)};
     for (const BodyId id : island.members) {
       Change& change = sample.changes.emplace_back(id, changes_.at(id)).second;
       change.pull = gravity_.on(id).acceleration;
     }
-    for (const Touch& touch : island.touches) {
+    for (const PushDirection& touch : island.touches) {
       sample.forces.allow_contact(touch, pairing_of(scene_, holds_, touch.body, touch.other), 0, 0);
     }
     waiting_.insert_or_assign(island.members.front(), std::move(sample));

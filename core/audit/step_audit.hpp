@@ -61,7 +61,7 @@ class StepAudit final : public RunObserver {
   const Scales& scales_;
   FeltGravity& gravity_;
   Findings& findings_;
-  Allowance allowance_;
+  WorkAllowance allowance_;
   bool has_impact_ = false;      ///< In the present instant.
   bool is_sampling_ = true;      ///< The present instant.
   double time_ = 0;              ///< Of the latest `step` event.

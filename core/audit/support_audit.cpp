@@ -97,8 +97,8 @@ void SupportAudit::judge(double offset, const Arcs& arcs) {
   }
   gravity_.place(arcs, offset);
 
-  double work = Allowance::kPerBody * arcs.size();
-  for (const Island& island : find_islands(scene_, bodies)) {
+  double work = WorkAllowance::kPerBody * arcs.size();
+  for (const TouchingGroup& island : find_islands(scene_, bodies)) {
     work += gravity_.work() * static_cast<double>(island.members.size());
     const IslandForces forces = forces_of(island, offset, arcs);
     const std::uint64_t hash = forces.hash();
@@ -114,12 +114,13 @@ void SupportAudit::judge(double offset, const Arcs& arcs) {
   allowance_.spend(work);
 }
 
-IslandForces SupportAudit::forces_of(const Island& island, double offset, const Arcs& arcs) const {
+IslandForces SupportAudit::forces_of(const TouchingGroup& island, double offset,
+                                     const Arcs& arcs) const {
   IslandForces forces(scene_, island.members);
   double loads = 0;
   for (const BodyId id : island.members) loads += add_member(forces, id, offset, arcs);
   double turn = 0;
-  for (const Touch& touch : island.touches) {
+  for (const PushDirection& touch : island.touches) {
     add_touch(forces, touch, offset, arcs);
     turn = std::max(turn, touch.turn);
   }
@@ -133,7 +134,7 @@ double SupportAudit::add_member(IslandForces& forces, BodyId id, double offset,
   const Body& body = scene_.bodies[id];
   const auto [position, velocity] = arcs.state_at(id, offset);
   const auto [acceleration, last] = second_derivative(arcs.terms(id), offset - arcs.line(id).since);
-  const Attraction gravity = gravity_.on(id);
+  const SummedPull gravity = gravity_.on(id);
   const Vec2 drag = velocity * -world.drag;
   const double mass = std::abs(body.mass);
   double load =
@@ -163,7 +164,7 @@ double SupportAudit::add_member(IslandForces& forces, BodyId id, double offset,
   return load;
 }
 
-void SupportAudit::add_touch(IslandForces& forces, const Touch& touch, double offset,
+void SupportAudit::add_touch(IslandForces& forces, const PushDirection& touch, double offset,
                              const Arcs& arcs) const {
   const Pairing pairing = pairing_of(scene_, holds_, touch.body, touch.other);
   auto [position, velocity] = arcs.state_at(touch.body, offset);

@@ -32,18 +32,20 @@ class SupportAudit final : public RunObserver {
 
  private:
   void judge(double offset, const Arcs& arcs);
-  [[nodiscard]] IslandForces forces_of(const Island& island, double offset, const Arcs& arcs) const;
+  [[nodiscard]] IslandForces forces_of(const TouchingGroup& island, double offset,
+                                       const Arcs& arcs) const;
 
   /// States what a member needs of its contacts. Returns the size of the forces on it.
   double add_member(IslandForces& forces, BodyId id, double offset, const Arcs& arcs) const;
-  void add_touch(IslandForces& forces, const Touch& touch, double offset, const Arcs& arcs) const;
+  void add_touch(IslandForces& forces, const PushDirection& touch, double offset,
+                 const Arcs& arcs) const;
 
   const Scene& scene_;
   const Holds& holds_;
   const Scales& scales_;
   FeltGravity& gravity_;
   Findings& findings_;
-  Allowance allowance_;
+  WorkAllowance allowance_;
   double end_time_;
   double next_mark_ = 0;  ///< The span that holds this time is judged whatever it costs.
   DoubleDouble epoch_start_{};

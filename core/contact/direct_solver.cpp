@@ -177,7 +177,7 @@ bool DirectSolver::solve_convex(const ContactProblem& problem) {
       state.bound = sum(state.bound, part);
       continue;
     }
-    Row& row = rows_.emplace_back(joint, force, force);
+    ForceRow& row = rows_.emplace_back(joint, force, force);
     if (problem.joints[joint].kind != JointKind::contact) continue;
     for (const std::size_t axis : kFrictionAxes) {
       if (state.sense[axis] != 0) row.holds[axis] = 0;
@@ -216,7 +216,8 @@ bool DirectSolver::allow_slip_of_mode(const ContactProblem& problem) {
     problem.apply(problem.joints[index], states_[index].bound, motions_);
   }
   wanted_.clear();
-  for (const Row& row : rows_) wanted_.push_back(-dot(row.holds, problem.joints[row.joint].rate));
+  for (const ForceRow& row : rows_)
+    wanted_.push_back(-dot(row.holds, problem.joints[row.joint].rate));
   amounts_.resize(rows_.size());
   mode_.solve(wanted_, motions_, amounts_);
   for (std::size_t index = 0; index < states_.size(); ++index) {

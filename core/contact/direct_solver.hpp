@@ -35,7 +35,7 @@ class DirectSolver {
   [[nodiscard]] const Weighting& weighting() const { return weighting_; }
 
   /// The forces that are not at a bound, with what each holds.
-  [[nodiscard]] std::span<const Row> rows() const { return rows_; }
+  [[nodiscard]] std::span<const ForceRow> rows() const { return rows_; }
 
   /// The part of a joint's force that is at a bound.
   [[nodiscard]] const Axes& bound_force(std::size_t joint) const { return states_[joint].bound; }
@@ -79,7 +79,7 @@ class DirectSolver {
   Mode mode_;
   std::vector<Edge> edges_;
   std::vector<State> states_;
-  std::vector<Row> rows_;
+  std::vector<ForceRow> rows_;
   ContactSolution solution_;
   std::vector<Twist> motions_;
   std::vector<double> wanted_;

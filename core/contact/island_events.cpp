@@ -24,7 +24,7 @@ void IslandSeries::watch(std::span<const double> height) {
 void IslandSeries::watch_forces() {
   if (degree_ == 2) return;
   const ContactProblem& problem = island_->problem;
-  const std::span<const Row> rows = solver_->rows();
+  const std::span<const ForceRow> rows = solver_->rows();
   const std::size_t size = degree_ - 1;
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const Joint& joint = problem.joints[rows[k].joint];

@@ -128,9 +128,9 @@ void IslandSeries::add_order(std::size_t order) {
     problem.apply(problem.joints[k], solver_->bound_force(k), accelerations_);
   }
 
-  const std::span<const Row> rows = solver_->rows();
+  const std::span<const ForceRow> rows = solver_->rows();
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    const Row& row = rows[k];
+    const ForceRow& row = rows[k];
     wanted_[k] = 0;
     if (is_steady_ || radii_[row.joint] == kInfinity) continue;
     // The new terms are still 0, so this is what the turning of the normal asks of them.
@@ -187,7 +187,7 @@ void IslandSeries::clear_rounding() {
 
 bool IslandSeries::is_steady() const {
   if (follows_gravity()) return false;
-  for (const Row& row : solver_->rows()) {
+  for (const ForceRow& row : solver_->rows()) {
     if (radii_[row.joint] == kInfinity) continue;
     const Joint& joint = island_->problem.joints[row.joint];
     const Member& member = island_->members[joint.first];
@@ -239,7 +239,7 @@ double IslandSeries::reach(bool is_abrupt) const {
 
 /// Bends the paths so that the gaps that have drifted are closed after `time`.
 void IslandSeries::close_gaps(double time) {
-  const std::span<const Row> rows = solver_->rows();
+  const std::span<const ForceRow> rows = solver_->rows();
   double widest = 0;
   for (std::size_t k = 0; k < rows.size(); ++k) {
     wanted_[k] = 0;

@@ -54,7 +54,7 @@ void Weighting::from_motions(std::span<const Twist> motions, std::vector<double>
 }
 
 bool Mode::factor(const ContactProblem& problem, const Weighting& weighting,
-                  std::span<const Row> rows) {
+                  std::span<const ForceRow> rows) {
   const std::size_t count = rows.size();
   weighting_ = &weighting;
   holds_.resize(count);

@@ -28,7 +28,7 @@ class Weighting {
 
 /// One unknown force of a joint, with the motion that it prevents. The two differ where a contact
 /// slips: its force leans against the slip, but only the motion along the normal is held.
-struct Row {
+struct ForceRow {
   std::uint32_t joint = 0;
   Axes force{};  ///< For an amount of 1.
   Axes holds{};
@@ -40,7 +40,7 @@ class Mode {
  public:
   /// False if the rows do not settle the forces. `weighting` must outlive the use of this.
   [[nodiscard]] bool factor(const ContactProblem& problem, const Weighting& weighting,
-                            std::span<const Row> rows);
+                            std::span<const ForceRow> rows);
 
   /// Adds to `motions` what the rows' forces do, so that each row holds its `wanted` rate. Sets
   /// their `amounts`.

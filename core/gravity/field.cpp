@@ -25,13 +25,13 @@ constexpr double kPotentialError = 1e-10;
 constexpr std::size_t kLeastForThreads = 384;
 
 /// Every pair in turn. A potential takes each pair once, so it is half of the multipole method's.
-void sum_directly(std::span<const Particle> particles, double softening, Quantity quantity,
+void sum_directly(std::span<const Particle> particles, double softening, FieldOutput quantity,
                   const BlockSink& sink) {
   const auto sum_block = [&](std::size_t number) {
     const std::size_t first = number * Block::kCapacity;
     Block block(particles.subspan(first, std::min(Block::kCapacity, particles.size() - first)));
     const std::array others{particles.first(first), particles.subspan(first + block.size())};
-    if (quantity == Quantity::forces) {
+    if (quantity == FieldOutput::forces) {
       add_pair_forces(block, others, softening);
     } else {
       add_pair_potentials(block, std::span(others).first(1), softening, 0.5);
@@ -59,9 +59,9 @@ double potential_by(const Sources& sources, const MultipolePlan& plan) {
   };
   const bool direct = count < plan.least_count;
   if (direct) {
-    sum_directly(scaled.particles(), scaled.softening(), Quantity::potentials, keep);
+    sum_directly(scaled.particles(), scaled.softening(), FieldOutput::potentials, keep);
   } else {
-    sum_by_multipoles(scaled.particles(), scaled.softening(), plan, Quantity::potentials, keep);
+    sum_by_multipoles(scaled.particles(), scaled.softening(), plan, FieldOutput::potentials, keep);
   }
   DoubleDouble sum;
   for (const double energy : energies) sum = sum + -energy;
@@ -80,9 +80,9 @@ Field gravity_field(const Sources& sources, double relative_error) {
   const BlockSink keep = [&](const Block& block) { scaled.copy_forces(block, field); };
   const MultipolePlan plan = plan_multipole(relative_error);
   if (count < plan.least_count) {
-    sum_directly(scaled.particles(), scaled.softening(), Quantity::forces, keep);
+    sum_directly(scaled.particles(), scaled.softening(), FieldOutput::forces, keep);
   } else {
-    sum_by_multipoles(scaled.particles(), scaled.softening(), plan, Quantity::forces, keep);
+    sum_by_multipoles(scaled.particles(), scaled.softening(), plan, FieldOutput::forces, keep);
   }
   return field;
 }

@@ -66,7 +66,7 @@ struct Sinks {
 /// The walk of one thread.
 class Walk {
  public:
-  Walk(const MultipolePlan& plan, double softening, Quantity quantity, Sinks sinks)
+  Walk(const MultipolePlan& plan, double softening, FieldOutput quantity, Sinks sinks)
       : plan_(plan), softening_(softening), quantity_(quantity), sinks_(sinks) {}
 
   /// `local` and `close` together account for every particle outside `cell`, as does `sibling`.
@@ -152,8 +152,8 @@ class Walk {
   /// Adds what `local`, `neighbours_` and a leaf's own particles do to them.
   void finish(Block& block, const Cell& leaf, const LocalExpansion& local) {
     const Circle circle = leaf.as_target;
-    Neighbourhood bounds{circle.centre, circle.radius, circle.radius, leaf.strength,
-                         leaf.repulsion > 0};
+    BlockBounds bounds{circle.centre, circle.radius, circle.radius, leaf.strength,
+                       leaf.repulsion > 0};
     runs_.clear();
     for (const Cell* neighbour : neighbours_.cells()) {
       const Circle other = neighbour->as_source;
@@ -162,7 +162,7 @@ class Walk {
       bounds.strength += neighbour->strength;
       bounds.has_negative |= neighbour->repulsion > 0;
     }
-    if (quantity_ == Quantity::potentials) {
+    if (quantity_ == FieldOutput::potentials) {
       add_local_potentials(block, local);
       add_pair_potentials(block, runs_, softening_, 1);
       return;
@@ -196,7 +196,7 @@ class Walk {
 
   const MultipolePlan& plan_;
   double softening_;
-  Quantity quantity_;
+  FieldOutput quantity_;
   Sinks sinks_;
   Cells queue_;
   Pile distant_;
@@ -215,7 +215,7 @@ MultipolePlan plan_multipole(double relative_error) {
 }
 
 void sum_by_multipoles(std::span<Particle> particles, double softening, const MultipolePlan& plan,
-                       Quantity quantity, const BlockSink& sink) {
+                       FieldOutput quantity, const BlockSink& sink) {
   const Cell root = build_tree(particles, plan.leaf_size, plan.order);
   Walk(plan, softening, quantity, {.whole = &sink})
       .visit(root, LocalExpansion(root.as_target, plan.order), {}, nullptr);
@@ -223,7 +223,7 @@ void sum_by_multipoles(std::span<Particle> particles, double softening, const Mu
 
 void sum_distant_forces(const Cell& root, double softening, const MultipolePlan& plan,
                         const LeafSink& sink) {
-  Walk(plan, softening, Quantity::forces, {.distant = &sink})
+  Walk(plan, softening, FieldOutput::forces, {.distant = &sink})
       .visit(root, LocalExpansion(root.as_target, plan.order), {}, nullptr);
 }
 

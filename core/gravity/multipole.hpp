@@ -24,14 +24,14 @@ struct MultipolePlan {
 /// The quickest plan that keeps the error, or the most exact there is.
 [[nodiscard]] MultipolePlan plan_multipole(double relative_error);
 
-enum class Quantity : std::uint8_t { forces, potentials };
+enum class FieldOutput : std::uint8_t { forces, potentials };
 
 /// Is given each particle once, in a block with its finished sums, on any thread.
 using BlockSink = std::function<void(const Block&)>;
 
 /// The fast multipole method, in time about linear in the number of particles. It reorders them.
 void sum_by_multipoles(std::span<Particle> particles, double softening, const MultipolePlan& plan,
-                       Quantity quantity, const BlockSink& sink);
+                       FieldOutput quantity, const BlockSink& sink);
 
 /// Is given each leaf once, on any thread: with the forces on it of the cells that are distant, and
 /// the other leaves that are not.

@@ -155,7 +155,7 @@ class SingleSums {
   /// Softens every pair, so that none overflows.
   static constexpr double kLeastSoftening = 0x1p-30;
 
-  SingleSums(const Block& block, double softening, const Neighbourhood& bounds)
+  SingleSums(const Block& block, double softening, const BlockBounds& bounds)
       : centre_(bounds.centre),
         per_length_(power_of_two(-exponent_of(bounds.reach + softening))),
         per_strength_(power_of_two(-exponent_of(bounds.strength))),
@@ -291,7 +291,7 @@ class SingleSums {
   float softening_squared_;
 };
 
-bool single_pair_forces(Block& block, Runs others, double softening, const Neighbourhood& bounds,
+bool single_pair_forces(Block& block, Runs others, double softening, const BlockBounds& bounds,
                         double relative_error) {
   SingleSums sums(block, softening, bounds);
   if (relative_error >= 5e-3) {
@@ -324,7 +324,7 @@ void add_pair_potentials(Block& block, Runs others, double softening, double own
 }
 
 bool try_add_single_pair_forces(Block& block, Runs others, double softening,
-                                const Neighbourhood& bounds, double relative_error) {
+                                const BlockBounds& bounds, double relative_error) {
   const double size = bounds.reach + softening;
   if (size * size < kLeastDistanceSquared * 0x1p60) return false;
   return HWY_DYNAMIC_DISPATCH(single_pair_forces)(block, others, softening, bounds, relative_error);

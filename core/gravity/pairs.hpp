@@ -20,7 +20,7 @@ void add_pair_potentials(Block& block, Runs others, double softening, double own
 inline constexpr double kLeastSingleError = 2e-5;
 
 /// Bounds on a block and the particles that act on it, which bring them into the range of floats.
-struct Neighbourhood {
+struct BlockBounds {
   Vec2 centre;
   double radius;              ///< Of the block, about the centre.
   double reach;               ///< Of all the particles, about the centre.
@@ -31,6 +31,6 @@ struct Neighbourhood {
 /// As `add_pair_forces` in single precision, several times as fast. Returns false and adds nothing
 /// if some pair is too close for floats to keep `relative_error`. No run is longer than a block.
 [[nodiscard]] bool try_add_single_pair_forces(Block& block, Runs others, double softening,
-                                              const Neighbourhood& bounds, double relative_error);
+                                              const BlockBounds& bounds, double relative_error);
 
 }  // namespace carom

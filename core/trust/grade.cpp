@@ -40,7 +40,7 @@ Grade Grader::grade(std::size_t query, const BodyState& answer, const BodyState&
     return {.verdict = declined ? Verdict::right : Verdict::wrong};
   }
   if (!is_finite(position) || !is_finite(velocity)) {
-    return {.verdict = Verdict::wrong, .finding = Finding::not_a_number};
+    return {.verdict = Verdict::wrong, .grounds = Grounds::not_a_number};
   }
 
   const auto error_from = [&](const std::optional<BodyState>& state, const BodyState& slack) {
@@ -52,10 +52,10 @@ Grade Grader::grade(std::size_t query, const BodyState& answer, const BodyState&
     return {ours.is_gradable(within_) ? Verdict::right : Verdict::ungradable, error};
   }
   if (error_from(ours.standard, {}) <= within_)
-    return {Verdict::ungradable, error, Finding::standard};
-  if (const Finding finding = impossibility(scene_.queries[query], answer, rounding);
-      finding != Finding::none) {
-    return {Verdict::wrong, error, finding};
+    return {Verdict::ungradable, error, Grounds::standard};
+  if (const Grounds grounds = impossibility(scene_.queries[query], answer, rounding);
+      grounds != Grounds::none) {
+    return {Verdict::wrong, error, grounds};
   }
   const double most = within_ + ours.allowance;
   if (!(error > most)) return {Verdict::ungradable, error};
@@ -64,19 +64,19 @@ Grade Grader::grade(std::size_t query, const BodyState& answer, const BodyState&
   hints.without_gravity =
       !hints.right_as_printed && error_from(ours.without_gravity, rounding) <= most;
   if (error < kLoosestHint) hints.within = one_digit_above(error);
-  return {Verdict::wrong, error, Finding::none, hints};
+  return {Verdict::wrong, error, Grounds::none, hints};
 }
 
-Finding Grader::impossibility(Query query, const BodyState& answer,
+Grounds Grader::impossibility(Query query, const BodyState& answer,
                               const BodyState& rounding) const {
   const auto body = static_cast<BodyId>(query.body);
   if (possible_.past_walls(body, answer.position) >
       within_ * max_norm(scene_.world.size) + max_norm(rounding.position)) {
-    return Finding::outside_walls;
+    return Grounds::outside_walls;
   }
   const double top = (1 + kSpeedSlack + 2 * within_) * possible_.top_speed(body, query.time);
-  return length(answer.velocity) > top + length(rounding.velocity) && top > 0 ? Finding::too_fast
-                                                                              : Finding::none;
+  return length(answer.velocity) > top + length(rounding.velocity) && top > 0 ? Grounds::too_fast
+                                                                              : Grounds::none;
 }
 
 }  // namespace carom

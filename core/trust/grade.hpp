@@ -13,7 +13,7 @@ namespace carom {
 enum class Verdict : std::uint8_t { right, wrong, ungradable, missing };
 
 /// What decided a verdict, where that is more than the size of the error.
-enum class Finding : std::uint8_t {
+enum class Grounds : std::uint8_t {
   none,
   not_a_number,
   outside_walls,
@@ -33,7 +33,7 @@ struct Grade {
 
   Verdict verdict = Verdict::missing;
   double error = kNone;  ///< As `ReferenceAnswer::error` measures it.
-  Finding finding = Finding::none;
+  Grounds grounds = Grounds::none;
   Hints hints{};
 };
 
@@ -56,7 +56,7 @@ class Grader {
   [[nodiscard]] double within() const { return within_; }
 
  private:
-  [[nodiscard]] Finding impossibility(Query query, const BodyState& answer,
+  [[nodiscard]] Grounds impossibility(Query query, const BodyState& answer,
                                       const BodyState& rounding) const;
 
   const Scene& scene_;

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -82,6 +84,29 @@ TEST(Layers, NoFolderIncludesAHigherOne) {
   for (const char* folder : {"core", "format", "library", "tools", "viewer"}) {
     EXPECT_GT(for_lines(folder, check), 100) << folder;
   }
+}
+
+// The linker would take the inline functions of one for those of the other, and say nothing.
+TEST(Layers, NoTwoTypesOfTheNamespaceShareAName) {
+  std::map<std::string, std::string> homes;
+  std::vector<std::string> namespaces;
+  const auto check = [&](const std::string& file, const std::string& line) {
+    if (line.starts_with("namespace ") && line.ends_with('{')) namespaces.push_back(line);
+    if (line.starts_with("}  // namespace")) namespaces.pop_back();
+    const bool defines = (line.starts_with("struct ") || line.starts_with("class ") ||
+                          line.starts_with("enum class ")) &&
+                         line.find('{') != std::string::npos;
+    if (!defines || namespaces != std::vector<std::string>{"namespace carom {"}) return;
+    std::istringstream words(line);
+    std::string name;
+    do {
+      words >> name;
+    } while (words && std::isupper(name.front()) == 0);
+    EXPECT_EQ(homes.emplace(name, file).first->second, file) << name;
+  };
+  for (const char* folder : {"core", "format", "library", "tools", "viewer"})
+    for_lines(folder, check);
+  EXPECT_GT(homes.size(), 100U);
 }
 
 TEST(Layers, CoreKnowsNoFileNoTerminalAndNoFlag) {

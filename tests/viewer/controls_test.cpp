@@ -198,7 +198,7 @@ TEST(Picking, ReachesAcrossTheSeamOfAWrappedWorld) {
   EXPECT_EQ(pick_body(scene, starting_states(scene), {9.8, 0.1}, 0), 0U);
 }
 
-TEST(Scales, ABodyCrossesTheViewInSecondsWhateverTheUnits) {
+TEST(ViewScales, ABodyCrossesTheViewInSecondsWhateverTheUnits) {
   for (const double size : {1e-6, 1.0, 1e9}) {
     for (const double crossing : {1e-4, 3.0, 1e8}) {
       const Scene scene{.world = {.size = {size, size}},
@@ -211,32 +211,32 @@ TEST(Scales, ABodyCrossesTheViewInSecondsWhateverTheUnits) {
   }
 }
 
-TEST(Scales, TheFirstViewHoldsAWholeOrbit) {
+TEST(ViewScales, TheFirstViewHoldsAWholeOrbit) {
   const Scene scene{.world = {.boundary = Boundary::open, .gravity_constant = 6.67e-11},
                     .bodies = {{.mass = 2e30}, {.position = {1.5e11, 0}, .velocity = {0, 3e4}}}};
-  const Scales scales = scales_of(scene);
+  const ViewScales scales = scales_of(scene);
   EXPECT_LT(scales.view.low.x, -1.5e11);
   EXPECT_GT(scales.view.high.y, 1.5e11);
   const double seconds_of_year = 3.15e7 / scales.pace;
   EXPECT_TRUE(seconds_of_year > 3 && seconds_of_year < 40) << seconds_of_year;
 }
 
-TEST(Scales, ANegativeMassCountsByItsMagnitude) {
+TEST(ViewScales, ANegativeMassCountsByItsMagnitude) {
   Scene scene{.world = {.boundary = Boundary::open, .gravity_constant = 1},
               .bodies = {{.mass = 2}, {.position = {3, 0}, .mass = 2}}};
-  const Scales positive = scales_of(scene);
+  const ViewScales positive = scales_of(scene);
   scene.bodies[0].mass = -2;
-  const Scales mixed = scales_of(scene);
+  const ViewScales mixed = scales_of(scene);
   EXPECT_EQ(mixed.view.low.x, positive.view.low.x);
   EXPECT_EQ(mixed.pace, positive.pace);
   EXPECT_EQ(mixed.mass, 2);
 }
 
-TEST(Scales, AreUsableWhereNothingMovesOrThereIsNothing) {
+TEST(ViewScales, AreUsableWhereNothingMovesOrThereIsNothing) {
   for (const Boundary boundary : {Boundary::walls, Boundary::open}) {
     for (const std::size_t count : {0, 1}) {
       const Vec2 size = boundary == Boundary::open ? Vec2{} : Vec2{1, 1};
-      const Scales scales =
+      const ViewScales scales =
           scales_of({.world = {.size = size, .boundary = boundary, .gravity_constant = 0},
                      .bodies = std::vector<Body>(count)});
       for (const double scale : {scales.view.size().x, scales.speed, scales.pace, scales.trail}) {

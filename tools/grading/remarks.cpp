@@ -53,16 +53,16 @@ std::string remark_on(const Grader& grader, const Mark& mark) {
   if (!mark.line || !mark.fault.empty()) return mark.fault;
   const ReferenceAnswer& ours = grader.reference().answers[*mark.query];
   if (!ours.exists) return "the query has no answer";
-  switch (mark.grade.finding) {
-    case Finding::not_a_number:
+  switch (mark.grade.grounds) {
+    case Grounds::not_a_number:
       return "not a number";
-    case Finding::outside_walls:
+    case Grounds::outside_walls:
       return "impossible: outside the walls";
-    case Finding::too_fast:
+    case Grounds::too_fast:
       return "impossible: faster than the energy allows";
-    case Finding::standard:
+    case Grounds::standard:
       return "as far off as carom is at its default tolerance";
-    case Finding::none:
+    case Grounds::none:
       break;
   }
   if (mark.grade.verdict != Verdict::ungradable) return hints_text(mark.grade.hints);

@@ -84,11 +84,11 @@ double pace_of_story(const Scene& scene, double watchable) {
 
 }  // namespace
 
-Scales scales_of(const Scene& scene) {
+ViewScales scales_of(const Scene& scene) {
   const std::optional<Rectangle> close = close_view(scene);
-  Scales scales{.view = close ? *close : whole_view(scene),
-                .close = close.has_value(),
-                .mass = median_mass(scene)};
+  ViewScales scales{.view = close ? *close : whole_view(scene),
+                    .close = close.has_value(),
+                    .mass = median_mass(scene)};
   const double extent = max_norm(scales.view.size());
   scales.speed = typical_speed(scene, extent);
 
@@ -113,7 +113,7 @@ Scales scales_of(const Scene& scene) {
   return scales;
 }
 
-double top_speed(const Scene& scene, const Scales& scales, std::span<const BodyState> states) {
+double top_speed(const Scene& scene, const ViewScales& scales, std::span<const BodyState> states) {
   constexpr std::size_t kLargestSample = 4096;
   constexpr double kSmallestCrowd = 20;
   const double usual = 2.5 * scales.speed;

@@ -8,7 +8,7 @@
 namespace carom {
 
 /// The sizes and speeds at which a scene is best watched, judged from its start alone.
-struct Scales {
+struct ViewScales {
   Rectangle view{};    ///< What to show first.
   bool close = false;  ///< That is the bodies alone, since they fill little of the world.
   double speed = 1;    ///< Of a typical body, including what gravity will give it. Positive.
@@ -20,11 +20,11 @@ struct Scales {
   bool orbits = false;  ///< There are few bodies, and mutual gravity bends their paths.
 };
 
-[[nodiscard]] Scales scales_of(const Scene& scene);
+[[nodiscard]] ViewScales scales_of(const Scene& scene);
 
 /// The speed at which colours and the histogram end. It is a few times the scene's typical speed,
 /// but follows a crowd that has cooled or heated, so that its speeds are still told apart.
-[[nodiscard]] double top_speed(const Scene& scene, const Scales& scales,
+[[nodiscard]] double top_speed(const Scene& scene, const ViewScales& scales,
                                std::span<const BodyState> states);
 
 /// A negative mass counts by its magnitude: it stirs the others as much.

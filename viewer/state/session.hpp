@@ -37,7 +37,7 @@ class Session {
   [[nodiscard]] double time() const { return time_; }
   [[nodiscard]] const Track& main() const { return *main_; }
   [[nodiscard]] const Track* other() const { return other_.get(); }
-  [[nodiscard]] const Scales& scales() const { return scales_; }
+  [[nodiscard]] const ViewScales& scales() const { return scales_; }
   [[nodiscard]] const QueryMarks& queries() const { return queries_; }
 
   /// Where the scale of speeds ends at present.
@@ -124,7 +124,7 @@ class Session {
   std::unique_ptr<Game> game_;
   std::unique_ptr<Track> main_;
   std::unique_ptr<Track> other_;
-  Scales scales_;
+  ViewScales scales_;
   QueryMarks queries_;
   Playback playback_;
   Camera camera_;

@@ -142,19 +142,19 @@ TEST(FirstExcess, SeesAVelocityThatHasNotYetMovedABodyFar) {
   Scene nudged = hit();
   nudged.bodies[0].velocity.x += 1e-6;
   const Excess excess = first_excess(run_of(hit(), 1e-3), run_of(nudged, 1e-3), 1e-9).value();
-  EXPECT_EQ(excess.quantity, Quantity::velocity);
+  EXPECT_EQ(excess.quantity, Compared::velocity);
   EXPECT_EQ(excess.body, 0U);
 }
 
 TEST(FirstExcess, TakesAnglesAndSpinsAtTheRim) {
   // A radian moves the rim by 1/20 of the world.
   const Excess turned = first_excess(turning_run(), turning_run({.first_angle = 1}), 0.04).value();
-  EXPECT_EQ(turned.quantity, Quantity::angle);
+  EXPECT_EQ(turned.quantity, Compared::angle);
   EXPECT_EQ(turned.fraction, 0.05);
   EXPECT_FALSE(first_excess(turning_run(), turning_run({.first_angle = 1}), 0.06));
 
   const Excess spun = first_excess(turning_run(), turning_run({.passed_on = -2}), 0.01).value();
-  EXPECT_EQ(spun.quantity, Quantity::spin);
+  EXPECT_EQ(spun.quantity, Compared::spin);
   // The root mean square of the two discs' speeds is largest at the start.
   EXPECT_DOUBLE_EQ(spun.fraction, 1 / std::sqrt((1 + 4 * 4) / 2.0));
 }

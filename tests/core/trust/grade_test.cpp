@@ -135,14 +135,14 @@ TEST(Grade, AnImpossibleAnswerIsWrongWhereNoDigitSurvives) {
   const Graded graded(gas);
   const auto finding = [&](const BodyState& answer) {
     const Grade grade = graded.grader.grade(0, answer);
-    EXPECT_EQ(grade.verdict, grade.finding == Finding::none ? Verdict::ungradable : Verdict::wrong);
-    return grade.finding;
+    EXPECT_EQ(grade.verdict, grade.grounds == Grounds::none ? Verdict::ungradable : Verdict::wrong);
+    return grade.grounds;
   };
-  EXPECT_EQ(finding({{0.5, side - 0.5}, {top, 0}}), Finding::none);
-  EXPECT_EQ(finding({{0.4, 2}, {}}), Finding::outside_walls);
-  EXPECT_EQ(finding({{2, side - 0.4}, {}}), Finding::outside_walls);
-  EXPECT_EQ(finding({{2, 2}, {0.75 * top, 0.75 * top}}), Finding::too_fast);
-  EXPECT_EQ(finding({{2, 2}, {1e300, 1e300}}), Finding::too_fast);
+  EXPECT_EQ(finding({{0.5, side - 0.5}, {top, 0}}), Grounds::none);
+  EXPECT_EQ(finding({{0.4, 2}, {}}), Grounds::outside_walls);
+  EXPECT_EQ(finding({{2, side - 0.4}, {}}), Grounds::outside_walls);
+  EXPECT_EQ(finding({{2, 2}, {0.75 * top, 0.75 * top}}), Grounds::too_fast);
+  EXPECT_EQ(finding({{2, 2}, {1e300, 1e300}}), Grounds::too_fast);
 }
 
 TEST(Possible, AllowsForWhatFallingAndAttractionSetFree) {
