@@ -11,7 +11,7 @@
 namespace carom {
 
 /// Plays a run forwards, whether it is recorded or being simulated. Unlike `Replay` it never goes
-/// back, so it needs no chunk twice. It takes the events in batches, at half the cost of a cursor.
+/// back, so it needs no chunk twice.
 class Playhead {
  public:
   /// Called often with the fraction that has been played. It may be empty.
