@@ -5,6 +5,7 @@
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 namespace carom {
 
@@ -17,6 +18,11 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
 }
 
 std::size_t usable_cores() { return static_cast<std::size_t>(tbb::info::default_concurrency()); }
+
+std::size_t usable_threads() {
+  return std::min(static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+                  tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+}
 
 void limit_threads(std::size_t threads) {
   static std::optional<tbb::global_control> limit;

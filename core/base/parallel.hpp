@@ -30,6 +30,9 @@ void parallel_for_each(std::uint32_t count, Task task) {
 /// The cores that this process may use, which a launcher may have narrowed.
 [[nodiscard]] std::size_t usable_cores();
 
+/// How many threads a `parallel_for` from here may use.
+[[nodiscard]] std::size_t usable_threads();
+
 /// Caps the threads of `parallel_for` in the whole process; 0 lifts the cap. Not thread-safe.
 void limit_threads(std::size_t threads);
 

@@ -9,16 +9,6 @@ namespace {
 
 constexpr double kLeadSlops = 8;
 
-/// Where a body is now, to a few roundings, at less than the cost of its exact state.
-Vec2 rough_position(const Bodies& bodies, Slot body) {
-  const Line& line = bodies.line(body);
-  const std::span<const Vec2> terms = bodies.arcs().terms(body);
-  const double age = bodies.now() - line.since;
-  Vec2 bend{};
-  for (std::size_t k = terms.size(); k-- > 0;) bend = (bend + terms[k]) * age;
-  return line.position + (line.velocity + bend) * age;
-}
-
 }  // namespace
 
 Obstacle obstacle_of(const Bodies& bodies, Slot body, SlotPartner other) {
@@ -75,7 +65,7 @@ void find_partners(const Bodies& bodies, const NeighbourLists& neighbours, Slot 
   range += 16 * kTouchingSlops * bodies.slop(body, position);
   const double own_reach = bodies.radius(body) + range;
   for (const Slot other : neighbours.of(body)) {
-    Vec2 apart = absolute(rough_position(bodies, other) - position);
+    Vec2 apart = absolute(bodies.rough_position(other) - position);
     if (world.boundary == Boundary::wrap) {
       apart = {std::min(apart.x, std::abs(world.size.x - apart.x)),
                std::min(apart.y, std::abs(world.size.y - apart.y))};

@@ -9,10 +9,10 @@
 namespace carom {
 
 void Loads::open_epoch(Attraction attraction) {
-  attraction_ = std::move(attraction);
+  attraction_ = std::make_shared<const Attraction>(std::move(attraction));
   kick_speed_ = 0;
-  if (attraction_.form != Attraction::Form::kicks) return;
-  for (const Vec2 each : attraction_.field) kick_speed_ = std::max(kick_speed_, max_norm(each));
+  if (attraction_->form != Attraction::Form::kicks) return;
+  for (const Vec2 each : attraction_->field) kick_speed_ = std::max(kick_speed_, max_norm(each));
   kick_speed_ *= 4 * bodies_->frame().horizon;
 }
 
@@ -23,8 +23,9 @@ bool Loads::can_press() const {
 }
 
 Vec2 Loads::attraction_on(Slot body) const {
-  if (attraction_.form == Attraction::Form::none) return {};
-  if (attraction_.form != Attraction::Form::series) return attraction_.field[bodies_->id_of(body)];
+  if (attraction_->form == Attraction::Form::none) return {};
+  if (attraction_->form != Attraction::Form::series)
+    return attraction_->field[bodies_->id_of(body)];
   // The terms of a body in flight tell it, unless a collision has put their drag out of date.
   if (bodies_->support(body).motion != Motion::flying || bodies_->world().drag > 0) {
     return attraction_now(*bodies_, body);
@@ -38,7 +39,7 @@ Loads::OnBody Loads::on(Slot body) const {
   const Vec2 mutual = attraction_on(body);
   double size = length(uniform) + length(mutual) + bodies_->world().deceleration;
   if (motors_->heading(body) != 0) size = std::max(size, motors_->motor(body, {}).acceleration);
-  return {attraction_.form == Attraction::Form::kicks ? uniform : uniform + mutual, size};
+  return {attraction_->form == Attraction::Form::kicks ? uniform : uniform + mutual, size};
 }
 
 }  // namespace carom

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "core/motion/integrator.hpp"
@@ -33,11 +34,17 @@ class Loads {
 
   void open_epoch(Attraction attraction);
 
+  /// In place of that, for a part of the bodies of `whole`.
+  void take_over(const Loads& whole) {
+    attraction_ = whole.attraction_;
+    kick_speed_ = whole.kick_speed_;
+  }
+
   /// Whether anything in this scene could press one body onto another.
   [[nodiscard]] bool can_press() const;
 
   [[nodiscard]] const Motors& motors() const { return *motors_; }
-  [[nodiscard]] const Attraction& attraction() const { return attraction_; }
+  [[nodiscard]] const Attraction& attraction() const { return *attraction_; }
 
   struct OnBody {
     Vec2 pull{};      ///< The acceleration of gravity, unless kicks stand for it.
@@ -53,7 +60,7 @@ class Loads {
 
   const Bodies* bodies_;
   const Motors* motors_;
-  Attraction attraction_;
+  std::shared_ptr<const Attraction> attraction_ = std::make_shared<const Attraction>();
   double kick_speed_ = 0;
 };
 

@@ -16,6 +16,12 @@ constexpr double kHalfLife = 2;
 
 }  // namespace
 
+Strain::Strain(const Bodies& part, const Strain& whole) : bodies_(&part), is_part_(true) {
+  if (!whole.counts_collisions()) return;
+  rattles_.reserve(part.size());
+  for (const BodyId id : part.arcs().ids()) rattles_.push_back(whole.rattles_[id]);
+}
+
 void Strain::grow() {
   const std::span<const Body> added = bodies_->roster().subspan(known_);
   known_ = bodies_->size();
@@ -25,7 +31,7 @@ void Strain::grow() {
 
 double Strain::solutions(Slot body, double load) const {
   if (solutions_.empty()) return 0;
-  const Tally& tally = solutions_[bodies_->id_of(body)];
+  const Tally& tally = solutions_[key_of(body)];
   const double halvings =
       (time() - tally.time) * std::sqrt(load / bodies_->contact_size(body)) / kHalfLife;
   return halvings < 20 ? tally.count * rough_exp2(-std::max(halvings, 0.0)) : 0;
@@ -33,7 +39,7 @@ double Strain::solutions(Slot body, double load) const {
 
 void Strain::note_solution(Slot body, double load, double cost) {
   if (solutions_.empty()) solutions_.resize(bodies_->size());
-  solutions_[bodies_->id_of(body)] = {solutions(body, load) + cost, time()};
+  solutions_[key_of(body)] = {solutions(body, load) + cost, time()};
 }
 
 bool Strain::affords(Slot body, double load, std::size_t size, double times) const {

@@ -22,17 +22,26 @@ class Strain {
 
   explicit Strain(const Bodies& bodies) : bodies_(&bodies) { grow(); }
 
+  /// For the bodies of a part, with their counts of collisions in `whole`.
+  Strain(const Bodies& part, const Strain& whole);
+
+  /// Takes the count of collisions of a body of a part. Threads may do so for different bodies at
+  /// once.
+  void adopt(Slot body, const Strain& part, Slot theirs) {
+    if (counts_collisions()) rattles_[key_of(body)] = part.rattles_[number_of(theirs)];
+  }
+
   /// When the roster has grown.
   void grow();
 
   [[nodiscard]] bool counts_collisions() const { return !rattles_.empty(); }
-  void prefetch_body(Slot body) const { prefetch(rattles_[bodies_->id_of(body)]); }
+  void prefetch_body(Slot body) const { prefetch(rattles_[key_of(body)]); }
 
   /// A collision counts by the share of its speed that it loses, if the body has hardly moved since
   /// its last. So the count is the logarithm of the speed that rattling on the spot has cost.
   void note_collision(Slot body, double approach, double rebound) {
     if (rattles_.empty() || !(rebound < approach)) return;
-    Tally& tally = rattles_[bodies_->id_of(body)];
+    Tally& tally = rattles_[key_of(body)];
     const double travel =
         approach * (time() - tally.time) / (kRattleRoom * bodies_->typical_size());
     tally = {std::max(0.0, tally.count + (1 - rebound / approach) - travel), time()};
@@ -54,7 +63,7 @@ class Strain {
   /// A step relieves a body.
   void note_step(Slot body) {
     if (rattles_.empty()) return;
-    double& count = rattles_[bodies_->id_of(body)].count;
+    double& count = rattles_[key_of(body)].count;
     count = count > 1 ? count / 2 : 0;
   }
 
@@ -74,16 +83,21 @@ class Strain {
     double time = 0;
   };
 
+  /// Slots change between epochs, which a part does not outlast.
+  [[nodiscard]] std::uint32_t key_of(Slot body) const {
+    return is_part_ ? number_of(body) : bodies_->id_of(body).index();
+  }
   [[nodiscard]] double time() const { return bodies_->frame().start.high + bodies_->now(); }
   [[nodiscard]] double rattling(Slot body) const {
-    return rattles_.empty() ? 0 : rattles_[bodies_->id_of(body)].count;
+    return rattles_.empty() ? 0 : rattles_[key_of(body)].count;
   }
   [[nodiscard]] double solutions(Slot body, double load) const;
 
   const Bodies* bodies_;
+  bool is_part_ = false;
   std::uint32_t known_ = 0;       ///< The size of the roster.
-  std::vector<Tally> rattles_;    ///< By index. Empty if no collision loses energy.
-  std::vector<Tally> solutions_;  ///< By index. Empty until there is one.
+  std::vector<Tally> rattles_;    ///< By key. Empty if no collision loses energy.
+  std::vector<Tally> solutions_;  ///< By key. Empty until there is one.
 };
 
 }  // namespace carom

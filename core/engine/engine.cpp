@@ -37,6 +37,7 @@ Simulator::Engine::Engine(std::shared_ptr<const Scene> scene, const Keyframe* ke
       responder_(state_),
       integrator_(integrator_for(state_.bodies(), options)),
       pace_(state_.bodies().size()),
+      parallel_(state_.bodies().size(), options.split),
       inputs_(scene_->inputs) {
   if (keyframe != nullptr) time_ = keyframe->progress.covers;
 }
@@ -84,6 +85,7 @@ void Simulator::Engine::give(const Input& input) {
 bool Simulator::Engine::take(const Input& input) {
   if (input.kind != InputKind::add && !is_present(input.body)) return false;
   if (!epoch_open_) open_epoch();
+  state_.require_lists();
   state_.move_clock(std::max(bodies().now(), offset()));
   inputs_at_ = time_;
   has_open_inputs_ = true;
@@ -175,28 +177,31 @@ Stop Simulator::Engine::run_to(const Goal& goal) {
   Stop stop = Stop::until;
   bool is_finishing = false;
   while (rest.until > time_) {
+    const std::uint64_t grace = epoch_open_ ? 0 : parallel_.grace(bodies());
     if (!epoch_open_) {
       if (round_up(epoch_start()) > rest.until) break;
       open_epoch();
     }
     // Every other goal becomes a time, so that the run always stops between two instants.
     const bool counted = recorder().progress().listed >= rest.listed;
-    if (counted || work_ >= rest.work) {
+    const bool worked = work_ >= rest.work && work_ - rest.work >= grace;
+    if (counted || worked) {
       const double instant = std::max(time_, latest_event_time());
       if (counted || instant < goal.until) stop = counted ? Stop::listed : Stop::work;
-      if (work_ >= rest.work && is_finishing) {  // That instant is too long to wait for.
+      if (worked && is_finishing) {  // That instant is too long to wait for.
         time_ = std::max(time_, just_before(latest_event_time()));
         return Stop::work;
       }
-      is_finishing |= work_ >= rest.work;
+      is_finishing |= worked;
       rest = {.until = std::min(rest.until, instant),
               .listed = counted ? Goal::kNoLimit : rest.listed,
-              .work = work_ >= rest.work ? work_ + kLongInstant : rest.work};
+              .work = worked ? work_ + kLongInstant : rest.work};
     }
     const double limit = offset_at(epoch_start(), rest.until);
     const double pause = epoch_end_.pause();
     const std::set<BodyId>& spent = bodies().tallies().spent();
-    if (!loop.run(spent.empty() ? std::min(pause, limit) : bodies().now(), rest)) continue;
+    if (!parallel_.run(loop, spent.empty() ? std::min(pause, limit) : bodies().now(), rest))
+      continue;
     if (!spent.empty()) {
       remove_spent();
       continue;

@@ -5,6 +5,7 @@
 
 #include "core/engine/event_loop.hpp"
 #include "core/engine/input_queue.hpp"
+#include "core/engine/parallel_loop.hpp"
 #include "core/engine/simulator.hpp"
 #include "core/motion/integrator.hpp"
 #include "core/state/run_state.hpp"
@@ -45,6 +46,7 @@ class Simulator::Engine {
   [[nodiscard]] RunState& run_state() { return state_; }
   [[nodiscard]] std::uint64_t work() const { return work_; }
   [[nodiscard]] const Recorder& recorder() const { return state_.recorder(); }
+  [[nodiscard]] const SplitReport& split_report() const { return parallel_.report(); }
 
  private:
   Stop run_to(const Goal& goal);
@@ -67,6 +69,7 @@ class Simulator::Engine {
   AnyIntegrator integrator_;
   EpochEnd epoch_end_;
   Pace pace_;
+  ParallelLoop parallel_;
   InputQueue inputs_;
   double inputs_at_ = -kInfinity;  ///< The time of the latest.
   bool has_open_inputs_ = false;   ///< What those set off has yet to happen.

@@ -62,6 +62,9 @@ class EpochEnd {
     end_by(now, any && !(state.top_speed() > speed_limit_) ? kInfinity : now);
   }
 
+  /// Whether an integrator is told of each event.
+  [[nodiscard]] bool is_heeded() const { return integrator_ != nullptr; }
+
   /// The offset of the end.
   [[nodiscard]] double offset() const { return offset_; }
 

@@ -32,6 +32,14 @@ HWY_NOINLINE void take_turn(const EventLoop& loop, const Prediction* event) {
   work += kGeneralWork + responder.take_work();
 }
 
+HWY_NOINLINE void close_batch(const EventLoop& loop, const Prediction& latest, double step_due) {
+  const Bodies& bodies = loop.state.bodies();
+  const std::optional<double> end =
+      loop.pace.close_batch(bodies, bodies.now(), loop.state.recorder().progress().events);
+  loop.pace.require_progress(bodies, latest);
+  if (end) loop.epoch_end.end_by(bodies.now(), step_due < kInfinity ? step_due : *end);
+}
+
 HWY_FLATTEN bool run_events(const EventLoop& loop, double limit, const Goal goal) {
   const auto [state, responder, epoch_end, pace, work, takes_shortcuts] = loop;
   const Progress& progress = state.recorder().progress();
@@ -57,8 +65,8 @@ HWY_FLATTEN bool run_events(const EventLoop& loop, double limit, const Goal goal
         if (responder.wants_epoch()) wanted_end = 0;
         if (!state.bodies().tallies().spent().empty()) limit = state.bodies().now();
       }
-      if (pace.is_batch_full(progress) && pace.close_batch(state, next)) [[unlikely]] {
-        epoch_end.end_by(state.bodies().now(), step_due < kInfinity ? step_due : 0);
+      if (progress.events >= pace.full_at()) [[unlikely]] {
+        close_batch(loop, next, step_due);
       }
       if (!responder.is_busy()) epoch_end.review(state, wanted_end);
     }
@@ -79,6 +87,7 @@ namespace carom {
 HWY_EXPORT(run_events);
 
 bool EventLoop::run(double limit, const Goal& goal) const {
+  state.require_lists();
   return HWY_DYNAMIC_DISPATCH(run_events)(*this, limit, goal);
 }
 

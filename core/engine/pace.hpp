@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "core/state/archive.hpp"
 #include "core/state/run_state.hpp"
@@ -12,13 +13,18 @@ class Pace {
  public:
   explicit Pace(std::uint32_t bodies);
 
-  [[nodiscard]] bool is_batch_full(const Progress& progress) const {
-    return progress.events >= full_at_;
-  }
+  /// The count of events at which this batch is full.
+  [[nodiscard]] std::uint64_t full_at() const { return full_at_; }
 
-  /// Starts the next batch, and returns false if this one took next to no time. Throws WedgedError,
-  /// which names the bodies of the `latest` event, once too many in a row have stalled.
-  [[nodiscard]] bool close_batch(const RunState& state, const Prediction& latest);
+  /// Starts the next batch after the event of the number `events`, at `offset`. Returns the offset
+  /// by which the epoch should end, or nothing if this batch took next to no time. That end lies
+  /// some way ahead, so that parts of the world can run without a common count.
+  [[nodiscard]] std::optional<double> close_batch(const Bodies& bodies, double offset,
+                                                  std::uint64_t events);
+
+  /// Throws WedgedError, which names the bodies of the `latest` event, once too many batches in a
+  /// row have stalled.
+  void require_progress(const Bodies& bodies, const Prediction& latest) const;
 
   /// Leaves events that say nothing of the pace of collisions out of the batch.
   void pass_over(std::uint64_t events) { full_at_ += events; }
@@ -27,7 +33,7 @@ class Pace {
 
  private:
   DoubleDouble since_{};
-  std::uint64_t full_at_;             ///< The count of events at which this batch is full.
+  std::uint64_t full_at_;
   std::uint64_t stalled_events_ = 0;  ///< Of the batches that have stalled in a row.
 };
 

@@ -7,16 +7,28 @@
 
 namespace carom {
 
-Responder::Responder(RunState& state)
+Responder::Responder(RunState& state, Strain strain)
     : state_(&state),
       bodies_(&state.bodies()),
       characters_(*bodies_, state.neighbours()),
       loads_(*bodies_, characters_),
-      strain_(*bodies_),
+      strain_(std::move(strain)),
       graph_(*bodies_, state.neighbours(), loads_),
       impacts_(*bodies_, graph_),
       islands_(*bodies_, loads_, strain_),
       piles_(*bodies_, state.neighbours(), loads_, strain_) {}
+
+Responder::Responder(RunState& state) : Responder(state, Strain(state.bodies())) {}
+
+Responder::Responder(RunState& state, const Responder& whole)
+    : Responder(state, Strain(state.bodies(), whole.strain_)) {
+  loads_.take_over(whole.loads_);
+}
+
+/// Before whatever concerns more than two things, or lasts.
+void Responder::require_whole() const {
+  if (state_->is_part()) throw Entangled();
+}
 
 ContactNeeds Responder::needs() const {
   return {bodies_->has_mutual_gravity() && bodies_->holds_any(), piles_.wanted_step()};
@@ -34,6 +46,7 @@ void Responder::open_epoch(Attraction attraction) {
   const bool is_first = begins && loads_.can_press();
   const double drag = bodies_->world().drag;
   if (!is_first && drag == 0 && !bodies_->holds_any()) return;
+  state_->require_lists();
   bodies_->awake_by_index().for_each([&](BodyId id) {
     const Slot body = bodies_->slot_of(id);
     if (bodies_->is_fixed(body) || bodies_->is_still(body) || motion_of(body) == Motion::stepped)
@@ -119,10 +132,12 @@ void Responder::collide(Slot body, SlotPartner other) {
   }
   const std::optional<Vec2> running = characters_.velocity_on_landing(contact);
   impacts_.begin(true);
+  if (graph_.touches().size() > 1) require_whole();
   is_busy_ = has_graph_ = is_abrupt_ = true;
   const bool has_hit = apply_round();
-  // Without a new arc, the same collision would be predicted again.
-  for (const SlotPartner each : {SlotPartner(body), other}) {
+  // Without a new arc, the same collision would be predicted again. Either of the two may have
+  // predicted this one, so they go in the contact's order.
+  for (const SlotPartner each : {SlotPartner(contact.body), contact.other}) {
     if (bodies_->is_fixed(each)) continue;
     const auto changed = state_->changed().subspan(earlier);
     if (std::ranges::find(changed, each.body(), &ChangedBody::body) == changed.end())
@@ -142,6 +157,7 @@ bool Responder::starts_pile(const Touch& touch) {
     return !is_in_pile(motion_of(body)) && strain_.rattles(body);
   };
   if (!rattles(first) && !rattles(second)) return false;
+  require_whole();
   if (is_in_pile(motion_of(first)) || is_in_pile(motion_of(second))) return true;
   if (strain_.collapses(first) || strain_.collapses(second)) return true;
   const double range = kPileRange * bodies_->typical_size();
@@ -232,6 +248,7 @@ bool Responder::apply_round() {
 
 void Responder::settle() {
   has_graph_ = false;
+  if (graph_.touches().size() > 1) require_whole();
   const std::span<const Member> members = graph_.members();
   const auto is_free = [this](const Member& member) {
     return motion_of(member.slot) == Motion::flying;
@@ -252,6 +269,7 @@ void Responder::settle() {
   }
   const Settlement& settlement = islands_.settle(graph_, is_abrupt_);
   work_ += settlement.work;
+  if (!settlement.arcs.empty() || !settlement.piled.empty()) require_whole();
   // A link that has drifted too far open for the graph still leaves its other end without an arc.
   for (const Member& member : members) {
     for (const SlotPartner other : bodies_->support(member.slot).links) {

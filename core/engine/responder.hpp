@@ -24,6 +24,9 @@ class Responder {
  public:
   explicit Responder(RunState& state);
 
+  /// For a part of the bodies of `whole`. It throws Entangled where an event is not simple.
+  Responder(RunState& state, const Responder& whole);
+
   /// What the next epoch must allow for.
   [[nodiscard]] ContactNeeds needs() const;
 
@@ -73,6 +76,8 @@ class Responder {
 
   void follow_up();
 
+  [[nodiscard]] Strain& strain() { return strain_; }
+
   /// The work since the last call, as `Simulator::work` counts it.
   [[nodiscard]] std::uint64_t take_work() { return std::exchange(work_, 0); }
 
@@ -87,6 +92,9 @@ class Responder {
     bool is_abrupt = true;
   };
 
+  Responder(RunState& state, Strain strain);
+
+  void require_whole() const;
   [[nodiscard]] bool respond_to_free_discs(Slot a, Slot b);
   [[nodiscard]] bool respond_to_wall(Slot disc, Wall wall);
   [[nodiscard]] Motion motion_of(SlotPartner body) const {
@@ -123,6 +131,7 @@ class Responder {
   bool has_steps_ = true;   ///< This epoch's gravity allows for the steps of piles.
   bool has_begun_ = false;  ///< It has had an epoch, and so seen which bodies lean on others.
   bool wants_epoch_ = false;
+
   std::vector<Unsettled>
       unsettled_;            ///< Each is to be the start of a graph, unless one comes to it first.
   std::size_t settled_ = 0;  ///< How many of those have had their turn.

@@ -89,6 +89,7 @@ std::vector<BodyId> Simulator::find_near(Vec2 centre, double radius) {
 
 double Simulator::typical_size() const { return engine_->bodies().typical_size(); }
 std::uint64_t Simulator::work() const { return engine_->work(); }
+SplitReport Simulator::split_report() const { return engine_->split_report(); }
 Stretch Simulator::open_stretch() const { return engine_->recorder().open_stretch(time()); }
 void Simulator::finish() { engine_->finish(); }
 

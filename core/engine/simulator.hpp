@@ -26,6 +26,26 @@ inline constexpr std::uint32_t kEngineVersion = 2;
   return effective_tolerance(scene.world, scene.bodies.size());
 }
 
+/// Splits a run into parts in a set way, whether or not that pays, to test or time it.
+struct ForcedSplit {
+  std::uint32_t parts = 1;  ///< With 1 the run is never split.
+  double halo = 0;          ///< The first to be tried, in spacings of the bodies; 0 lets it adapt.
+  double window = 0;        ///< In work a body; 0 for the usual.
+};
+
+/// How a run has been split so far. Costs are in units of `Simulator::work`, and include what it
+/// takes to set a part up.
+struct SplitReport {
+  std::uint64_t windows = 0;
+  std::uint64_t mended_windows = 0;  ///< Of those: some part had to be run again.
+  std::uint64_t failed_windows = 0;  ///< Beside those: they were given up.
+  std::uint64_t events = 0;          ///< Those of the `windows`.
+  double useful_work = 0;            ///< What the parts did for their own bodies.
+  double own_cost = 0;               ///< The same, with setting those up.
+  double cost = 0;                   ///< All that they did: halos and repeats too.
+  double longest_path = 0;           ///< How much of that would remain with a core for each part.
+};
+
 /// Ways to run a scene that all give the same events, bit for bit.
 struct SimulatorOptions {
   /// A stretch is cut at about this many events. An epoch counts by the numbers that it stores.
@@ -36,6 +56,7 @@ struct SimulatorOptions {
   /// Checks the engine's structures at each stop and each epoch's end, as a debug build always
   /// does. A fault throws std::logic_error.
   bool validates = false;
+  std::optional<ForcedSplit> split{};
   /// Follows mutual gravity by this method throughout, to test or time it. Unlike the other
   /// options, it changes the run within the tolerance.
   std::optional<GravityMethod> gravity_method{};
@@ -133,8 +154,11 @@ class Simulator {
   /// `covers` is `time()`.
   [[nodiscard]] Progress progress() const;
 
-  /// The effort since construction, in units of about one collision of a gas. It repeats exactly.
+  /// The effort since construction, in units of about one collision of a gas. It repeats exactly,
+  /// but for a large gas on another number of threads.
   [[nodiscard]] std::uint64_t work() const;
+
+  [[nodiscard]] SplitReport split_report() const;
 
   /// A copy of the stretch that the sink has not been given yet, up to `time()`.
   [[nodiscard]] Stretch open_stretch() const;

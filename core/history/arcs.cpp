@@ -21,6 +21,24 @@ BasicArcs<Key>::BasicArcs(const Scene& scene, std::uint32_t count)
 }
 
 template <class Key>
+BasicArcs<Key>::BasicArcs(const BasicArcs& whole, std::span<const Key> members)
+    : scene_(whole.scene_),
+      lines_(whole.lines_.select(members)),
+      masses_(whole.masses_.select(members)),
+      ids_(whole.ids_.select(members)),
+      stride_(whole.stride_),
+      velocity_residues_(whole.velocity_residues_.select(members)),
+      spins_(whole.spins_.select(members)) {
+  if (stride_ == 0) return;
+  term_counts_ = whole.term_counts_.select(members);
+  terms_.reserve(members.size() * stride_);
+  for (const Key member : members) {
+    const auto room = std::span(whole.terms_).subspan(whole.first_term(member), stride_);
+    terms_.insert(terms_.end(), room.begin(), room.end());
+  }
+}
+
+template <class Key>
 void BasicArcs<Key>::grow(std::uint32_t count) {
   BodyId id(size());
   Key key = lines_.end_key();

@@ -56,6 +56,9 @@ class BasicArcs {
   /// Of the first `count` bodies alone.
   BasicArcs(const Scene& scene, std::uint32_t count);
 
+  /// Those of some `members` of `whole`, which are in the world, with `members[i]` in place i.
+  BasicArcs(const BasicArcs& whole, std::span<const Key> members);
+
   /// Takes in the scene's bodies up to `count`, as it has them at time 0.
   void grow(std::uint32_t count);
 
@@ -192,6 +195,24 @@ class BasicArcs {
     } else {
       move_compensated(lines_[body], velocity_residues_[body], terms(body), offset);
     }
+  }
+
+  /// All that collisions change of some bodies' arcs, where they leave the higher terms alone.
+  struct Flights {
+    Table<Key, Line> lines;
+    Table<Key, Vec2> velocity_residues;
+    BasicSpins<Key> spins;
+  };
+
+  /// With that of `bodies[i]` in place i.
+  [[nodiscard]] Flights flights(std::span<const Key> bodies) const {
+    return {lines_.select(bodies), velocity_residues_.select(bodies), spins_.select(bodies)};
+  }
+
+  void take_flight(Key body, const Flights& from, Key place) {
+    lines_[body] = from.lines[place];
+    if (is_compensated()) velocity_residues_[body] = from.velocity_residues[place];
+    spins_.copy(body, from.spins, place);
   }
 
   /// Undoes a change of velocity that has not been recorded.

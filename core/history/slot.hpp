@@ -57,14 +57,17 @@ class Table {
   [[nodiscard]] auto begin() const { return values_.begin(); }
   [[nodiscard]] auto end() const { return values_.end(); }
 
-  /// Moves the value of `order[i]` to place i. An empty table stays empty.
-  void reorder(std::span<const Key> order) {
-    if (empty()) return;
-    std::vector<T> moved;
-    reserve_table(moved, values_.size());
-    for (const Key from : order) moved.push_back((*this)[from]);
-    values_ = std::move(moved);
+  /// A table with the value of `keys[i]` in place i. That of an empty table is empty.
+  [[nodiscard]] Table select(std::span<const Key> keys) const {
+    Table selected;
+    if (empty()) return selected;
+    reserve_table(selected.values_, keys.size());
+    for (const Key key : keys) selected.values_.push_back((*this)[key]);
+    return selected;
   }
+
+  /// Moves the value of `order[i]` to place i.
+  void reorder(std::span<const Key> order) { *this = select(order); }
 
  private:
   [[nodiscard]] std::size_t position_of(Key key) const {

@@ -73,6 +73,17 @@ class BasicSpins {
 
   void reorder(std::span<const Key> order) { turns_.reorder(order); }
 
+  /// With the body `keys[i]` in place i.
+  [[nodiscard]] BasicSpins select(std::span<const Key> keys) const {
+    BasicSpins selected(World{.rotation = has_rotation_});
+    selected.turns_ = turns_.select(keys);
+    return selected;
+  }
+
+  void copy(Key body, const BasicSpins& from, Key theirs) {
+    if (has_rotation_) turns_[body] = from.turns_[theirs];
+  }
+
  private:
   struct Turn {
     Rotation start{};

@@ -34,6 +34,9 @@ class EventQueue {
   /// Ends the epoch, before any body has ceased to be awake.
   void clear();
 
+  /// Between `reset` and the first `pop`: no prediction is earlier than this offset.
+  void start_at(double offset) { latest_.offset = offset; }
+
   /// Takes in the bodies that have joined `ids`.
   void grow();
 

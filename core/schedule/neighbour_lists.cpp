@@ -41,11 +41,13 @@ constexpr double kLeastRelativeSkin = 1e-10;
 
 }  // namespace
 
-NeighbourLists::NeighbourLists(const Scene& scene, const Table<BodyId, Slot>& slots, bool everyone)
-    : scene_(&scene),
-      slots_(&slots),
-      always_everyone_(everyone),
-      fixed_(scene.world, scene.bodies) {}
+NeighbourLists::NeighbourLists(const Scene& scene, bool everyone)
+    : scene_(&scene), always_everyone_(everyone), fixed_(scene.world, scene.bodies) {}
+
+/// Its place, or where it would go.
+std::vector<NeighbourLists::FixedSlot>::const_iterator NeighbourLists::find_fixed(BodyId id) const {
+  return std::ranges::lower_bound(fixed_slots_, id, {}, &FixedSlot::id);
+}
 
 double NeighbourLists::most_skin() const { return wraps() ? 4 * plan_.usual_skin : kInfinity; }
 
@@ -112,9 +114,10 @@ std::span<const Slot> NeighbourLists::search(const Neighbourhood& around) {
 inline void NeighbourLists::settle(Slot body, const Neighbourhood& around,
                                    std::span<const Slot> moving) {
   lists_.assign(number_of(body), moving);
-  for (const BodyId id : fixed_found_) lists_.push_back(number_of(body), (*slots_)[id]);
+  for (const BodyId id : fixed_found_) lists_.push_back(number_of(body), find_fixed(id)->slot);
   grid_.insert(body, around.centre, around.reach);
   neighbourhoods_[body] = around;
+  if (trail_ != nullptr) trail_->push_back({around.centre, around.reach, body});
 
   const World& world = scene_->world;
   const Vec2 far = world.size - around.centre;
@@ -149,10 +152,16 @@ inline void NeighbourLists::list_moving(Slot body, const Proxy& proxy, double sk
   for (const Slot other : earlier) lists_.push_back(number_of(other), body);
 }
 
-void NeighbourLists::grow() {
-  neighbourhoods_.grow(slots_->size());
-  surroundings_.grow(slots_->size());
-  lists_.grow(slots_->size());
+void NeighbourLists::release() {
+  const double range = range_;
+  *this = NeighbourLists(*scene_, always_everyone_);
+  range_ = range;
+}
+
+void NeighbourLists::grow(std::uint32_t count) {
+  neighbourhoods_.grow(count);
+  surroundings_.grow(count);
+  lists_.grow(count);
   sieve_ = {neighbourhoods_.data(), wraps() ? scene_->world.size : Vec2{kInfinity, kInfinity}};
 }
 
@@ -170,7 +179,7 @@ void NeighbourLists::rebuild(const BySlot<Proxy>& proxies, double least_skin,
   neighbourhoods_.assign(proxies.size());
   surroundings_.assign(proxies.size());
   lists_.reset(proxies.size());
-  grow();
+  grow(proxies.size());
 
   std::vector<Slot> listed;
   std::vector<Slot> moving;
@@ -184,18 +193,21 @@ void NeighbourLists::rebuild(const BySlot<Proxy>& proxies, double least_skin,
   insertions_left_ = moving.size();
   waste_ = 0;
   few_.clear();
+  fixed_slots_.clear();
   if (everyone_) {
     for (const Slot body : listed) list_with_everyone(body, proxies[body]);
     return;
   }
 
-  std::vector<BodyId> fixed;
-  for (BodyId id = 0; id < slots_->size() && moving.size() < listed.size(); ++id) {
-    const Proxy& proxy = proxies[(*slots_)[id]];
-    if (proxy.radius == 0 || !proxy.fixed) continue;
-    neighbourhoods_[(*slots_)[id]] = {proxy.position, proxy.radius, 0};
-    fixed.push_back(id);
+  for (std::size_t k = 0; k < listed.size() && moving.size() < listed.size(); ++k) {
+    const Proxy& proxy = proxies[listed[k]];
+    if (!proxy.fixed) continue;
+    neighbourhoods_[listed[k]] = {proxy.position, proxy.radius, 0};
+    fixed_slots_.push_back({proxy.id, listed[k]});
   }
+  std::ranges::sort(fixed_slots_, {}, &FixedSlot::id);
+  std::vector<BodyId> fixed(fixed_slots_.size());
+  std::ranges::transform(fixed_slots_, fixed.begin(), &FixedSlot::id);
   fixed_.assign(std::move(fixed));
   if (!has_grid_) return;
   plan_ = plan_skins(proxies, listed, moving, least_skin_);
@@ -209,12 +221,13 @@ void NeighbourLists::rebuild(const BySlot<Proxy>& proxies, double least_skin,
   rebuild_cost_ = kRebuildCost * proxies.size() + 2 * std::exchange(waste_, 0);
 }
 
-bool NeighbourLists::insert(Slot body, BodyId id, const Proxy& proxy) {
+bool NeighbourLists::insert(Slot body, const Proxy& proxy) {
   if (everyone_) {
     if (!would_list_everyone(few_.size() + 1)) return false;
     list_with_everyone(body, proxy);
   } else if (proxy.fixed) {
-    fixed_.insert(id);
+    fixed_.insert(proxy.id);
+    fixed_slots_.insert(find_fixed(proxy.id), {proxy.id, body});
     neighbourhoods_[body] = {proxy.position, proxy.radius, 0};
     for (const Slot other : has_grid_ ? search(neighbourhoods_[body]) : std::span<const Slot>()) {
       lists_.push_back(number_of(other), body);
@@ -238,6 +251,7 @@ void NeighbourLists::erase(Slot body, BodyId id) {
     others = few_;
   } else if (old.skin == 0) {
     fixed_.erase(id);
+    fixed_slots_.erase(find_fixed(id));
   } else {
     grid_.erase(body, old.centre, old.reach);
     ++insertions_left_;
@@ -256,7 +270,7 @@ void NeighbourLists::find_near(Vec2 centre, double radius, std::vector<Slot>& fo
     found.assign(moving.begin(), moving.end());
     waste_ = waste;
   }
-  for (const BodyId id : fixed_.near(centre, radius)) found.push_back((*slots_)[id]);
+  for (const BodyId id : fixed_.near(centre, radius)) found.push_back(find_fixed(id)->slot);
 }
 
 void NeighbourLists::renew(Slot body, const Proxy& proxy, const Line* lines) {
@@ -310,20 +324,21 @@ void NeighbourLists::validate(Slot body, Vec2 position) const {
   std::ranges::sort(list);
   check_invariant(std::ranges::adjacent_find(list) == list.end(), "no neighbour is listed twice");
   const std::vector<Vec2> images = world_images(scene_->world);
-  for (BodyId id = 0; id < slots_->size(); ++id) {
-    const Body& shape = scene_->bodies[id];
-    const Slot other = (*slots_)[id];
-    const Neighbourhood& theirs = neighbourhoods_[other];
-    if (other == body || theirs.reach == 0) continue;
+  const auto check = [&](Slot other, auto distance_from) {
     const auto is_within_reach = [&](Vec2 image) {
-      const Vec2 centre = own.centre + image;
-      const double gap =
-          shape.fixed ? distance_to(centre, shape) : length(centre - theirs.centre) - theirs.reach;
-      return gap < own.reach - own.skin * kMargin / 2;
+      return distance_from(own.centre + image) < own.reach - own.skin * kMargin / 2;
     };
     check_invariant(
         std::ranges::none_of(images, is_within_reach) || std::ranges::binary_search(list, other),
         "each body within reach is a listed neighbour");
+  };
+  for (Slot other{}; other < neighbourhoods_.end_key(); ++other) {
+    const Neighbourhood& theirs = neighbourhoods_[other];
+    if (other == body || theirs.skin == 0) continue;
+    check(other, [&](Vec2 centre) { return length(centre - theirs.centre) - theirs.reach; });
+  }
+  for (const FixedSlot& fixed : fixed_slots_) {
+    check(fixed.slot, [&](Vec2 centre) { return distance_to(centre, scene_->bodies[fixed.id]); });
   }
 }
 

@@ -14,6 +14,13 @@
 
 namespace carom {
 
+/// A circle that a body has stayed within for a while.
+struct Stay {
+  Vec2 centre{};
+  double reach = 0;
+  Slot body{};
+};
+
 /// The broad phase: for each moving body, all that it can touch until one of the two leaves its
 /// skin. The lists are bookkeeping: no choice made here can change an event.
 class NeighbourLists {
@@ -22,19 +29,26 @@ class NeighbourLists {
   static constexpr double kMargin = 0.01;
 
   /// Among a few bodies, or with `everyone`, each list holds all the others and no skin is ever
-  /// left. `scene` and `slots`, the present slot of each of its bodies, must outlive this.
-  NeighbourLists(const Scene& scene, const Table<BodyId, Slot>& slots, bool everyone);
+  /// left. `scene` must outlive this.
+  NeighbourLists(const Scene& scene, bool everyone);
 
   /// Lists everything anew, with skins that suit the present density. A body that has widened its
   /// skin in the void keeps it. If they have been reordered, slot i was `order[i]` before.
   void rebuild(const BySlot<Proxy>& proxies, double least_skin, std::span<const Slot> order = {});
 
-  /// Makes room for the bodies that have joined `slots`, which are on no list yet. A copy that has
-  /// been assigned needs this call too.
-  void grow();
+  /// Frees the lists, which then need a `rebuild`.
+  void release();
+
+  /// From now on it appends each new neighbourhood to `trail`, unless that is null or it
+  /// `lists_everyone`.
+  void keep_trail(std::vector<Stay>* trail) { trail_ = trail; }
+
+  /// Makes room for `count` bodies, of which the new ones are on no list yet. A copy that has been
+  /// assigned needs this call too.
+  void grow(std::uint32_t count);
 
   /// Lists one more body. Returns false instead if it is time for a `rebuild`.
-  [[nodiscard]] bool insert(Slot body, BodyId id, const Proxy& proxy);
+  [[nodiscard]] bool insert(Slot body, const Proxy& proxy);
 
   /// A fixed body stays on the lists of its neighbours, until those leave their skins.
   void erase(Slot body, BodyId id);
@@ -93,6 +107,12 @@ class NeighbourLists {
     bool fixed : 1 = false;
   };
 
+  struct FixedSlot {
+    BodyId id{};
+    Slot slot{};
+  };
+
+  [[nodiscard]] std::vector<FixedSlot>::const_iterator find_fixed(BodyId id) const;
   [[nodiscard]] bool wraps() const { return scene_->world.boundary == Boundary::wrap; }
   [[nodiscard]] double most_skin() const;
   [[nodiscard]] Neighbourhood make_neighbourhood(Vec2 centre, double radius, double skin) const;
@@ -104,7 +124,7 @@ class NeighbourLists {
   void list_moving(Slot body, const Proxy& proxy, double skin);
 
   const Scene* scene_;
-  const Table<BodyId, Slot>* slots_;
+
   double least_skin_ = 0;
   bool always_everyone_;
   bool everyone_ = true;
@@ -121,9 +141,11 @@ class NeighbourLists {
   SlotLists<16> lists_;
   CellGrid grid_;  ///< Of the moving bodies.
   FixedTree fixed_;
+  std::vector<FixedSlot> fixed_slots_;   ///< In the order of their indices.
   std::span<const BodyId> fixed_found_;  ///< By the last `fit_among_fixed`.
   std::vector<Slot> found_;
   std::vector<Slot> changed_;
+  std::vector<Stay>* trail_ = nullptr;
 };
 
 }  // namespace carom

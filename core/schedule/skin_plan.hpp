@@ -4,6 +4,7 @@
 
 #include "core/history/slot.hpp"
 #include "core/numbers/vec2.hpp"
+#include "core/scene/ids.hpp"
 
 namespace carom {
 
@@ -13,6 +14,7 @@ struct Proxy {
   Vec2 velocity{};
   double radius = 0;  ///< Of a circle around it; 0 if it is to be on no list.
   bool fixed = false;
+  BodyId id{};  ///< Of a fixed body, whose shape the scene tells.
 };
 
 /// The sizes of skins and cells that suit a crowd. They affect speed only.

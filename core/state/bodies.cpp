@@ -1,6 +1,7 @@
 #include "core/state/bodies.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <optional>
 #include <string>
 #include <utility>
@@ -48,6 +49,23 @@ Bodies::Bodies(const Scene& scene, const Keyframe* keyframe)
   }
   for (Slot slot{}; slot < end(); ++slot) describe(slot);
   find_mutual_gravity();
+}
+
+Bodies::Bodies(const Bodies& whole, std::span<const Slot> members)
+    : scene_(whole.scene_),
+      roster_(whole.roster_),
+      arcs_(whole.arcs_, members),
+      awake_(size()),
+      frame_(whole.frame_),
+      now_(whole.now_),
+      radii_(whole.radii_.select(members)),
+      traits_(whole.traits_.select(members)),
+      materials_(whole.materials_.select(members)),
+      common_material_(whole.common_material_),
+      mutual_(whole.mutual_),
+      typical_size_(whole.typical_size_),
+      typical_coordinate_(whole.typical_coordinate_) {
+  assert(!whole.holds_any() && !whole.has_sensors_ && whole.expiries_.empty());
 }
 
 void Bodies::take_scales() {

@@ -77,6 +77,16 @@ class Bodies {
   [[nodiscard]] const Line& line(Slot slot) const { return arcs_.line(slot); }
   [[nodiscard]] BodyState state(Slot slot) const { return arcs_.state_at(slot, now_); }
 
+  /// Where a body is now, to a few roundings, at less than the cost of its `state`.
+  [[nodiscard]] Vec2 rough_position(Slot slot) const {
+    const Line& own = line(slot);
+    const std::span<const Vec2> terms = arcs_.terms(slot);
+    const double age = now_ - own.since;
+    Vec2 bend{};
+    for (std::size_t k = terms.size(); k-- > 0;) bend = (bend + terms[k]) * age;
+    return own.position + (own.velocity + bend) * age;
+  }
+
   [[nodiscard]] const Support& support(Slot slot) const {
     return supports_.empty() ? no_support_ : supports_[slot];
   }
@@ -185,6 +195,10 @@ class Bodies {
   /// Starts from `keyframe`, or if that is null at time 0. `scene` must outlive this.
   Bodies(const Scene& scene, const Keyframe* keyframe);
 
+  /// Some `members` of `whole`, in the middle of its epoch and with its scales. They keep their
+  /// indices, but cannot be looked up by them.
+  Bodies(const Bodies& whole, std::span<const Slot> members);
+
   /// Takes the bodies below the index `size` into the roster. Returns whether the scales have
   /// changed, or it is the first time that a sensor is among them.
   bool extend_roster(std::uint32_t size);
@@ -196,6 +210,7 @@ class Bodies {
   void find_mutual_gravity();
 
   void wake(Slot slot) {
+    if (awake_.contains(slot)) return;
     awake_.set(slot, true);
     awake_ids_.set(id_of(slot), true);
   }

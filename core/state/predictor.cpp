@@ -28,6 +28,12 @@ void Predictor::open_epoch() {
   bodies_->awake().for_each([this](Slot body) { note_change(body); });
 }
 
+void Predictor::start() {
+  open_epoch();
+  if (bodies_->awake().size() == bodies_->size()) return;
+  for (Slot body{}; body < bodies_->end(); ++body) note_change(body);
+}
+
 void Predictor::grow() {
   space_.lines = bodies_->arcs().lines().data();
   sweeps_.grow_if_used(bodies_->size());

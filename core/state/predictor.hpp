@@ -22,6 +22,7 @@ class Predictor {
 
   // `RunState` tells it of new arcs and supports.
   void open_epoch();
+  void start();  ///< In place of that, where it has not been told of earlier epochs.
   void note_change(Slot body) {
     if (bodies_->line(body).signed_radius == 0 || bodies_->is_fixed(body)) keep_sweep(body);
   }

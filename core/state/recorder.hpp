@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <span>
 
@@ -40,6 +41,15 @@ class Recorder {
     }
     ++progress_.events;
     progress_.listed += is_listed(kind) ? 1 : 0;
+  }
+
+  [[nodiscard]] bool has_sink() const { return sink_ != nullptr; }
+
+  /// In place of adding so many events, where it has no sink.
+  void count(std::uint64_t events, std::uint64_t listed) {
+    assert(sink_ == nullptr);
+    progress_.events += events;
+    progress_.listed += listed;
   }
 
   /// The counts so far.

@@ -18,7 +18,8 @@ constexpr double kLeastSkin = 0.2;
 /// event adds 1, and a new neighbourhood `kRenewalWear`.
 constexpr std::uint64_t kWearPerBody = 256;
 constexpr std::uint64_t kRenewalWear = 16;
-constexpr std::uint64_t kNeverListed = std::numeric_limits<std::uint64_t>::max();
+constexpr std::uint64_t kWorkWear = 2;  ///< Of the work that its parts have done.
+constexpr std::uint64_t kNeverSorted = std::numeric_limits<std::uint64_t>::max();
 
 /// With fewer bodies, their data stays in the cache by itself.
 constexpr std::size_t kPrefetchFrom = 2048;
@@ -40,14 +41,71 @@ std::vector<Slot> slots_in_spatial_order(const Bodies& bodies) {
 RunState::RunState(const Scene& scene, const Keyframe* keyframe, Recorder recorder, bool all_pairs)
     : bodies_(scene, keyframe),
       recorder_(std::move(recorder)),
-      neighbours_(scene, bodies_.slots_, all_pairs),
+      neighbours_(scene, all_pairs),
       predictor_(bodies_, neighbours_, queue_, all_pairs),
       kernels_(all_pairs ? general_kernels() : vector_kernels(scene.world.boundary)),
-      wear_(kNeverListed) {}
+      wear_(kNeverSorted) {}
+
+RunState::RunState(const RunState& whole, std::span<const Slot> members, double until, PartLog& log,
+                   std::optional<NeighbourLists>& lists)
+    : bodies_(whole.bodies_, members),
+      recorder_(nullptr, 0, nullptr),
+      log_(&log),
+      neighbours_(lists ? std::move(*lists) : NeighbourLists(bodies_.scene(), /*everyone=*/false)),
+      predictor_(bodies_, neighbours_, queue_, /*exhaustive=*/false),
+      kernels_(whole.kernels_),
+      has_lists_(true),
+      must_reschedule_(true),
+      prefetches_(bodies_.size() >= kPrefetchFrom),
+      wear_(0) {
+  queue_.reset(bodies_.arcs_.ids(), bodies_.awake_, until);
+  predictor_.open_epoch();
+  if (!std::exchange(lists, std::nullopt)) {
+    rebuild_neighbours();
+    return;
+  }
+  // The copies that went wrong in the earlier part are now somewhere else.
+  for (Slot body{}; body < bodies_.end(); ++body) {
+    const Neighbourhood& around = neighbours_.neighbourhood(body);
+    const double strayed = length_squared(bodies_.rough_position(body) - around.centre);
+    if (around.skin > 0 && strayed > around.skin * around.skin) renew_neighbours(body);
+  }
+}
+
+NeighbourLists RunState::give_up_lists() {
+  neighbours_.keep_trail(nullptr);
+  return std::move(neighbours_);
+}
 
 void RunState::relink() {
-  neighbours_.grow();
+  if (has_lists_) neighbours_.grow(bodies_.size());
   predictor_.grow();
+}
+
+void RunState::make_lists() {
+  has_lists_ = true;
+  ++layout_;
+  rebuild_neighbours();
+  queue_.reset(bodies_.arcs_.ids(), bodies_.awake_, bodies_.frame_.horizon);
+  predictor_.start();
+}
+
+void RunState::drop_lists() {
+  if (!std::exchange(has_lists_, false)) return;
+  neighbours_.release();
+  queue_ = EventQueue();
+  changed_.clear();
+  must_reschedule_ = true;
+  is_scheduled_ = must_relist_ = false;
+}
+
+void RunState::adopt_clock(double offset, std::uint64_t work) {
+  assert(!has_lists_);
+  move_clock(offset);
+  wear_ += kWorkWear * work;
+  for (Slot body{}; body < bodies_.end() && bodies_.awake_.size() < bodies_.size(); ++body) {
+    if (bodies_.line(body).since > 0 || !bodies_.is_idle(body)) bodies_.wake(body);
+  }
 }
 
 void RunState::record_keyframe(std::vector<double> engine_state) {
@@ -60,16 +118,14 @@ void RunState::record_keyframe(std::vector<double> engine_state) {
 double RunState::survey() {
   const double longest = bodies_.survey();
   if (wear_ <= kWearPerBody * bodies_.size()) return longest;
-  const bool is_first = std::exchange(wear_, 0) == kNeverListed;
+  wear_ = 0;
   std::size_t listed = 0;
   for (Slot body{}; body < bodies_.end(); ++body) listed += bodies_.listed_radius(body) > 0 ? 1 : 0;
-  if (!neighbours_.would_list_everyone(listed)) {
-    const std::vector<Slot> order = slots_in_spatial_order(bodies_);
-    bodies_.reorder(order);
-    rebuild_neighbours(order);
-  } else if (is_first) {
-    rebuild_neighbours();
-  }
+  if (neighbours_.would_list_everyone(listed)) return longest;
+  const std::vector<Slot> order = slots_in_spatial_order(bodies_);
+  bodies_.reorder(order);
+  ++layout_;
+  if (has_lists_) rebuild_neighbours(order);
   return longest;
 }
 
@@ -77,8 +133,10 @@ void RunState::open_epoch(Epoch epoch, double horizon, std::span<const double> e
   assert(changed_.empty() && !is_scheduled_);
   epoch.start = bodies_.frame_.start;
   bodies_.open_epoch(epoch, horizon, expiries);
-  queue_.reset(bodies_.arcs_.ids(), bodies_.awake_, horizon);
-  predictor_.open_epoch();
+  if (has_lists_) {
+    queue_.reset(bodies_.arcs_.ids(), bodies_.awake_, horizon);
+    predictor_.open_epoch();
+  }
   if (epoch.terms.empty()) bodies_.drop_idle();
   recorder_.add(std::move(epoch));
   listen(listens_);
@@ -88,7 +146,7 @@ void RunState::open_epoch(Epoch epoch, double horizon, std::span<const double> e
 }
 
 void RunState::close_epoch(DoubleDouble next_start) {
-  queue_.clear();
+  if (has_lists_) queue_.clear();
   bodies_.close_epoch(next_start);
   changed_.clear();
   is_scheduled_ = false;
@@ -195,10 +253,9 @@ bool RunState::add(BodyId id) {
   apply({body, Addition{}});
   bodies_.find_mutual_gravity();
 
-  Proxy proxy = proxy_of(body);
-  proxy.fixed = !bodies_.can_move(body);
+  const Proxy proxy = first_proxy_of(body);
   if (is_rescaled) bodies_.wake_all();
-  if (is_rescaled || (proxy.radius > 0 && !neighbours_.insert(body, id, proxy))) relist();
+  if (is_rescaled || (proxy.radius > 0 && !neighbours_.insert(body, proxy))) relist();
   if (!proxy.fixed || proxy.radius == 0) return is_rescaled;
   // A fixed body has no prediction of its own.
   for (const Slot other : find_near(proxy.position, proxy.radius)) {
@@ -218,6 +275,7 @@ void RunState::remove(Slot body, Removal removal) {
 }
 
 std::vector<Slot> RunState::find_near(Vec2 centre, double radius) {
+  require_lists();
   std::vector<Slot> found;
   neighbours_.find_near(centre, radius, found);
   std::ranges::sort(found, {}, [this](Slot body) { return bodies_.id_of(body); });
@@ -225,6 +283,7 @@ std::vector<Slot> RunState::find_near(Vec2 centre, double radius) {
 }
 
 void RunState::apply(const RenewedArc& arc) {
+  require_lists();
   bodies_.arcs_.advance_line(arc.body, bodies_.now_);
   if (!bodies_.expiries_.empty()) bodies_.expiries_[arc.body] = arc.expiry;
   commit(arc.body, Renewal{arc.terms.count}, arc.terms.view());
@@ -264,6 +323,7 @@ void RunState::reschedule() {
   if (bodies_.frame_.horizon == kInfinity) {
     // Nothing moves, so nothing is due.
   } else if (!is_scheduled_) {
+    queue_.start_at(bodies_.now_);
     // Whatever meets an idle body finds that for itself.
     const auto preset = [this](Slot body) {
       if (bodies_.can_move(body) && !bodies_.is_idle(body))
@@ -301,12 +361,16 @@ inline Proxy RunState::proxy_of(Slot body) const {
   return {state.position, state.velocity, radius};
 }
 
+inline Proxy RunState::first_proxy_of(Slot body) const {
+  Proxy proxy = proxy_of(body);
+  proxy.fixed = !bodies_.can_move(body);
+  proxy.id = bodies_.id_of(body);
+  return proxy;
+}
+
 void RunState::rebuild_neighbours(std::span<const Slot> order) {
   BySlot<Proxy> proxies(bodies_.size());
-  for (Slot body{}; body < bodies_.end(); ++body) {
-    proxies[body] = proxy_of(body);
-    proxies[body].fixed = !bodies_.can_move(body);
-  }
+  for (Slot body{}; body < bodies_.end(); ++body) proxies[body] = first_proxy_of(body);
   neighbours_.rebuild(proxies, kLeastSkin * bodies_.typical_size(), order);
 }
 
@@ -344,10 +408,10 @@ void RunState::validate() const {
                     "each signed radius tells how its body moves");
     check_invariant(bodies_.awake_.contains(body) || (bodies_.is_idle(body) && line.since == 0),
                     "each body is awake or idle");
-    if (number_of(body) % stride == sampled)
+    if (has_lists_ && number_of(body) % stride == sampled)
       neighbours_.validate(body, bodies_.state(body).position);
   }
-  queue_.validate();
+  if (has_lists_) queue_.validate();
 }
 
 }  // namespace carom

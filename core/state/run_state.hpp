@@ -15,6 +15,7 @@
 #include "core/schedule/neighbour_lists.hpp"
 #include "core/state/bodies.hpp"
 #include "core/state/change.hpp"
+#include "core/state/part_log.hpp"
 #include "core/state/prediction_kernels.hpp"
 #include "core/state/predictor.hpp"
 #include "core/state/recorder.hpp"
@@ -37,6 +38,11 @@ class RunState {
   /// Starts from `keyframe`, or if that is null at time 0. With `all_pairs` it lists every body as
   /// the neighbour of every other, and takes no shortcut. `scene` must outlive this.
   RunState(const Scene& scene, const Keyframe* keyframe, Recorder recorder, bool all_pairs);
+  /// Of a part: it goes on from the present of `whole` with some of its `members`, up to the offset
+  /// `until`, and tells `log` its events. It borrows the lists that an earlier part of the same
+  /// members has left in `lists`, or makes them if that is empty.
+  RunState(const RunState& whole, std::span<const Slot> members, double until, PartLog& log,
+           std::optional<NeighbourLists>& lists);
   /// The parts of a copy still point to those of its original. So it serves only to be assigned
   /// back to that, which must then call `relink`.
   RunState(const RunState&) = default;
@@ -44,8 +50,44 @@ class RunState {
   void relink();
 
   [[nodiscard]] const Bodies& bodies() const { return bodies_; }
+  /// Only while it `has_lists`.
   [[nodiscard]] const NeighbourLists& neighbours() const { return neighbours_; }
   [[nodiscard]] const Recorder& recorder() const { return recorder_; }
+
+  /// The neighbour lists are made only when they are needed: before any body is changed or any
+  /// event is taken.
+  void require_lists() {
+    if (!has_lists_) make_lists();
+  }
+  [[nodiscard]] bool has_lists() const { return has_lists_; }
+
+  /// Frees the lists and forgets all predictions, in the middle of an epoch.
+  void drop_lists();
+
+  /// Rises whenever slots change, and whenever it makes lists in order to change a body itself.
+  [[nodiscard]] std::uint64_t layout() const { return layout_; }
+
+  // While it has no lists, it can take over what its parts have come to.
+
+  /// Threads may call it for different bodies at once.
+  void adopt_flight(Slot body, const SlotArcs::Flights& from, Slot place) {
+    bodies_.arcs_.take_flight(body, from, place);
+  }
+
+  /// Records one of their events, or where the recorder only counts, so many.
+  void adopt_event(const SimpleEvent& event, std::span<const double> spins);
+  void adopt_counts(std::uint64_t events, std::uint64_t listed) { recorder_.count(events, listed); }
+
+  /// Once all flights are adopted, which has taken so much `work`.
+  void adopt_clock(double offset, std::uint64_t work);
+
+  // These are for a part.
+
+  [[nodiscard]] bool is_part() const { return log_ != nullptr; }
+  void keep_trail(std::vector<Stay>* trail) { neighbours_.keep_trail(trail); }
+
+  /// It is of no use afterwards.
+  [[nodiscard]] NeighbourLists give_up_lists();
 
   /// Records the bodies' state, and the engine's own with it. Only between two epochs.
   void record_keyframe(std::vector<double> engine_state);
@@ -138,6 +180,7 @@ class RunState {
   /// Whether to keep the listed events from now on, until `take_heard` hands them out. They lack
   /// their spins.
   void listen(bool listens);
+  [[nodiscard]] bool listens() const { return listens_; }
   [[nodiscard]] std::vector<ReplayedEvent> take_heard() { return std::exchange(heard_, {}); }
 
   /// From now on the neighbour lists hold whatever is within `range` of a body.
@@ -155,6 +198,7 @@ class RunState {
   /// Moves the clock to the earliest prediction, if there is one by the offset `limit`. For an
   /// event it sets `next`, and the caller must `apply` a change to that body.
   [[nodiscard]] Due take_next(double limit, Prediction& next) {
+    assert(has_lists_);
     if (must_reschedule_) reschedule();
     if (!queue_.pop(limit, next)) return Due::nothing;
     move_clock(next.offset);
@@ -222,20 +266,28 @@ class RunState {
   void prefetch_neighbours() const;
 
   [[nodiscard]] Proxy proxy_of(Slot body) const;
+  [[nodiscard]] Proxy first_proxy_of(Slot body) const;  ///< For one that is on no list yet.
   void rebuild_neighbours(std::span<const Slot> order = {});
+  void make_lists();
+
   void relist();
   void renew_neighbours(Slot body);
   void leave_skin(Slot body);
+
   void predict_all();
 
   Bodies bodies_;
   Recorder recorder_;
+  PartLog* log_ = nullptr;
+
   NeighbourLists neighbours_;
   EventQueue queue_;
   Predictor predictor_;
   PredictionKernels kernels_;
   std::vector<ChangedBody> changed_;
   double top_speed_ = 0;
+  bool has_lists_ = false;
+  std::uint64_t layout_ = 0;
   bool must_reschedule_ = false;  ///< Some bodies wait for their predictions.
   bool is_scheduled_ = false;     ///< Every body has been predicted since the epoch opened.
   bool must_relist_ = false;      ///< The lists are new, so every body does.
@@ -277,21 +329,46 @@ void RunState::commit(Slot first, const Contents& contents, std::span<const Vec2
 template <class Contents>
 void RunState::record(Slot first, const Contents& contents, std::span<const Vec2> terms,
                       std::span<const double> spins) {
-  const double now = bodies_.now_;
+  const auto add = [&](BodyId id, const auto& what, std::array<Slot, 2> moved) {
+    if (log_ != nullptr) {
+      log_->add(bodies_.now_, id, what, spins, moved);
+    } else {
+      recorder_.add(bodies_.now_, id, what, terms, spins);
+    }
+  };
   const BodyId id = bodies_.id_of(first);
   if constexpr (std::is_same_v<Contents, SlotBounce>) {
     // The lower index goes first. A branch on that could not be predicted.
     const BodyId other = bodies_.id_of(contents.second);
-    const std::uint32_t swap = (id ^ other) & (0U - static_cast<std::uint32_t>(other < id));
-    recorder_.add(now, BodyId(id ^ swap), Bounce{BodyId(other ^ swap), contents.push});
+    const std::uint32_t swaps = 0U - static_cast<std::uint32_t>(other < id);
+    const std::uint32_t ids = (id ^ other) & swaps;
+    const std::uint32_t slots = (number_of(first) ^ number_of(contents.second)) & swaps;
+    add(BodyId(id ^ ids), Bounce{BodyId(other ^ ids), contents.push},
+        {Slot{number_of(first) ^ slots}, Slot{number_of(contents.second) ^ slots}});
   } else if constexpr (std::is_same_v<Contents, SlotImpact>) {
     const Partner partner = bodies_.id_of(contents.partner);
     assert(bodies_.is_fixed(contents.partner) || id < partner.body());
-    recorder_.add(now, id, Impact{partner, contents.law, contents.velocity_change}, {}, spins);
+    add(id, Impact{partner, contents.law, contents.velocity_change},
+        {first, second_of(contents).value_or(first)});
   } else if constexpr (std::is_same_v<Contents, SlotSensing>) {
-    recorder_.add(now, id, Sensing{bodies_.id_of(contents.sensor), contents.enters});
+    add(id, Sensing{bodies_.id_of(contents.sensor), contents.enters}, {first, first});
   } else {
-    recorder_.add(now, id, contents, terms, spins);
+    add(id, contents, {first, first});
+  }
+}
+
+inline void RunState::adopt_event(const SimpleEvent& event, std::span<const double> spins) {
+  const auto add = [&](const auto& contents) {
+    recorder_.add(event.offset, BodyId(std::uint32_t{event.first}), contents, {}, spins);
+  };
+  if (event.kind == EventKind::bounce) {
+    add(Bounce{event.partner.body(), event.values.x});
+  } else if (event.kind == EventKind::impact) {
+    add(Impact{event.partner, ImpactLaw::pair, event.values});
+  } else if (event.kind == EventKind::reflect) {
+    add(Reflection{event.partner.wall()});
+  } else {
+    add(Wrap{event.partner.wall()});
   }
 }
 
@@ -302,6 +379,7 @@ inline void RunState::prefetch_bodies() const {
     neighbours_.prefetch_body(body);
     queue_.prefetch_entry(body);
     if (!bodies_.materials_.empty()) prefetch(bodies_.materials_[body]);
+    if (log_ != nullptr) log_->prefetch_body(body);
   }
   if (neighbours_.has_long_lists()) {
     for (const Slot body : bodies_after(3)) neighbours_.prefetch_long_list(body);

@@ -23,6 +23,7 @@ class Tallies {
   }
   void set_inside(BodyId body, BodyId sensor, bool is_inside);
 
+  [[nodiscard]] bool counts_hits() const { return !hits_left_.empty(); }
   void count_hit(BodyId body) {
     if (hits_left_.empty() || hits_left_[body] == 0) return;
     --hits_left_[body];

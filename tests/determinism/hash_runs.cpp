@@ -22,6 +22,7 @@ namespace {
 struct Run {
   std::string name;
   std::shared_ptr<const Scene> scene;
+  SimulatorOptions options{};
 };
 
 /// Runs whose traces would be too large for golden/.
@@ -36,6 +37,11 @@ void add_crowds(std::vector<Run>& runs) {
   for (Body& body : torus.bodies) body.restitution = 0.95;
   torus.until = 20;
   runs.push_back({"crowd-falling-on-a-torus", std::make_shared<const Scene>(torus)});
+
+  Scene split = generate_gas({.count = 900, .boundary = Boundary::wrap});
+  split.until = 3;
+  runs.push_back(
+      {"crowd-in-parts", std::make_shared<const Scene>(split), {.split = ForcedSplit{.parts = 4}}});
 
   Scene attracting = generate_gas({.count = 600});
   attracting.world.gravity_constant = 1e-3;
@@ -57,9 +63,9 @@ void add_crowds(std::vector<Run>& runs) {
 
 std::string hashes_of(const std::vector<Run>& runs) {
   std::string lines;
-  for (const auto& [name, scene] : runs) {
+  for (const auto& [name, scene, options] : runs) {
     RunHash hash;
-    Simulator simulator(scene, &hash);
+    Simulator simulator(scene, &hash, options);
     simulator.advance({.until = *scene->until});
     simulator.finish();
     lines += name + " " + std::to_string(hash.value()) + "\n";

@@ -9,6 +9,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& tas
   while (count-- > 0) task(count);
 }
 
+std::size_t usable_threads() { return 1; }
+
 void limit_threads(std::size_t /*threads*/) {}
 
 }  // namespace carom

@@ -5,13 +5,13 @@
 #include <thread>
 
 #include <gtest/gtest.h>
-#include <tbb/task_arena.h>
 
 #include "core/base/parallel.hpp"
 #include "core/history/check_chunk.hpp"
 #include "core/scene/generate.hpp"
 #include "tests/core/engine/random_scenes.hpp"
 #include "tests/core/engine/seeds.hpp"
+#include "tests/threads.hpp"
 
 namespace carom::test {
 namespace {
@@ -71,18 +71,6 @@ TEST(Looking, AShorterRunIsAPrefixWhateverTheChunkSize) {
     RC_ASSERT(std::equal(part.events.begin(), part.events.end(), whole.events.begin()));
     RC_ASSERT(std::equal(part.epochs.begin(), part.epochs.end(), whole.epochs.begin()));
   });
-}
-
-/// Whether `tail` holds the chunks of `whole` from the one at `first` on.
-bool is_tail_of(const MemoryTrace& tail, const MemoryTrace& whole, std::size_t first) {
-  if (!std::ranges::equal(tail.chunks(), whole.chunks().subspan(first))) return false;
-  for (std::size_t index = 0; index < tail.chunks().size(); ++index) {
-    const bool same = tail.chunks()[index].kind == ChunkKind::keyframe
-                          ? *tail.keyframe(index) == *whole.keyframe(first + index)
-                          : *tail.stretch(index) == *whole.stretch(first + index);
-    if (!same) return false;
-  }
-  return true;
 }
 
 TEST(Looking, AResumedRunWritesTheChunksOfAnUnbrokenOne) {
@@ -165,9 +153,7 @@ TEST(Threads, OneTwoAndFiveGiveTheSameRun) {
   for (const Scene& scene : {gas_in({.gravity_constant = 1e-10}),
                              gas_in({.gravity_constant = 1e-2, .tolerance = 1e-4}), falling}) {
     const auto run_on = [&](int threads) {
-      limit_threads(static_cast<std::size_t>(threads));
-      // An arena of its own has that many threads even on a machine with fewer cores.
-      return tbb::task_arena(threads).execute([&] {
+      return on_threads(threads, [&] {
         EXPECT_TRUE(have_threads(threads));
         return history_of(Outcome(scene, 1.0).trace);
       });
@@ -178,7 +164,6 @@ TEST(Threads, OneTwoAndFiveGiveTheSameRun) {
     EXPECT_TRUE(alone == run_on(2));
     EXPECT_TRUE(alone == run_on(5));
   }
-  limit_threads(0);
 }
 
 // So many series at once take their far field from the multipole method.
@@ -187,8 +172,7 @@ TEST(Threads, OneAndThreeGiveTheSameIndividualSeries) {
   cloud.world.gravity_constant = 1;
   cloud.world.tolerance = 1e-7;
   const auto run_on = [&](int threads) {
-    limit_threads(static_cast<std::size_t>(threads));
-    return tbb::task_arena(threads).execute([&] {
+    return on_threads(threads, [&] {
       return history_of(
           Outcome(cloud, {.work = 1'000'000}, {.gravity_method = GravityMethod::individual_series})
               .trace);
@@ -197,7 +181,6 @@ TEST(Threads, OneAndThreeGiveTheSameIndividualSeries) {
   const History alone = run_on(1);
   EXPECT_GT(alone.events.size(), cloud.bodies.size());
   EXPECT_TRUE(alone == run_on(3));
-  limit_threads(0);
 }
 
 }  // namespace

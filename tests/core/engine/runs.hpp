@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -62,6 +63,7 @@ class Outcome {
     stop = simulator.advance(goal);
     simulator.finish();
     progress = simulator.progress();
+    split = simulator.split_report();
   }
 
   [[nodiscard]] BodyState state(BodyId body, double time) const {
@@ -85,6 +87,7 @@ class Outcome {
   MemoryTrace trace;
   Stop stop = Stop::until;
   Progress progress;
+  SplitReport split;
 };
 
 inline History history_of(const ChunkSource& trace) {
@@ -100,6 +103,18 @@ inline History history_of(const ChunkSource& trace) {
     history.terms.insert(history.terms.end(), stretch->terms.begin(), stretch->terms.end());
   }
   return history;
+}
+
+/// Whether `tail` holds the chunks of `whole` from the one at `first` on.
+inline bool is_tail_of(const MemoryTrace& tail, const MemoryTrace& whole, std::size_t first) {
+  if (!std::ranges::equal(tail.chunks(), whole.chunks().subspan(first))) return false;
+  for (std::size_t index = 0; index < tail.chunks().size(); ++index) {
+    const bool same = tail.chunks()[index].kind == ChunkKind::keyframe
+                          ? *tail.keyframe(index) == *whole.keyframe(first + index)
+                          : *tail.stretch(index) == *whole.stretch(first + index);
+    if (!same) return false;
+  }
+  return true;
 }
 
 }  // namespace carom::test

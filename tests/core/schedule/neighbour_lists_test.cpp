@@ -43,13 +43,13 @@ class Listed {
  public:
   Listed(Scene scene, double least_skin)
       : scene_(std::move(scene)),
-        slots_(scene_.bodies.size()),
+
         proxies(scene_.bodies.size()),
-        lists(scene_, slots_, /*everyone=*/false) {
-    for (BodyId id = 0; id < slots_.size(); ++id) {
+        lists(scene_, /*everyone=*/false) {
+    for (BodyId id = 0; id < proxies.size(); ++id) {
       const Body& body = scene_.bodies[id];
-      slots_[id] = Slot{id.index()};
-      proxies[slots_[id]] = {body.position, body.velocity, bounding_radius(body), body.fixed};
+      proxies[Slot{id.index()}] = {body.position, body.velocity, bounding_radius(body), body.fixed,
+                                   id};
     }
     lists.rebuild(proxies, least_skin);
   }
@@ -61,7 +61,6 @@ class Listed {
 
  private:
   Scene scene_;
-  Table<BodyId, Slot> slots_;
 
  public:
   BySlot<Proxy> proxies;
