@@ -27,13 +27,19 @@ function(carom_tests folder)
 endfunction()
 
 carom_tests(core carom_core hwy::hwy TBB::tbb)
-carom_tests(format carom_format)
+carom_tests(format carom_format TBB::tbb)
 carom_tests(library carom::carom)
 
 if(CAROM_TOOLS)
   carom_tests(tools carom_tools)
   add_dependencies(tools_tests programs)
 endif()
+
+# For `.ci/run races`: the tests of what threads share, on plain threads.
+add_executable(race_tests EXCLUDE_FROM_ALL races/plain_threads.cpp
+  core/engine/parallel_loop_test.cpp format/threads_test.cpp format/trace/support.cpp)
+carom_configure(race_tests)
+target_link_libraries(race_tests PRIVATE carom_format TBB::tbb GTest::gmock_main)
 
 # For tests/determinism/run.
 add_executable(dump_traces determinism/dump_traces.cpp)

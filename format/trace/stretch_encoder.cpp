@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/base/parallel.hpp"
 #include "core/history/inputs.hpp"
 #include "format/trace/body_message.hpp"
 #include "format/trace/input_message.hpp"
 #include "format/trace/limits.hpp"
 #include "format/trace/numbers.hpp"
 #include "format/trace/stretch_codec.hpp"
+#include "format/trace/waves.hpp"
 
 namespace carom {
 namespace {
@@ -34,13 +36,13 @@ class Encoder {
         spins_left_(stretch.spins) {
     context_.epoch_start = stretch.epoch_start;
     forms_.reserve(stretch.epochs.size() + stretch.events.size());
-    put_parties();
-    std::size_t done = 0;
-    for (const Epoch& epoch : stretch.epochs) {
-      put_events(std::exchange(done, epoch.events_before), epoch.events_before);
-      put_epoch(epoch);
+    find_heads();
+    if (suits_waves(stretch.events, context.arcs.size())) {
+      parallel_for(2, [this](std::size_t half) { half == 0 ? put_records() : put_parties(); });
+    } else {
+      put_parties();
+      put_records();
     }
-    put_events(done, stretch.events.size());
   }
 
   void write(wire::Stretch::Builder target, MessageWriter& writer) {
@@ -69,11 +71,10 @@ class Encoder {
   }
 
  private:
-  void put_parties() {
+  void find_heads() {
     const std::vector<Event>& events = stretch_.events;
     heads_.resize(events.size());
-    firsts_.reserve(events.size());
-    partners_.reserve(events.size());
+
     for (std::size_t i = 0; i < events.size(); ++i) {
       EventHead& head = heads_[i];
       head.first = events[i].first;
@@ -85,6 +86,12 @@ class Encoder {
       head.form.kind = stored.kind;
       if (has_partner(stored.kind)) head.partner = Partner::from_code(stored.second);
     }
+  }
+
+  /// It shares no field with `put_records`, so two threads may take one each.
+  void put_parties() {
+    firsts_.reserve(heads_.size());
+    partners_.reserve(heads_.size());
     std::int64_t last_first = 0;
     for (std::size_t i = 0; i < heads_.size(); ++i) {
       prefetch(context_.partners[heads_[std::min(i + 16, heads_.size() - 1)].first]);
@@ -112,6 +119,15 @@ class Encoder {
     recent.add(partner.body());
   }
 
+  void put_records() {
+    std::size_t done = 0;
+    for (const Epoch& epoch : stretch_.epochs) {
+      put_events(std::exchange(done, epoch.events_before), epoch.events_before);
+      put_epoch(epoch);
+    }
+    put_events(done, stretch_.events.size());
+  }
+
   void put_epoch(const Epoch& epoch) {
     const std::size_t bodies = epoch.roster();
     const std::size_t each = epoch.terms_each;
@@ -135,6 +151,10 @@ class Encoder {
     std::span<EventHead> left = std::span(heads_).subspan(begin, end - begin);
     std::span<const Event> events = std::span(stretch_.events).subspan(begin, end - begin);
     fit_grid(left, events);
+    if (suits_waves(events, context_.arcs.size())) {
+      put_replayed(left, events, replay_in_waves(context_, left, events, spins_left_, span_));
+      return;
+    }
     while (!left.empty()) {
       const std::span<EventHead> heads = begin_batch(left, batch_);
       left = left.subspan(heads.size());
@@ -142,11 +162,29 @@ class Encoder {
       context_.prefetch_bodies(left, heads.size());
       for (std::size_t k = 0; k < heads.size(); ++k) {
         const double meeting = std::exchange(batch_.offsets[k], events[k].offset);
-        heads[k].form.timing = put_offset(heads[k], events[k].offset, meeting);
+        const double implied = has_partner(heads[k].form.kind)
+                                   ? context_.implied_offset(heads[k], meeting, span_)
+                                   : kInfinity;
+        heads[k].form.timing = put_offset(events[k].offset, implied);
       }
       advance_all(context_.arcs, batch_);
       for (std::size_t k = 0; k < heads.size(); ++k) put_event(events[k], heads[k].form);
       events = events.subspan(heads.size());
+    }
+  }
+
+  /// The same for events that have been applied already.
+  void put_replayed(std::span<const EventHead> heads, std::span<const Event> events,
+                    std::span<const Implication> implied) {
+    for (std::size_t k = 0; k < events.size(); ++k) {
+      const Event& event = events[k];
+      Form form{heads[k].form.kind, put_offset(event.offset, implied[k].offset)};
+      if (const auto* bounce = event.as<Bounce>()) [[likely]] {
+        form.has_implied_values = put_push(bounce->push, implied[k].push);
+      } else if (const auto* impact = event.as<Impact>()) {
+        form.has_implied_values = put_impact(*impact, take_spins(event), implied[k].impact);
+      }
+      forms_.push_back(form.byte());
     }
   }
 
@@ -167,11 +205,10 @@ class Encoder {
     span_ = power_of_two(tick + 52);
   }
 
-  Timing put_offset(const EventHead& head, double offset, double meeting) {
+  Timing put_offset(double offset, double implied) {
     const double before = std::exchange(context_.offset, offset);
     digest_ = add_to_digest(digest_, offset);
-    if (has_partner(head.form.kind) && offset > before &&
-        offset == context_.implied_offset(head, meeting, span_)) {
+    if (offset > before && offset == implied) {
       if (unwritten_tick_) put_varint(ticks_, zigzag(*unwritten_tick_));
       unwritten_tick_.reset();
       return Timing::implied;
@@ -184,30 +221,41 @@ class Encoder {
   /// Its values and its form. It applies the event too.
   void put_event(const Event& event, Form form) {
     if (const auto* bounce = event.as<Bounce>()) [[likely]] {
-      const double push = implied_push(context_.arcs, event.first, bounce->second);
-      form.has_implied_values = same_bits(bounce->push, push) && std::isfinite(push);
-      if (!form.has_implied_values) pushes_.put(bounce->push, push);
+      form.has_implied_values =
+          put_push(bounce->push, implied_push(context_.arcs, event.first, bounce->second));
       context_.arcs.change(event.first, *bounce);
     } else {
       const std::span<const Vec2> terms = terms_left_.first(event.term_count());
-      const std::span<const double> spins = spins_left_.first(event.spin_count);
+      const std::span<const double> spins = take_spins(event);
       terms_left_ = terms_left_.subspan(terms.size());
-      spins_left_ = spins_left_.subspan(spins.size());
+
       form.has_implied_values = put_values(event, terms, spins);
       context_.arcs.apply(event, terms, spins);
     }
     forms_.push_back(form.byte());
   }
 
-  /// Of any event but a bounce. Returns whether they are implied, and so left out.
+  std::span<const double> take_spins(const Event& event) {
+    return std::exchange(spins_left_, spins_left_.subspan(event.spin_count))
+        .first(event.spin_count);
+  }
+
+  // These three return whether the values are implied, and so left out.
+
+  bool put_push(double push, double implied) {
+    if (same_bits(push, implied) && std::isfinite(implied)) return true;
+    pushes_.put(push, implied);
+    return false;
+  }
+
+  /// Of any event but a bounce.
   bool put_values(const Event& event, std::span<const Vec2> terms, std::span<const double> spins) {
-    const Arcs& arcs = context_.arcs;
-    const auto* impact = event.as<Impact>();
-    const auto* arc = event.as<NewArc>();
-    if (context_.scene->world.rotation && (impact != nullptr || arc != nullptr)) {
-      put_varint(counts_, spins.size());
+    if (const auto* impact = event.as<Impact>()) {
+      return put_impact(*impact, spins, context_.implied_impact(event.first, *impact));
     }
-    if (impact != nullptr) return put_impact(event.first, *impact, spins);
+    const Arcs& arcs = context_.arcs;
+    const auto* arc = event.as<NewArc>();
+    if (context_.scene->world.rotation && arc != nullptr) put_varint(counts_, spins.size());
     if (const auto* run = event.as<RunInput>()) put_varint(counts_, zigzag(run->direction));
     if (const std::optional<Vec2> change = event.velocity_change()) changes_.put(*change, {});
     if (const auto* input = event.as<VelocityInput>())
@@ -225,8 +273,9 @@ class Encoder {
     return false;
   }
 
-  bool put_impact(BodyId first, const Impact& impact, std::span<const double> spins) {
-    const ImpliedImpact implied = context_.implied_impact(first, impact);
+  bool put_impact(const Impact& impact, std::span<const double> spins,
+                  const ImpliedImpact& implied) {
+    if (context_.scene->world.rotation) put_varint(counts_, spins.size());
     bool is_implied = same_bits(impact.velocity_change, implied.velocity_change) &&
                       is_finite(implied.velocity_change);
     for (std::size_t k = 0; k < spins.size(); ++k)
