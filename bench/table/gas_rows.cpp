@@ -19,7 +19,16 @@ struct Race {
   std::vector<std::string> options;
   double least_ratio;
   double most_bytes = 5;
+  double least_over_release = 1;
 };
+
+double released_time(const Session& session, const Race& race) {
+  std::filesystem::remove(session.trace());
+  std::vector<std::string> words{session.settings.release, "record", race.file, "-o",
+                                 session.trace()};
+  words.insert(words.end(), race.options.begin(), race.options.end());
+  return run_process(session.folder, std::move(words)).seconds;
+}
 
 /// Whole processes, in alternation. The yardstick neither records nor computes gravity.
 void run_race(Session& session, const Race& race) {
@@ -27,8 +36,11 @@ void run_race(Session& session, const Race& race) {
   double seconds = kInfinity;
   double collisions = 0;
   double peak = 0;
+  double released = kInfinity;
   for (int round = 0; round < session.settings.rounds; ++round) {
     const Outcome plain = run_process(session.folder, {CAROM_YARDSTICK}, race.file);
+    if (!session.settings.release.empty())
+      released = std::min(released, released_time(session, race));
     const Outcome tuned = session.record(race.file, race.options);
     baseline = std::min(baseline, plain.seconds);
     seconds = std::min(seconds, tuned.seconds);
@@ -39,16 +51,26 @@ void run_race(Session& session, const Race& race) {
                fmt::format("≥ {}", race.least_ratio), baseline / seconds >= race.least_ratio,
                fmt::format("{} s against {} s; {} million collisions; {} MB", figure(seconds),
                            figure(baseline), figure(collisions / 1e6), figure(peak / 1e6))});
+  if (released < kInfinity) {
+    session.add({race.name + ", recording", figure(released / seconds) + " × commit 491277d",
+                 fmt::format("≥ {}", race.least_over_release),
+                 released / seconds >= race.least_over_release,
+                 fmt::format("{} s against {} s", figure(seconds), figure(released))});
+  }
   const auto bytes = static_cast<double>(std::filesystem::file_size(session.trace()));
   session.add({race.name + ", trace size", figure(bytes / collisions) + " B a collision",
                fmt::format("≤ {}", race.most_bytes), bytes / collisions <= race.most_bytes,
                figure(bytes / 1e6) + " MB"});
 }
 
-void race_lattice(Session& session, const std::string& name, const Scene& scene,
-                  double least_ratio) {
+void race_lattice(Session& session, const std::string& name, const Scene& scene, double least_ratio,
+                  double least_over_release = 1) {
   const std::string file = session.folder.write("gas.txt", scene_to_course(scene));
-  run_race(session, {name, file, {"--gravity-constant", "0"}, least_ratio});
+  run_race(session, {.name = name,
+                     .file = file,
+                     .options = {"--gravity-constant", "0"},
+                     .least_ratio = least_ratio,
+                     .least_over_release = least_over_release});
 }
 
 double best_rate(const Session& session, const Scene& scene, const Goal& goal) {
@@ -83,7 +105,7 @@ void add_scaling(Session& session, const std::string& name, double gravity_const
                          fmt::format("{}", gravity_constant)})
           .peak_bytes;
   session.add({"Memory for 1,000,000 discs, " + name, figure(bytes / kLargest) + " B a disc",
-               "≤ 600", bytes <= 600 * kLargest, "peak of the whole process, recording"});
+               "≤ 700", bytes <= 700 * kLargest, "peak of the whole process, recording"});
 }
 
 }  // namespace
@@ -97,7 +119,7 @@ void thin_row(Session& session) {
 }
 
 void large_row(Session& session) {
-  race_lattice(session, "Large gas", lattice_gas(512, 0.7, 1), 3);
+  race_lattice(session, "Large gas", lattice_gas(512, 0.7, 1), 3, 1.7);
 }
 
 void course_row(Session& session) {

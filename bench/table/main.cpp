@@ -36,6 +36,8 @@ constexpr auto kRows = std::to_array<Row>({{"dense", dense_row},
                                            {"forces", forces_row},
                                            {"threads", threads_row},
                                            {"scaling", scaling_row},
+                                           {"parts", parts_row},
+                                           {"projection", projection_row},
                                            {"force-scaling", force_scaling_row},
                                            {"uneven", uneven_row},
                                            {"box2d", box2d_row},
@@ -63,6 +65,7 @@ std::string usage() {
        ./dev bench micro [OPTIONS OF GOOGLE BENCHMARK]
 
   --course FILE   The course file to race and look up in (default: a generated one)
+  --release PATH  The carom of commit 491277d, to race it too
   --python PATH   A Python that can import rebound and heyoka (default: python3)
   --rounds N      Keep the best of N times (default: 2)
   --update-docs   Run every row, and put the table and its plots into docs/
@@ -96,6 +99,8 @@ Request parse(std::span<char*> words) {
       if (!std::filesystem::is_regular_file(request.settings.course)) {
         throw InputError("--course: there is no file " + request.settings.course);
       }
+    } else if (word == "--release") {
+      request.settings.release = value();
     } else if (word == "--python") {
       request.settings.python = value();
     } else if (word == "--rounds") {

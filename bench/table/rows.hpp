@@ -16,6 +16,10 @@ void segments_row(Session& session);
 void uneven_row(Session& session);
 void scaling_row(Session& session);
 
+// parts_row.cpp
+void parts_row(Session& session);
+void projection_row(Session& session);
+
 // pile_rows.cpp
 void box2d_row(Session& session);
 void awake_row(Session& session);

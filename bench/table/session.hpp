@@ -18,6 +18,7 @@ namespace carom::bench {
 
 struct Settings {
   std::string course;              ///< A course file, or none for a generated gas like it.
+  std::string release;             ///< The program of the first release, or none.
   std::string python = "python3";  ///< One that can import the peers.
   int rounds = 2;                  ///< Each time is the best of this many.
 };
