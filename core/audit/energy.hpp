@@ -10,7 +10,7 @@ namespace carom {
 struct EnergyLedger {
   double lost_in_impacts = 0;
   double lost_to_resistance = 0;  ///< Lasting contact, the steps of piles, drag and deceleration.
-  double added_by_hops = 0;       ///< Only in format 1.
+  double added_by_hops = 0;       ///< Only under engine 1.
   double added_by_inputs =
       0;  ///< With the work of runners and kinematic bodies, and what bodies bring or take away.
   double added_by_wraps = 0;  ///< Potential energy, where uniform gravity meets wrap-around.

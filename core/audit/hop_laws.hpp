@@ -8,7 +8,7 @@
 
 namespace carom {
 
-/// The laws of lasting contact for traces in format 1 alone, where hops stand for it and no forces
+/// The laws of lasting contact for runs of engine 1 alone, where hops stand for it and no forces
 /// are checked. Each function returns what is wrong, or nothing.
 class HopLaws {
  public:

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/numbers/rough.hpp"
+#include "core/state/part_log.hpp"
 
 namespace carom {
 namespace {
@@ -38,6 +39,7 @@ double Strain::solutions(Slot body, double load) const {
 }
 
 void Strain::note_solution(Slot body, double load, double cost) {
+  if (is_part_) throw Entangled();
   if (solutions_.empty()) solutions_.resize(bodies_->size());
   solutions_[key_of(body)] = {solutions(body, load) + cost, time()};
 }

@@ -22,7 +22,8 @@ class Strain {
 
   explicit Strain(const Bodies& bodies) : bodies_(&bodies) { grow(); }
 
-  /// For the bodies of a part, with their counts of collisions in `whole`.
+  /// For the bodies of a part, with their counts of collisions in `whole`. It lacks those of
+  /// solutions, so noting one throws Entangled.
   Strain(const Bodies& part, const Strain& whole);
 
   /// Takes the count of collisions of a body of a part. Threads may do so for different bodies at

@@ -67,7 +67,7 @@ double halo_for(double window) { return 8 + window; }
 
 /// How much dearer the work of the whole is than that of a part, which stays in the cache.
 double cache_penalty(double bodies) {
-  return std::clamp(0.9 + std::sqrt(bodies / kUsualPart) / 6, 1.0, 1.4);
+  return std::clamp(0.9 + std::sqrt(bodies / kUsualPart) / 6, 1.0, 1.9);
 }
 
 /// Whether the bodies are a gas: they fly, and affect each other only where they collide.
@@ -122,7 +122,7 @@ std::uint32_t ParallelLoop::part_count(const Bodies& bodies) const {
   if (most < 2) return 1;
   const auto threads = static_cast<double>(usable_threads());
   const double each = std::max(std::round(bodies.size() / kUsualPart / threads), 1.0);
-  return threads > 1 ? std::min(static_cast<std::uint32_t>(each * threads), most) : 1;
+  return std::min(static_cast<std::uint32_t>(each * threads), most);
 }
 
 /// A forced split is tuned as if each part had a core.
@@ -201,7 +201,10 @@ bool ParallelLoop::run_window(const EventLoop& loop, double until, const Goal& g
     step_aside(loop);
     return false;
   }
+  // The whole will have to make its lists again, if inputs keep coming between the windows.
+  if (state.has_lists() && report_.windows > 0) loss_ += WindowRun::kListWork;
   state.drop_lists();  // Their memory is needed.
+  covered_epoch_ = 0;
   bool is_done = false;
   bool must_cut = false;
   {

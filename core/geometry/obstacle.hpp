@@ -45,7 +45,6 @@ class Obstacle {
   [[nodiscard]] Separation separation(Vec2 point) const;
 
   [[nodiscard]] bool is_disc() const { return faces_ == 0; }
-  [[nodiscard]] bool is_half_plane() const { return faces_ == 1; }
   [[nodiscard]] int faces() const { return faces_; }
   [[nodiscard]] double radius() const { return radius_; }
 

@@ -68,7 +68,7 @@ struct Reflection {
 enum class ImpactLaw : std::uint8_t {
   pair,   ///< The two that meet, alone.
   joint,  ///< All that touch at that instant, together. The others' impacts stand beside it.
-  hop,    ///< Only in format 1: a small rebound that stands for lasting contact.
+  hop,    ///< Only under engine 1: a small rebound that stands for lasting contact.
 };
 
 /// Any other collision. The partner takes the opposite impulse unless it is fixed.

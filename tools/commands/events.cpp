@@ -54,7 +54,7 @@ Command events_command() {
                       {"--from", "T", "Leave out events before this time"},
                       {"--to", "T", "Leave out events after this time"},
                       {"--body", "INDEX", "List only the events of this body"},
-                      {"--all", "", "Add the hops of a trace in format 1, which have no number"}},
+                      {"--all", "", "Add the hops of a run of engine 1, which have no number"}},
           .examples = {{"carom events run.carom | head", "The first events"},
                        {"carom events run.carom --body 0 --from 90 --to 100",
                         "What hit body 0 in those ten seconds"}},

@@ -126,6 +126,23 @@ TEST(Parts, WhatTouchesSeveralThingsIsLeftToTheWhole) {
   EXPECT_LT(share, 1);
 }
 
+// A disc that is stopped by the top of a peg may stay on it. That takes a solution, which is
+// counted.
+TEST(Parts, SoIsWhatMayStayInContact) {
+  Scene board = generate_gas({.count = 600, .area_fraction = 0.1});
+  board.world.gravity = {0, -0.01};
+  for (std::size_t k = 1; k < board.bodies.size(); k += 40) {
+    board.bodies[k] = fixed(disc(board.bodies[k].position, {}, 0.5));
+    board.bodies[k].restitution = 0;
+  }
+  constexpr SimulatorOptions kParts{.stretch_size = 100,
+                                    .split = ForcedSplit{.parts = 4, .window = 0.25}};
+  const Outcome parts(board, 100, kParts);
+  EXPECT_GT(parts.split.windows, 0U);
+  EXPECT_GT(std::ranges::count(parts.trace.chunks(), ChunkKind::keyframe, &ChunkInfo::kind), 1);
+  EXPECT_TRUE(is_tail_of(parts.trace, Outcome(board, 100, {.stretch_size = 100}).trace, 0));
+}
+
 // Two bodies that have stuck drift into a graze. Each predicts it, and gets a new arc.
 TEST(Parts, ItDoesNotMatterWhichBodyHasPredictedAGraze) {
   EXPECT_GT(split_share(random_game(155), {.until = 8}, {.parts = 2, .halo = 1, .window = 0.5}), 0);
@@ -139,6 +156,18 @@ TEST(Parts, WindowsGrowAgainAfterABurst) {
                 {.parts = parts, .halo = 1, .window = 0.5}, &report);
     EXPECT_LT(report.windows, 20'000U);
   }
+}
+
+TEST(Parts, AStopAtAnInputSeesAllThatItSetsOff) {
+  Scene scene = generate_gas({.count = 1000});
+  const double lane = scene.world.size.y / 2;
+  std::erase_if(scene.bodies,
+                [&](const Body& body) { return std::abs(body.position.y - lane) < 4; });
+  scene.inputs = {{.time = 0.25,
+                   .body = BodyId(static_cast<std::uint32_t>(scene.bodies.size())),
+                   .kick = {2, 0}}};
+  for (const double x : {20, 21, 22}) scene.bodies.push_back(disc({x, lane}, {}, 0.5));
+  EXPECT_GT(split_share(scene, {.until = 0.25}, {.parts = 4}), 0);
 }
 
 TEST(Parts, StopAtACountOfEvents) {
@@ -179,6 +208,12 @@ TEST(Parts, AreUsedOnlyWhereTheyPay) {
   EXPECT_EQ(share(3, generate_gas({.count = 2000})), 0);
   large.bodies[0].hits = 1000;
   EXPECT_EQ(share(3, large), 0);
+}
+
+TEST(Parts, GiveWayToInputsThatComeOften) {
+  Scene gas = generate_gas({.count = 40'000});
+  for (int k = 1; k <= 40; ++k) gas.inputs.push_back({.time = 0.25 * k, .kick = {0.1, 0}});
+  EXPECT_LT(on_threads(8, [&] { return Outcome(gas, 10).split.windows; }), 15U);
 }
 
 }  // namespace
