@@ -22,34 +22,23 @@ struct Row {
   void (*measure)(Session&);
 };
 
-constexpr auto kRows = std::to_array<Row>({{"dense", dense_row},
-                                           {"thin", thin_row},
-                                           {"large", large_row},
-                                           {"course", course_row},
-                                           {"variants", variants_row},
-                                           {"segments", segments_row},
-                                           {"eight", eight_row},
-                                           {"attracting", attracting_row},
-                                           {"ias15", ias15_row},
-                                           {"cluster", cluster_row},
-                                           {"counts", counts_row},
-                                           {"forces", forces_row},
-                                           {"threads", threads_row},
-                                           {"scaling", scaling_row},
-                                           {"parts", parts_row},
-                                           {"projection", projection_row},
-                                           {"force-scaling", force_scaling_row},
-                                           {"uneven", uneven_row},
-                                           {"box2d", box2d_row},
-                                           {"awake", awake_row},
-                                           {"pile", pile_row},
-                                           {"frames", frames_row},
-                                           {"snapshot", snapshot_row},
-                                           {"pressure", pressure_row},
-                                           {"numpy", numpy_row},
-                                           {"lookups", lookups_row},
-                                           {"reading", reading_row},
-                                           {"sizes", sizes_row}});
+/// The peak memory of a child counts what this process holds, so `lookups` comes before that grows.
+constexpr auto kRows =
+    std::to_array<Row>({{"dense", dense_row},           {"thin", thin_row},
+                        {"large", large_row},           {"course", course_row},
+                        {"lookups", lookups_row},       {"variants", variants_row},
+                        {"segments", segments_row},     {"eight", eight_row},
+                        {"attracting", attracting_row}, {"ias15", ias15_row},
+                        {"cluster", cluster_row},       {"counts", counts_row},
+                        {"forces", forces_row},         {"threads", threads_row},
+                        {"scaling", scaling_row},       {"parts", parts_row},
+                        {"projection", projection_row}, {"force-scaling", force_scaling_row},
+                        {"uneven", uneven_row},         {"box2d", box2d_row},
+                        {"awake", awake_row},           {"pile", pile_row},
+                        {"frames", frames_row},         {"snapshot", snapshot_row},
+                        {"pressure", pressure_row},     {"numpy", numpy_row},
+
+                        {"reading", reading_row},       {"sizes", sizes_row}});
 
 struct Request {
   Settings settings;

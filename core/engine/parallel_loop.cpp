@@ -1,6 +1,7 @@
 #include "core/engine/parallel_loop.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/base/parallel.hpp"
@@ -33,10 +34,6 @@ constexpr double kMostSlowing = 16;
 /// While the whole runs, this much of what is known of the parts' unevenness lasts for each unit.
 constexpr double kUnevennessKept = 0.98;
 
-/// What it takes to merge an event and to encode it. Beside the whole, an idle core does the
-/// latter.
-constexpr double kRecordWork = 0.75;
-
 /// A window that has been too long is halved, down to the least, and then recovers by steps.
 constexpr double kLeastWindow = 0.25;
 constexpr double kRecovery = 1.5;
@@ -47,8 +44,12 @@ constexpr double kNarrowing = 0.04;
 constexpr double kMostWidening = 0.2;
 constexpr double kLeastHalo = 3;
 
-/// Windows are given up once they have cost so much more than the whole would have.
-constexpr double kMostLoss = 4;
+/// Windows are given up once they have cost so many usual ones more than the whole would have. One
+/// mending must not be enough.
+constexpr double kMostLoss = 2.5;
+
+/// Parts are made only if they promise to take less than this share of the time.
+constexpr double kLeastPromise = 0.9;
 
 /// After a failure the whole runs for a while: longer after each further one, and shorter again
 /// with each window that pays.
@@ -60,15 +61,23 @@ constexpr double kMostRest = 1024;
 constexpr double kGrace = 3;
 
 /// Longer windows spread the cost of setting the parts up, but their events take memory.
-double usual_window(std::uint32_t bodies) { return std::clamp(0x1p18 / bodies, 2.0, 4.0); }
+double usual_window(std::uint32_t bodies) { return std::clamp(0x1p20 / bodies, 2.0, 4.0); }
 
-/// In spacings. An error at the edge of such a halo seldom reaches the tile within the window.
-double halo_for(double window) { return 8 + window; }
+/// In spacings. An error at the edge of such a halo seldom reaches a tile within the window,
+/// however long their borders are.
+double halo_for(double window, std::uint32_t bodies) {
+  return 2 * window + std::max(4.0, std::bit_width(bodies) / 2.0 - 3.5);
+}
 
 /// How much dearer the work of the whole is than that of a part, which stays in the cache.
 double cache_penalty(double bodies) {
   return std::clamp(0.9 + std::sqrt(bodies / kUsualPart) / 6, 1.0, 1.9);
 }
+
+/// What merging and encoding add to a unit of work; beside the whole, an idle core would encode.
+/// The rest of the work is upkeep, which is dearer than an event, so this falls faster than their
+/// share.
+double recording_cost(double event_share) { return event_share * event_share; }
 
 /// Whether the bodies are a gas: they fly, and affect each other only where they collide.
 bool is_gas(const EventLoop& loop) {
@@ -88,7 +97,7 @@ ParallelLoop::ParallelLoop(std::uint32_t bodies, std::optional<ForcedSplit> forc
       usual_window_(forced && forced->window > 0 ? forced->window
                                                  : usual_window(std::max(bodies, 1U))),
       window_(usual_window_ / 2),
-      halo_(forced && forced->halo > 0 ? forced->halo : halo_for(usual_window_)),
+      halo_(forced && forced->halo > 0 ? forced->halo : halo_for(usual_window_, bodies)),
       rest_(forced ? usual_window_ : kFirstRest) {}
 
 bool ParallelLoop::run(const EventLoop& loop, double limit, const Goal& goal) {
@@ -150,12 +159,13 @@ bool ParallelLoop::would_pay(const RunState& state, double duration) const {
   const std::uint32_t parts = part_count(state.bodies());
   const double work = rate_ > 0 || duration == 0 ? rate_ * duration : usual_window_;
   const double side = 1 + 2 * halo_ * (std::sqrt(parts) - 1) / std::sqrt(size);
-  const double recording = state.recorder().has_sink() ? kRecordWork * event_share_ * work : 0;
-  const double split = ((work * unevenness_ + WindowRun::kSetUpWork) * side * side + recording) /
-                       static_cast<double>(thread_count(parts));
+  const double recording = state.recorder().has_sink() ? recording_cost(event_share_) * work : 0;
+  const auto threads = static_cast<double>(thread_count(parts));
+  const double busiest = work * std::max(1.0, unevenness_ * threads / parts);
+  const double split = ((busiest + WindowRun::kSetUpWork) * side * side + recording) / threads;
   // The whole may have to make its lists first, which tips the scales for one short window.
   const double whole = std::max(work, state.has_lists() ? 0 : WindowRun::kListWork);
-  return split < 0.9 * whole * cache_penalty(size);
+  return split < (has_parts(state) ? 1 : kLeastPromise) * whole * cache_penalty(size);
 }
 
 bool ParallelLoop::run_whole(const EventLoop& loop, double limit, Goal goal) {
@@ -229,7 +239,7 @@ bool ParallelLoop::run_window(const EventLoop& loop, double until, const Goal& g
     }
   }
   if (must_cut) partition_.parts.clear();
-  if (!forced_ && loss_ > kMostLoss) step_aside(loop);
+  if (!forced_ && loss_ > kMostLoss * usual_window_) step_aside(loop);
   return is_done;
 }
 

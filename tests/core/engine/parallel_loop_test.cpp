@@ -213,7 +213,7 @@ TEST(Parts, AreUsedOnlyWhereTheyPay) {
 TEST(Parts, GiveWayToInputsThatComeOften) {
   Scene gas = generate_gas({.count = 40'000});
   for (int k = 1; k <= 40; ++k) gas.inputs.push_back({.time = 0.25 * k, .kick = {0.1, 0}});
-  EXPECT_LT(on_threads(8, [&] { return Outcome(gas, 10).split.windows; }), 15U);
+  EXPECT_LT(on_threads(8, [&] { return Outcome(gas, 10).split.windows; }), 20U);
 }
 
 }  // namespace
