@@ -43,14 +43,16 @@ HWY_INLINE Prediction predict_disc(const Predictor& predictor, Slot body) {
   const DiscSpace& space = predictor.space();
   const Line& line = predictor.bodies().line(body);
   const double now = predictor.bodies().now();
-  const DiscSearch<false, Falls, Wraps> search(space, line, predictor.neighbours().of(body), now);
+
   const double age = now - line.since;
   BodyState state{line.position + line.velocity * age, line.velocity};
   if constexpr (Falls) {
     state.position += space.fall * (age * age);
     state.velocity += space.fall * (2 * age);
   }
-  return conclude(predictor, body, earliest(search, skin_exit<Falls>(predictor, body, state)));
+  const double exit = skin_exit<Falls>(predictor, body, state);
+  const DiscSearch<false, Falls, Wraps> search(space, line, predictor.neighbours().of(body), now);
+  return conclude(predictor, body, earliest(search, exit));
 }
 
 template <bool Wraps>
@@ -70,11 +72,12 @@ HWY_INLINE bool predict_alike(const Predictor& predictor, EventQueue& queue, Slo
   // Both searches go before either result is needed, so that they overlap in the processor.
   const double near =
       predictor.nearness(first.position, std::abs(first.signed_radius + second.signed_radius));
+  const double a_exit = skin_exit<Falls>(predictor, a, {first.position, first.velocity});
+  const double b_exit = skin_exit<Falls>(predictor, b, {second.position, second.velocity});
   using Search = DiscSearch<true, Falls, Wraps>;
   const Search around_a(predictor.space(), first, predictor.neighbours().of(a), now, b, near);
   const Search around_b(predictor.space(), second, predictor.neighbours().of(b), now, a, near);
-  const double a_exit = skin_exit<Falls>(predictor, a, {first.position, first.velocity});
-  const double b_exit = skin_exit<Falls>(predictor, b, {second.position, second.velocity});
+
   const DiscContact a_found = earliest(around_a, a_exit);
   const DiscContact b_found = earliest(around_b, b_exit);
   if (around_a.is_crowded() || around_b.is_crowded()) [[unlikely]] {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "core/base/huge_pages.hpp"
 #include "core/base/parallel.hpp"
 #include "core/numbers/number_text.hpp"
 #include "core/scene/check_scene.hpp"
@@ -214,6 +215,7 @@ class TableReader {
     };
     order_ = {"x", "y", "vx", "vy", "radius|r", "mass|m"};
     const std::vector<Row> rows = take_body_rows(count);
+    reserve_table(scene_.bodies, rows.size());
     scene_.bodies.resize(rows.size());
     std::vector<Outcome> outcomes((rows.size() + kBlock - 1) / kBlock);
     parallel_for(outcomes.size(), [&](std::size_t block) {

@@ -37,7 +37,7 @@ class Encoder {
     context_.epoch_start = stretch.epoch_start;
     forms_.reserve(stretch.epochs.size() + stretch.events.size());
     find_heads();
-    if (suits_waves(stretch.events, context.arcs.size())) {
+    if (is_worth_sharing(stretch.events, context.arcs.size())) {
       parallel_for(2, [this](std::size_t half) { half == 0 ? put_records() : put_parties(); });
     } else {
       put_parties();

@@ -91,6 +91,10 @@ struct WaveReplay {
 
 }  // namespace
 
+bool is_worth_sharing(std::span<const Event> events, std::uint32_t bodies) {
+  return events.size() >= kLeastEvents && bodies >= kLeastBodies;
+}
+
 bool suits_waves(std::span<const Event> events, std::uint32_t bodies) {
   const auto is_simple = [](const Event& event) {
     return event.as<Impact>() != nullptr ||
@@ -98,8 +102,8 @@ bool suits_waves(std::span<const Event> events, std::uint32_t bodies) {
             (event.as<Bounce>() != nullptr || event.as<Reflection>() != nullptr ||
              event.as<Wrap>() != nullptr));
   };
-  return events.size() >= kLeastEvents && bodies >= kLeastBodies &&
-         usable_threads() > kMostThreadsWithoutWaves && std::ranges::all_of(events, is_simple);
+  return is_worth_sharing(events, bodies) && usable_threads() > kMostThreadsWithoutWaves &&
+         std::ranges::all_of(events, is_simple);
 }
 
 std::vector<Implication> replay_in_waves(StretchContext& context, std::span<const EventHead> heads,

@@ -17,7 +17,10 @@ struct Implication {
   ImpliedImpact impact{};  ///< Of an impact.
 };
 
-/// Whether the events are all collisions and wraps, and of so many bodies that waves pay.
+/// Whether the run is so large that its simulator waits for the encoder, and leaves threads idle.
+[[nodiscard]] bool is_worth_sharing(std::span<const Event> events, std::uint32_t bodies);
+
+/// Whether that holds, the events are all collisions and wraps, and there are threads enough.
 [[nodiscard]] bool suits_waves(std::span<const Event> events, std::uint32_t bodies);
 
 /// Applies such events of one epoch to the context's arcs, and returns what each was implied to be
