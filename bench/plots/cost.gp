@@ -1,9 +1,10 @@
 # Cost against size.
 set key outside right top
-unset logscale y
+
 set format y "%g"
 set xrange [800:1.25e6]
-set yrange [0:*]
+set yrange [100:*]
+set ytics (100, 300, 1000, 3000, 10000, 30000)
 set xlabel "bodies"
 set ylabel "nanoseconds"
 panel = "time"

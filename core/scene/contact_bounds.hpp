@@ -32,7 +32,7 @@ inline constexpr double kPileRange = 0.05;
 /// Such a pile sleeps when its forces balance to within this share of a body's weight.
 inline constexpr double kPileImbalance = 1e-3;
 
-/// Under mutual gravity, bodies in lasting contact keep no tighter a tolerance than this.
+/// Under mutual gravity, about the least error that bodies in lasting contact can be held to.
 inline constexpr double kContactTolerance = 1e-10;
 
 }  // namespace carom
