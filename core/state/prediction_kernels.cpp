@@ -43,7 +43,6 @@ HWY_INLINE Prediction predict_disc(const Predictor& predictor, Slot body) {
   const DiscSpace& space = predictor.space();
   const Line& line = predictor.bodies().line(body);
   const double now = predictor.bodies().now();
-
   const double age = now - line.since;
   BodyState state{line.position + line.velocity * age, line.velocity};
   if constexpr (Falls) {
@@ -69,7 +68,8 @@ HWY_INLINE bool predict_alike(const Predictor& predictor, EventQueue& queue, Slo
   const Line& first = predictor.bodies().line(a);
   const Line& second = predictor.bodies().line(b);
   assert(first.since == now && second.since == now);
-  // Both searches go before either result is needed, so that they overlap in the processor.
+  // The exits and both searches go before any result is needed, so that they overlap in the
+  // processor.
   const double near =
       predictor.nearness(first.position, std::abs(first.signed_radius + second.signed_radius));
   const double a_exit = skin_exit<Falls>(predictor, a, {first.position, first.velocity});
@@ -77,7 +77,6 @@ HWY_INLINE bool predict_alike(const Predictor& predictor, EventQueue& queue, Slo
   using Search = DiscSearch<true, Falls, Wraps>;
   const Search around_a(predictor.space(), first, predictor.neighbours().of(a), now, b, near);
   const Search around_b(predictor.space(), second, predictor.neighbours().of(b), now, a, near);
-
   const DiscContact a_found = earliest(around_a, a_exit);
   const DiscContact b_found = earliest(around_b, b_exit);
   if (around_a.is_crowded() || around_b.is_crowded()) [[unlikely]] {
