@@ -81,15 +81,14 @@ TEST(Waves, EncodeAStretchAsOneThreadDoes) {
         std::vector<Bytes> chunks;
         for (std::size_t index = 1; index < run.trace.chunks().size(); ++index) {
           const std::shared_ptr<const Stretch> stretch = run.trace.stretch(index);
-          EXPECT_EQ(suits_waves(stretch->events, context.arcs.size()), threads > 1);
+          EXPECT_EQ(suits_waves(stretch->events, context.arcs.size()), threads > 2);
           chunks.push_back(encode_stretch(*stretch, context, packer).bytes);
         }
         return chunks;
       });
     };
     const std::vector<Bytes> serial = encoded(1);
-    EXPECT_TRUE(encoded(3) == serial);
-    EXPECT_TRUE(encoded(7) == serial);
+    for (const int threads : {2, 3, 7}) EXPECT_TRUE(encoded(threads) == serial) << threads;
   }
 }
 
