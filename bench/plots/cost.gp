@@ -1,6 +1,5 @@
 # Cost against size.
 set key outside right top
-
 set format y "%g"
 set xrange [800:1.25e6]
 set yrange [100:*]
